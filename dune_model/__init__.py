@@ -1,0 +1,1 @@
+"""A verifier for hidden-information game engines, built around the rules of Dune."""

@@ -1,0 +1,159 @@
+"""The secrecy policy and the views, as IR functions that Show what an observer may compare."""
+
+import attrs
+
+from dune_model.compiler import ir, places
+from dune_model.compiler.entry import Entry
+from dune_model.compiler.layout import GAME, cells_of
+from dune_model.compiler.unit import Unit
+from dune_model.compiler.values import NOTHING, Compound, Data, Place, Scalar, as_data, exprs, variables
+from dune_model.spec.control import Frame
+from dune_model.spec.model import Model
+from dune_model.spec.policy import Audience, Fact, Policy, Who
+from dune_model.spec.records import record_type
+from dune_model.spec.rules import Rules
+from dune_model.spec.steps import Step
+from dune_model.spec.types import RecordType
+
+
+@attrs.frozen
+class StepSecrecy:
+    #: (game; observer, by, arguments): shows the visible arguments and what the step releases.
+    appearance: ir.Function
+    #: (game; by, arguments), for a step that attests something.
+    attested: ir.Function | None
+    is_private: bool
+
+
+class Observations:
+    def __init__(self, unit: Unit, model: Model, policy: Policy) -> None:
+        self._unit, self._rules, self._policy = unit, model.rules, policy
+        #: (game; observer): what everybody may know, and the rest of what this observer may.
+        self.public, self.private = self._knowledge(public=True), self._knowledge(public=False)
+        #: (game; observer)
+        self.views = self._views()
+        self.steps = {step: self._step(step) for step in model.rules.steps}
+        #: Cells that are equal in any two paired states.
+        self.public_cells = {
+            cell.name
+            for root, record in _records(model.rules)
+            for field in policy.fields(record, model.rules)
+            if field.to is Who.EVERYONE
+            for cell in cells_of(".".join((root, *field.path)), field.type)
+        }
+
+    def _knowledge(self, *, public: bool) -> ir.Function:
+        entry = Entry(self._unit, "public" if public else "private")
+        out, observer = entry.out, entry.parameter(self._unit.seats)
+        game = entry.names[GAME]
+        assert isinstance(game, Place)
+        for field in self._policy.fields(self._rules.state, self._rules):
+            if (field.to is Who.EVERYONE) != public or field.to is Who.NOBODY:
+                continue
+            place = game
+            for name in field.path:
+                place = places.field(place, name)
+            if field.to is Who.OWNER:
+                loop = ir.ForMembers(out.var(ir.NUMBER), observer, [])
+                out.add(loop)
+                block, place = loop.body, places.item(place, loop.var)
+            else:
+                out.add(branch := ir.If(_reaches(entry, field.to, observer), [], []))
+                block = branch.then
+            with out.inside(block):
+                out.add(ir.Show(tuple(places.load(out, leaf) for leaf in places.leaves(place))))
+        self._facts(entry, None, observer, public)
+
+        cases = {}
+        for cls in self._rules.frames:
+            # A frame's labels see that frame alone, so frames that a step leaves alone stay paired.
+            frame = out.fresh(record_type(cls))
+            entry.names = {"frame": frame}
+            with out.inside([]) as block:
+                if public:
+                    out.add(ir.Show(()))
+                for field in self._policy.fields(record_type(cls), self._rules):
+                    if (field.to is Who.EVERYONE) == public:
+                        self._frame_field(entry, _part(frame, field.path), field.to, observer)
+                self._facts(entry, cls, observer, public)
+            cases[out.layout.kinds[cls]] = (variables(frame), block)
+        out.add(ir.ForFrames(GAME, cases))
+        return entry.end()
+
+    def _frame_field(self, entry: Entry, data: Data, to: Audience, observer: ir.Expr) -> None:
+        if to is Who.OWNER and isinstance(data, Compound):
+            shown = [(ir.op("has", observer, ir.number(at)), part) for at, part in enumerate(data.parts)]
+        else:
+            shown = [(_reaches(entry, to, observer), data)]
+        for condition, part in shown:
+            with entry.out.when(condition):
+                entry.out.add(ir.Show(exprs(part)))
+
+    def _facts(self, entry: Entry, frame: type[Frame] | None, observer: ir.Expr, public: bool) -> None:
+        for fact in self._policy.facts(frame):
+            if (fact.to is Who.EVERYONE) == public:
+                self._tell(entry, fact, observer)
+
+    def _tell(self, entry: Entry, fact: Fact, observer: ir.Expr) -> None:
+        out, block = entry.out, entry.out.block
+        if fact.per_owner:
+            loop = ir.ForRange(out.var(ir.NUMBER), ir.number(0), ir.number(out.layout.seats), [])
+            out.add(loop)
+            block, entry.names["owner"] = loop.body, Scalar(loop.var, self._unit.seat)
+        with out.inside(block), out.when(_reaches(entry, fact.to, observer)):
+            owner = exprs(as_data(entry.names["owner"])) if fact.per_owner and fact.to is not Who.EVERYONE else ()
+            out.add(ir.Show(owner + exprs(entry.ask(fact.function))))
+        entry.names.pop("owner", None)
+
+    def _views(self) -> ir.Function:
+        entry = Entry(self._unit, "views")
+        out, observer, view = entry.out, entry.parameter(self._unit.seats), self._rules.view
+        if view:
+            loop = ir.ForMembers(out.var(ir.NUMBER), observer, [])
+            spectator = ir.If(ir.is_empty(observer), [], [loop])
+            out.add(spectator)
+            for block, seat in ((spectator.then, NOTHING), (loop.body, Scalar(loop.var, self._unit.seat))):
+                entry.names["seat"] = seat
+                with out.inside(block):
+                    out.add(ir.Show(exprs(entry.ask(view))))
+        return entry.end()
+
+    def _step(self, step: Step) -> StepSecrecy:
+        policy = self._policy.of(step)
+        entry = Entry(self._unit, f"appearance {step.name}")
+        observer = entry.parameter(self._unit.seats)
+        entry.take_move(step)
+        entry.take_frame(step)
+        for parameter in step.parameters:
+            with entry.out.when(_reaches(entry, policy.arguments[parameter.name].to, observer)):
+                entry.out.add(ir.Show(exprs(as_data(entry.names[parameter.name]))))
+        for fact in policy.releases:
+            self._tell(entry, fact, observer)
+        appearance, attested = entry.end(), None
+        if policy.attests:
+            entry = Entry(self._unit, f"attested {step.name}")
+            entry.take_move(step)
+            entry.take_frame(step)
+            entry.out.add(ir.Show(exprs(entry.ask(policy.attests.function))))
+            attested = entry.end()
+        return StepSecrecy(appearance, attested, policy.is_private)
+
+
+def _records(rules: Rules) -> list[tuple[str, RecordType]]:
+    return [(GAME, rules.state), *((cls.__name__, record_type(cls)) for cls in rules.frames)]
+
+
+def _part(data: Data, path: tuple[str, ...]) -> Data:
+    for name in path:
+        assert isinstance(data, Compound) and isinstance(data.type, RecordType)
+        data = data.parts[list(data.type.fields).index(name)]
+    return data
+
+
+def _reaches(entry: Entry, to: Audience, observer: ir.Expr) -> ir.Expr:
+    if to is Who.EVERYONE:
+        return ir.TRUE
+    if isinstance(to, Who):
+        seat = None if to is Who.NOBODY else entry.names.get("by" if to is Who.ACTOR else "owner")
+        return ir.op("has", observer, seat.expr) if isinstance(seat, Scalar) else ir.FALSE
+    return ir.op("not", ir.is_empty(ir.op("meet", exprs(entry.ask(to, entry.unit.seats))[0], observer)))

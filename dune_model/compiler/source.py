@@ -1,0 +1,39 @@
+"""Finding a function's syntax tree, and what its free names stand for."""
+
+import ast
+import builtins
+import linecache
+from functools import lru_cache
+from typing import Any
+
+from dune_model.compiler.values import Unsupported
+from dune_model.spec.steps import Function
+
+
+@lru_cache(maxsize=256)
+def _definitions(source: str) -> dict[int, ast.FunctionDef]:
+    return {
+        min(part.lineno for part in (node, *node.decorator_list)): node
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.FunctionDef)
+    }
+
+
+def definition(function: Function) -> ast.FunctionDef:
+    # A module that was patched in memory carries its own text.
+    source = function.__globals__.get("__source__")
+    source = source or "".join(linecache.getlines(function.__code__.co_filename, function.__globals__))
+    found = _definitions(source).get(function.__code__.co_firstlineno)
+    if found is None or found.name != function.__code__.co_name:
+        raise Unsupported(f"the source of {function.__name__} cannot be read: write it with `def`, in a file")
+    return found
+
+
+def free_name(function: Function, name: str) -> Any:
+    code = function.__code__
+    if name in code.co_freevars and function.__closure__:
+        return function.__closure__[code.co_freevars.index(name)].cell_contents
+    for space in (function.__globals__, vars(builtins)):
+        if name in space:
+            return space[name]
+    raise Unsupported(f"{name!r} is not defined")

@@ -1,0 +1,1 @@
+"""The rules of Dune. Each rule id cited here is explained in docs/rules.md."""

@@ -1,0 +1,1 @@
+"""One file for each card that does something outside a battle."""

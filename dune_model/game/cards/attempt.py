@@ -1,0 +1,31 @@
+"""A Karama that has been announced and not yet spent. Its steps are in karama.py."""
+
+from dune_model.game.components import Card, Cards, Faction
+from dune_model.game.discards import discard
+from dune_model.game.events import KaramaFailed, Use
+from dune_model.game.state import Game
+from dune_model.game.windows import KaramaTarget
+from dune_model.spec import Frame, frame
+
+
+@frame(inside=KaramaTarget)
+class KaramaAttempt(Frame):
+    """Until it commits, its card is reserved and nothing is spent (KULL-4)."""
+
+    by: Faction
+    card: Card
+    use: Use
+    converted: bool
+    kull_due: bool
+    conversion_due: bool
+
+    def end(self, game: Game) -> None:
+        game.reserved[self.by] = game.reserved[self.by].minus(self.card)
+        game.stack.finish()
+
+    def fail(self, game: Game, *, loses_card: bool) -> None:
+        """The interrupted decision returns, and whatever happened meanwhile stands (KULL-10)."""
+        self.end(game)
+        game.log.announce(KaramaFailed(self.by))
+        if loses_card and self.card in game.hands[self.by]:
+            discard(game, self.by, Cards.of(self.card), shown=True)

@@ -1,0 +1,56 @@
+"""Karama: every use goes through one attempt, which Kull Wahad can interrupt (KULL-1)."""
+
+from dune_model.game.cards.attempt import KaramaAttempt
+from dune_model.game.cards.kull import KullOffer, kull_can_stop, stopped_card_is_lost
+from dune_model.game.components import KARAMAS, Card, Cards, Faction
+from dune_model.game.discards import discard
+from dune_model.game.events import KaramaAttempted, KaramaSpent
+from dune_model.game.factions.bene_gesserit import declare_conversion
+from dune_model.game.hands import held_karamas
+from dune_model.game.refusals import Refusal
+from dune_model.game.rulings import KullConversion
+from dune_model.game.state import Game
+from dune_model.game.windows import NOBODY, Ability, KaramaTarget
+from dune_model.spec import action, automatic, evolve, require
+
+
+def check_karama(game: Game, target: KaramaTarget, by: Faction, card: Card, playable: Cards) -> None:
+    """KULL-3: an invalid attempt opens no window."""
+    require(by not in game.karama_blocked, Refusal.KARAMA_BLOCKED)
+    require(target.accepts_karama(game, by), Refusal.NO_SUCH_USE)
+    require(card in playable, Refusal.NOT_PLAYABLE)
+
+
+def attempt_karama(game: Game, target: KaramaTarget, by: Faction, card: Card) -> None:
+    converted = card not in KARAMAS
+    game.reserved[by] = game.reserved[by].plus(card)
+    game.log.announce(KaramaAttempted(by, target.use()))
+    game.stack.push(KaramaAttempt(by, card, target.use(), converted, kull_can_stop(game, by), converted))
+
+
+@action(card=held_karamas)
+def cancel(frame: Ability, game: Game, by: Faction, card: Card) -> None:
+    """KAR-2."""
+    check_karama(game, frame, by, card, frame.answers(game, by))
+    attempt_karama(game, frame, by, card)
+
+
+@automatic
+def resume(frame: KaramaAttempt, game: Game) -> None:
+    by = frame.by
+    kull_is_first = game.rulings.kull_conversion is KullConversion.BEFORE
+    if by in game.karama_blocked:
+        frame.fail(game, loses_card=stopped_card_is_lost(game, frame))
+    elif frame.card not in game.hands[by] or not game.stack.parent(KaramaTarget).accepts_karama(game, by):
+        frame.fail(game, loses_card=False)  # KULL-6
+    elif frame.kull_due and (kull_is_first or not frame.conversion_due):
+        game.stack.replace(evolve(frame, kull_due=False))
+        game.stack.push(KullOffer(NOBODY, by))
+    elif frame.conversion_due:
+        game.stack.replace(evolve(frame, conversion_due=False))
+        declare_conversion(game)
+    else:
+        frame.end(game)
+        game.log.announce(KaramaSpent(by, frame.card, frame.use))
+        game.stack.top(KaramaTarget).take_karama(game, by)
+        discard(game, by, Cards.of(frame.card), shown=True)

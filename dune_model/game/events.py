@@ -1,0 +1,153 @@
+"""What steps put out: the log lines, and every payment."""
+
+from enum import auto
+
+from dune_model.game.components import Card, Cards, Count, Faction, Spice
+from dune_model.spec import Event, SetOf, Symbol, value
+
+
+class Use(Symbol):
+    """What a Karama is played for (KAR-1)."""
+
+    PURCHASE = auto()
+    PAYMENT = auto()
+    CASH_IN = auto()
+    CANCEL_PEEK = auto()
+    CANCEL_INCOME = auto()
+    CANCEL_BONUS = auto()
+    CANCEL_CONVERSION = auto()
+    CANCEL_KULL = auto()
+
+
+class Uses(SetOf[Use]):
+    pass
+
+
+@value
+class Paid(Event):
+    payer: Faction | None  # None is the bank
+    payee: Faction | None
+    amount: Spice
+
+    def __str__(self) -> str:
+        return f"{self.payer or 'the bank'} pays {self.payee or 'the bank'} {self.amount}"
+
+
+@value
+class LotOpened(Event):
+    opener: Faction
+
+    def __str__(self) -> str:
+        return f"a lot comes up, and {self.opener} opens"
+
+
+@value
+class LotTaken(Event):
+    by: Faction
+
+    def __str__(self) -> str:
+        return f"{self.by} takes the lot"
+
+
+@value
+class Defaulted(Event):
+    by: Faction
+
+    def __str__(self) -> str:
+        return f"{self.by} cannot pay, and the lot starts again"
+
+
+@value
+class BiddingEnded(Event):
+    def __str__(self) -> str:
+        return "Bidding ends"
+
+
+@value
+class NothingToDraw(Event):
+    def __str__(self) -> str:
+        return "there is no card to draw"
+
+
+@value
+class Peeked(Event):
+    card: Card
+
+    def __str__(self) -> str:
+        return f"Atreides sees {self.card}"
+
+
+@value
+class Received(Event):
+    by: Faction
+    card: Card
+
+    def __str__(self) -> str:
+        return f"{self.by} gets {self.card}"
+
+
+@value
+class Discarded(Event):
+    by: Faction
+    count: Count
+    shown: Cards
+
+    def __str__(self) -> str:
+        return f"{self.by} discards {', '.join(map(str, self.shown)) or f'{self.count} face down'}"
+
+
+@value
+class KaramaAttempted(Event):
+    by: Faction
+    use: Use
+
+    def __str__(self) -> str:
+        return f"{self.by} attempts a Karama ({self.use})"
+
+
+@value
+class KaramaSpent(Event):
+    by: Faction
+    card: Card
+    use: Use
+
+    def __str__(self) -> str:
+        return f"{self.by}'s Karama goes through"
+
+
+@value
+class KaramaFailed(Event):
+    by: Faction
+
+    def __str__(self) -> str:
+        return f"{self.by}'s Karama does nothing"
+
+
+@value
+class Cancelled(Event):
+    use: Use
+
+    def __str__(self) -> str:
+        return f"the {self.use.id.removeprefix('cancel-')} is cancelled"
+
+
+@value
+class KullDeclared(Event):
+    def __str__(self) -> str:
+        return "Kull Wahad is declared"
+
+
+@value
+class KullStood(Event):
+    against: Faction
+
+    def __str__(self) -> str:
+        return f"{self.against} may play no Karama this phase"
+
+
+@value
+class SemutaPlayed(Event):
+    by: Faction
+
+    def __str__(self) -> str:
+        return f"{self.by} plays Semuta Drug"

@@ -1,0 +1,117 @@
+"""Questions that the publisher has not settled. Each is a setting, and its first alternative the default."""
+
+from collections.abc import Mapping
+from enum import auto
+
+from dune_model.spec import Symbol, value
+from dune_model.spec.codec import at, from_json, pick
+from dune_model.spec.model import Ruling
+from dune_model.spec.records import record_type
+from dune_model.spec.symbols import kebab
+from dune_model.spec.types import values_of
+
+
+class KullCounterRuling(Symbol):
+    DIFFERENT_KARAMA = auto()
+    SAME_KARAMA = auto()
+    THIRD_PARTIES_ONLY = auto()
+    NONE = auto()
+
+
+class KullConversion(Symbol):
+    BEFORE = auto()
+    AFTER_RETURN = auto()
+    AFTER_DISCARD = auto()
+
+
+class KullCustody(Symbol):
+    RETAIN = auto()
+    DISCARD = auto()
+
+
+class Overbid(Symbol):
+    FENCE = auto()
+    LATE_GUARD = auto()
+    RESTART_AUCTION = auto()
+
+
+class LostKarama(Symbol):
+    RESTART = auto()
+    NONE = auto()
+
+
+class PreventedWorthless(Symbol):
+    THIS_CARD = auto()
+    SAME_NAME = auto()
+    ALL_WORTHLESS = auto()
+
+
+class SelfTarget(Symbol):
+    NO = auto()
+    YES = auto()
+
+
+class Asking(Symbol):
+    NEUTRAL = auto()
+    AUTO_PASS = auto()
+
+
+class FullHand(Symbol):
+    NEEDS_FREE_SLOT = auto()
+    EXCHANGE = auto()
+
+
+@value
+class Rulings:
+    kull_counter: KullCounterRuling
+    kull_conversion: KullConversion
+    kull_custody: KullCustody
+    overbid: Overbid
+    lost_karama: LostKarama
+    prevented_worthless: PreventedWorthless
+    kull_self_target: SelfTarget
+    kull_window: Asking
+    semuta_window: Asking
+    karama_window: Asking
+    semuta_full_hand: FullHand
+
+
+_NOTES = {
+    "kull-counter": ("selected", "Which Karama may answer a declared Kull Wahad."),
+    "kull-conversion": ("selected", "When Kull Wahad meets a Worthless card played as Karama, and its fate."),
+    "kull-custody": ("selected", "What becomes of a printed Karama that Kull Wahad stops."),
+    "overbid": ("selected", "What happens to an overbid whose Karama Kull Wahad could block."),
+    "lost-karama": ("provisional", "What happens to a winning overbid whose Karama is spent or cancelled."),
+    "prevented-worthless": ("open", "Which of CHOAM's Worthless cards a Karama bars for the phase."),
+    "kull-self-target": ("open", "Whether CHOAM may meet its own Karama with Kull Wahad."),
+    "kull-window": ("provisional", "Whether CHOAM is asked about an attempt when it cannot play Kull Wahad."),
+    "semuta-window": ("provisional", "Whether seats that cannot play Semuta Drug are asked about a discard."),
+    "karama-window": ("provisional", "Whether seats that cannot play a Karama are asked about an ability."),
+    "semuta-full-hand": ("provisional", "Whether a full hand may swap Semuta Drug for a discard."),
+}
+RULINGS = tuple(
+    Ruling(kebab(name), tuple(one.id for one in values_of(kind)), *_NOTES[kebab(name)])
+    for name, kind in record_type(Rulings).fields.items()
+)
+#: Names that set several rulings at once.
+GROUPS = {"reaction-window": ("kull-window", "semuta-window", "karama-window")}
+#: `source` is the engine that the source documents describe. It never changes.
+PRESETS = {"source": {"karama-window": "auto-pass"}}
+
+
+def parse_rulings(given: Mapping[str, object]) -> dict[str, str]:
+    """Rulings in their normal spelling, with groups written out. A single ruling beats its group."""
+    alternatives = {ruling.name: ruling.alternatives for ruling in RULINGS}
+    named = {pick("ruling", name, [*alternatives, *GROUPS]): choice for name, choice in given.items()}
+    chosen = {}
+    for name in sorted(named, key=lambda name: name not in GROUPS):
+        for member in GROUPS.get(name, (name,)):
+            with at(name):
+                chosen[member] = pick("alternative", named[name], alternatives[member])
+    return chosen
+
+
+def make_rulings(given: Mapping[str, str]) -> Rulings:
+    defaults = {ruling.name: ruling.alternatives[0] for ruling in RULINGS}
+    rulings: Rulings = from_json(record_type(Rulings), defaults | parse_rulings(given))
+    return rulings

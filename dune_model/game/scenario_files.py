@@ -1,0 +1,196 @@
+"""A scenario file's tables, turned into the set-ups, limits and goals of a search (docs/scenarios.md)."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice, product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, WORTHLESS, Card, Cards, Faction
+from dune_model.game.rules import RULES
+from dune_model.game.rulings import RULINGS, parse_rulings
+from dune_model.game.setups import (
+    SETUP_KEYS,
+    CardPool,
+    by_faction,
+    cards_of,
+    listed_cards,
+    normalise,
+    read_cards_in_play,
+    read_factions,
+)
+from dune_model.game.state import Phase
+from dune_model.spec.codec import at, expect, move_from_json, normal, parse_symbol, pick, table, whole_number
+from dune_model.spec.errors import InputError
+from dune_model.spec.scenario import DEFAULT_DEPTH, Condition, Goal, Scenario, Scope, Setup
+from dune_model.spec.steps import Move
+
+BUNDLED = Path(__file__).parent / "scenarios"
+FORMAT = 1
+MOST_SETUPS = 10_000
+LIMITS = ("lots", "max-bid", "draws", "depth")
+_KEYS = ("format", "name", "about", "until", "vary", "limits", "rulings", "opening", "forbid", "reach")
+_NOT_MODELLED = ("modules", "forces", "tanks", "homeworlds", "alliances")
+
+
+def read_scenario(
+    data: object, name: str, goals: Collection[str], rulings: Mapping[str, str], limits: Mapping[str, object]
+) -> Scenario:
+    """`rulings` and `limits` come from the command line, and win over the file's."""
+    given = table(data, (*SETUP_KEYS, *_KEYS, *_NOT_MODELLED), ["factions"])
+    _check_header(given)
+    with at("limits"):
+        limits = table(given.get("limits", {}), LIMITS) | dict(limits)
+    with at("rulings"):
+        rulings = parse_rulings(expect(given.get("rulings", {}), dict)) | dict(rulings)
+    with at("vary"):
+        varied = expect(table(given.get("vary", {}), ["cards"]).get("cards", []), list)
+    base = {key: given[key] for key in SETUP_KEYS if key in given} | {"lots": limits.get("lots", MOST_SEATS)}
+    fortunes = [normalise(base | {"spice": spice}, varied) for spice in _fortunes(base)]
+    pool = CardPool(read_cards_in_play(fortunes[0]), varied)
+    pool.used = cards_of(listed_cards(fortunes[0]))
+    with at("vary.cards"):
+        cards = pool.take(varied)
+    setups = tuple(islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1))
+    if len(setups) > MOST_SETUPS:
+        raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: vary fewer cards")
+
+    scope, notes = _scope(given, limits, setups, pool, Cards.of(*cards))
+    reader = _Reader(setups, pool)
+    with at("name"):
+        name = expect(given.get("name", name), str).strip() or name
+    with at("about"):
+        about = expect(given.get("about", ""), str)
+    with at("limits.depth"):
+        depth = whole_number(limits.get("depth", DEFAULT_DEPTH), 1, 1000)
+    opening = _each(given, "opening", reader.move)
+    reach = _each(given, "reach", lambda entry: reader.goal(entry, goals, rulings))
+    if len({goal.name for goal in reach}) < len(reach):
+        raise InputError("reach: two goals have one name: give each its own `name`")
+    if opening:
+        notes.append(f"after {len(opening)} opening moves")
+    return Scenario(name, setups, about, opening, scope, reach, dict(rulings), tuple(notes), depth)
+
+
+def _check_header(given: dict[str, Any]) -> None:
+    if given.get("format", FORMAT) != FORMAT:
+        raise InputError(f"format: this version reads scenario format {FORMAT}, not {given['format']!r}")
+    for key in _NOT_MODELLED:
+        if given.get(key):
+            raise InputError(f"{key}: not modelled, since only the Bidding phase has rules: leave it out")
+    with at("until"):
+        if parse_symbol(Phase, given.get("until", "bidding")) is not Phase.BIDDING:
+            raise InputError("a scenario runs to the end of bidding, the only phase that is modelled")
+
+
+def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tuple[Any, ...]:
+    with at(key):
+        entries = expect(given.get(key, []), list)
+    found = []
+    for number, entry in enumerate(entries, 1):
+        with at(f"{key} {number}"):
+            found.append(read(entry))
+    return tuple(found)
+
+
+def _fortunes(base: Setup) -> Iterator[dict[str, Any]]:
+    with at("spice"):
+        lists = {name: one if isinstance(one, list) else [one] for name, one in expect(base.get("spice", {}), dict).items()}
+        if not all(lists.values()):
+            raise InputError("a list of amounts to try is empty")
+        if prod(map(len, lists.values())) > MOST_SETUPS:
+            raise InputError(f"that makes more than {MOST_SETUPS:,} set-ups: try fewer amounts")
+    return (dict(zip(lists, amounts, strict=True)) for amounts in product(*lists.values()))
+
+
+def _deals(setup: Setup, varied: list[Card], listed: Cards) -> Iterator[Setup]:
+    """Each varied card stays in the deck, or takes the place of one listed card that is not a Karama."""
+    if not varied:
+        yield setup
+        return
+    card, rest = varied[0], varied[1:]
+    yield from _deals(setup, rest, listed.minus(card))
+    swappable = [one.id for one in listed - KARAMAS - Cards.of(*varied)]
+    for name, hand in setup["hands"].items():
+        for replaced in filter(swappable.__contains__, hand):
+            swapped = [card.id if one == replaced else one for one in hand]
+            yield from _deals(setup | {"hands": setup["hands"] | {name: swapped}}, rest, listed.minus(card))
+
+
+def _scope(
+    given: dict[str, Any], limits: Mapping[str, object], setups: tuple[Setup, ...], pool: CardPool, varied: Cards
+) -> tuple[Scope, list[str]]:
+    first = setups[0]
+    # Without a limit, one more than anybody has still lets every seat overbid.
+    richest = max(amount for setup in setups for amount in setup["spice"].values())
+    with at("limits.max-bid"):
+        most = whole_number(limits.get("max-bid", richest + 1), 0, MOST_SPICE)
+    with at("limits.draws"):
+        if "draws" in limits:
+            draws = Cards.of(*pool.find_each(limits["draws"], (pool.cards - pool.used) | varied))
+            if not draws:
+                raise InputError("list at least one card, or leave it out")
+        else:
+            draws = _representatives(pool.cards - pool.used) | varied
+    factions = read_factions(first["factions"])
+    without = frozenset(_each(given, "forbid", lambda entry: _forbidden(entry, factions)))
+    notes = [f"lots {first['lots']}"] if first["lots"] < len(factions) else []
+    notes += [f"bids up to {most}", f"draws {', '.join(card.id for card in draws) or 'the first card'}"]
+    notes += sorted(f"no {action}{f' by {by.id}' if by else ''}" for action, by in without)
+    return Scope({"amount": most}, tuple(draws), without), notes
+
+
+def _representatives(deck: Cards) -> Cards:
+    """One of each kind of card that Bidding tells apart."""
+    kinds = (deck & KARAMAS, deck & WORTHLESS, deck - KARAMAS - WORTHLESS)
+    return Cards.of(*(kind.first() for kind in kinds if kind))
+
+
+def _forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
+    entry = table(data, ["action", "by"], ["action"])
+    action = pick("action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table])
+    return action, next(iter(by_faction({expect(entry["by"], str): None}, factions))) if "by" in entry else None
+
+
+class _Reader:
+    """Opening moves and goals, in which a printed name means the copy that the seat can hold."""
+
+    def __init__(self, setups: tuple[Setup, ...], pool: CardPool) -> None:
+        self.factions, self.pool = read_factions(setups[0]["factions"]), pool
+        self.hands = {
+            faction: cards_of([name for setup in setups for name in setup["hands"][faction.id]])
+            for faction in self.factions
+        }
+
+    def seat(self, name: object) -> Faction:
+        return next(iter(by_faction({expect(name, str): None}, self.factions)))
+
+    def move(self, data: object) -> Move:
+        entry = {normal(key): item for key, item in expect(data, dict).items()}
+        prefer = self.hands[self.seat(entry["by"])] if "by" in entry else self.pool.cards - self.pool.used
+        if "card" in entry:
+            card = self.pool.find(entry["card"], prefer)
+            entry["card"], prefer = card.id, prefer.minus(card)
+        if "cards" in entry:
+            entry["cards"] = [card.id for card in self.pool.find_each(entry["cards"], prefer)]
+        return move_from_json(RULES, entry)
+
+    def goal(self, data: object, goals: Collection[str], rulings: Mapping[str, str]) -> Goal:
+        entry = table(data, ["name", "goal", "action", "by", "spice", "hands", "unless"])
+        when = pick("goal", entry["goal"], goals) if "goal" in entry else None
+        action = pick("action", entry["action"], RULES.actions) if "action" in entry else None
+        after = []
+        for faction, amount in by_faction(entry.get("spice", {}), self.factions).items():
+            after.append(Condition(("spice", faction), whole_number(amount, 0, MOST_SPICE)))
+        for faction, names in by_faction(entry.get("hands", {}), self.factions).items():
+            after.append(Condition(("hands", faction), Cards.of(*self.pool.find_each(names, self.hands[faction]))))
+        name = expect(entry.get("name", when or action or ""), str)
+        if not name or not (when or action or after):
+            raise InputError("a goal needs `goal` or `action`, or a `name` with `spice` or `hands`")
+        in_force = {ruling.name: ruling.alternatives[0] for ruling in RULINGS} | dict(rulings)
+        waived = None
+        for ruling, choices in expect(entry.get("unless", {}), dict).items():
+            for choice in choices if isinstance(choices, list) else [choices]:
+                for key, alternative in parse_rulings({ruling: choice}).items():
+                    waived = f"{key}={alternative}" if in_force[key] == alternative else waived
+        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived)

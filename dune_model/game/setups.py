@@ -1,0 +1,223 @@
+"""One starting position, as scenario files and fixtures spell it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from dune_model.game.components import (
+    CACHE,
+    CARD_SETS,
+    HAND_LIMIT,
+    MOST_SEATS,
+    REPRINTS,
+    STARTING_SPICE,
+    Card,
+    Cards,
+    Faction,
+    Factions,
+)
+from dune_model.game.phases.bidding import BiddingOpens
+from dune_model.game.rulings import make_rulings
+from dune_model.game.state import LAST_TURN, MOST_ON_TOP, Auction, Deck, Game, Phase, Table
+from dune_model.spec import Array, BoundedList, Fixed, Log, Stack
+from dune_model.spec.codec import at, expect, normal, parse_symbol, pick, table, whole_number
+from dune_model.spec.errors import InputError
+from dune_model.spec.scenario import Setup
+
+SETUP_KEYS = ("factions", "game", "card-sets", "extra-cards", "phase", "turn", "spice", "hands", "deck", "discard")
+#: Six such fortunes and a cash-in still fit in one faction's count.
+MOST_STARTING_SPICE = 150
+#: Their Bidding rules are missing, and a verdict that ignored them would be false.
+NOT_MODELLED = Factions.of(Faction.IXIANS, Faction.RICHESE)
+_BY_ID = {card.id: card for card in Card}
+
+
+class CardPool:
+    """Hands out each card of a game once. A printed name takes the first unused copy."""
+
+    def __init__(self, cards: Cards, named: list[object]) -> None:
+        self.cards, self.used = cards, Cards.none()
+        # Copies that the file names by id are never given to a printed name.
+        self._spoken_for = Cards.of(*(_BY_ID[normal(str(name))] for name in named if normal(str(name)) in _BY_ID))
+
+    def find(self, name: object, prefer: Cards) -> Card:
+        card = parse_symbol(Card, name)
+        if normal(str(name)) in _BY_ID:
+            copies = [card] if card in self.cards else []
+        else:
+            copies = [one for one in self.cards if str(one) == str(card)]
+        if not copies:
+            home = next((title for title, cards in CARD_SETS.items() if card in cards), None)
+            reprint = next((new for new, old in REPRINTS.items() if old is card and new in self.cards), None)
+            repair = f"add {home!r} to card-sets" if home else "add it to extra-cards"
+            raise InputError(f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}")
+        return next((one for one in copies if one in prefer), copies[0])
+
+    def find_each(self, names: object, prefer: Cards) -> list[Card]:
+        found: list[Card] = []
+        for name in expect(names, list):
+            found.append(self.find(name, prefer - Cards.of(*found)))
+        return found
+
+    def take(self, names: object) -> list[Card]:
+        taken = []
+        for name in expect(names, list):
+            card = self.find(name, self.cards - self.used - self._spoken_for)
+            if card in self.used or (card in self._spoken_for and normal(name) != card.id):
+                raise InputError(f"{name!r} is listed more often than the game has copies of it")
+            self.used = self.used.plus(card)
+            taken.append(card)
+        return taken
+
+
+def by_faction(data: object, factions: list[Faction]) -> dict[Faction, Any]:
+    found: dict[Faction, Any] = {}
+    for name, item in expect(data, dict).items():
+        faction = parse_symbol(Faction, name)
+        if faction not in factions:
+            raise InputError(f"{faction.id} is not seated: add it to factions")
+        if faction in found:
+            raise InputError(f"{faction.id} is given twice")
+        found[faction] = item
+    return found
+
+
+def read_factions(data: object) -> list[Faction]:
+    factions = [parse_symbol(Faction, name) for name in expect(data, list)]
+    for faction in factions:
+        if factions.count(faction) > 1:
+            raise InputError(f"{faction.id} is seated twice")
+        if faction in NOT_MODELLED:
+            raise InputError(f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards")
+    if not 2 <= len(factions) <= MOST_SEATS:
+        raise InputError(f"a game seats 2 to {MOST_SEATS} factions, not {len(factions)}")
+    return factions
+
+
+def read_cards_in_play(setup: Mapping[str, Any]) -> Cards:
+    """DCK-1."""
+    cards = Cards.none()
+    with at("card-sets"):
+        for name in expect(setup.get("card-sets", ["base"]), list):
+            cards |= CARD_SETS[pick("card set", name, CARD_SETS)]
+        if not CARD_SETS["base"] <= cards:
+            raise InputError("every game has the 'base' set")
+    with at("extra-cards"):
+        names = expect(setup.get("extra-cards", []), list)
+        for name in names:
+            if not any(str(card) == str(parse_symbol(Card, name)) for card in CACHE) or (
+                normal(name) in _BY_ID and _BY_ID[normal(name)] not in CACHE
+            ):
+                raise InputError(f"{name!r} is not a Richese cache card: other cards come with card-sets")
+        cards |= Cards.of(*CardPool(CACHE, names).take(names))
+    return cards - Cards.of(*(old for new, old in REPRINTS.items() if new in cards))
+
+
+def listed_cards(setup: Mapping[str, Any]) -> list[object]:
+    hands = setup.get("hands")
+    lists = [setup.get("deck"), setup.get("discard"), *(hands.values() if isinstance(hands, dict) else ())]
+    return [name for names in lists if isinstance(names, list) for name in names]
+
+
+def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
+    """A checked set-up, with every default written out and every name as its id."""
+    setup = table(given, (*SETUP_KEYS, "lots"), ["factions"])
+    with at("factions"):
+        factions = read_factions(setup["factions"])
+    with at("phase"):
+        if parse_symbol(Phase, setup.get("phase", "bidding")) is not Phase.BIDDING:
+            raise InputError("only the bidding phase is modelled")
+    cards = read_cards_in_play(setup)
+    pool = CardPool(cards, listed_cards(setup) + (also_named or []))
+    with at("spice"):
+        spice = {faction: STARTING_SPICE[faction] for faction in factions} | by_faction(setup.get("spice", {}), factions)
+    with at("hands"):
+        hands = {faction: [] for faction in factions} | by_faction(setup.get("hands", {}), factions)
+    for faction in factions:
+        with at(f"spice.{faction.id}"):
+            whole_number(spice[faction], 0, MOST_STARTING_SPICE)
+        with at(f"hands.{faction.id}"):
+            hands[faction] = pool.take(hands[faction])
+            if len(hands[faction]) > HAND_LIMIT[faction]:
+                raise InputError(f"{len(hands[faction])} cards are over the hand limit of {HAND_LIMIT[faction]}")
+    with at("deck"):
+        deck = pool.take(setup.get("deck", []))
+        if len(deck) > MOST_ON_TOP:
+            raise InputError(f"at most {MOST_ON_TOP} cards can be stacked on top of the deck")
+    with at("discard"):
+        discard = pool.take(setup.get("discard", []))
+    with at("game"):
+        level = pick("game", setup.get("game", "advanced"), ["basic", "advanced"])
+    with at("turn"):
+        turn = whole_number(setup.get("turn", 1), 1, LAST_TURN)
+    with at("limits.lots"):
+        lots = whole_number(setup.get("lots", MOST_SEATS), 0, MOST_SEATS)
+    chosen_sets = [normal(name) for name in setup.get("card-sets", ["base"])]
+    return {
+        "factions": [faction.id for faction in factions],
+        "game": level,
+        "card-sets": [name for name in CARD_SETS if name in chosen_sets],
+        "extra-cards": [card.id for card in cards & CACHE],
+        "phase": Phase.BIDDING.id,
+        "turn": turn,
+        "lots": lots,
+        "spice": {faction.id: spice[faction] for faction in factions},
+        "hands": {faction.id: [card.id for card in hands[faction]] for faction in factions},
+        "deck": [card.id for card in deck],
+        "discard": [card.id for card in discard],
+    }
+
+
+def cards_of(ids: list[Any]) -> Cards:
+    return Cards.of(*(_BY_ID[name] for name in ids))
+
+
+def start(given: Setup, rulings: Mapping[str, str]) -> Game:
+    setup = normalise(given)
+    factions = [parse_symbol(Faction, name) for name in setup["factions"]]
+    cards = read_cards_in_play(setup)
+    return Game(
+        table=Table(
+            seated=Factions.of(*factions),
+            seat=Fixed({faction: factions.index(faction) if faction in factions else 0 for faction in Faction}),
+            advanced=setup["game"] == "advanced",
+            cards=cards,
+            most_lots=setup["lots"],
+        ),
+        rulings=make_rulings(rulings),
+        turn=setup["turn"],
+        phase=Phase.BIDDING,
+        first_player=factions[0],
+        spice=Array({faction: setup["spice"].get(faction.id, 0) for faction in Faction}),
+        hands=Array({faction: cards_of(setup["hands"].get(faction.id, [])) for faction in Faction}),
+        reserved=Array({faction: Cards.none() for faction in Faction}),
+        deck=Deck(BoundedList(_BY_ID[name] for name in reversed(setup["deck"])), cards - cards_of(listed_cards(setup))),
+        discard=cards_of(setup["discard"]),
+        row=BoundedList(),
+        lot=None,
+        auction=Auction(),
+        kull_declared=False,
+        karama_blocked=Factions.none(),
+        barred_worthless=Cards.none(),
+        special_karama_used=Factions.none(),
+        stack=Stack([BiddingOpens()]),
+        log=Log(),
+    )
+
+
+def simpler(setup: Setup) -> Iterator[tuple[str, Setup]]:
+    """One change at a time, the largest first. A set-up that `start` refuses is passed over."""
+    for name in setup["factions"]:
+        parts = {key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")}
+        yield f"unseat {name}", setup | parts | {"factions": [one for one in setup["factions"] if one != name]}
+    for lots in range(1, setup["lots"]):
+        yield f"deal {lots}", setup | {"lots": lots}
+    for key in ("extra-cards", "card-sets", "deck", "discard"):
+        for name in setup[key]:
+            yield f"drop {name} from {key}", setup | {key: [one for one in setup[key] if one != name]}
+    for name, hand in setup["hands"].items():
+        for at_place in range(len(hand)):
+            rest = hand[:at_place] + hand[at_place + 1 :]
+            yield f"drop {name}'s card {at_place}", setup | {"hands": setup["hands"] | {name: rest}}
+    for name, spice in setup["spice"].items():
+        for less in sorted({0, 1, spice // 2, spice - 1} & set(range(spice))):
+            yield f"give {name} {less}", setup | {"spice": setup["spice"] | {name: less}}

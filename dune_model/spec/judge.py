@@ -1,0 +1,118 @@
+"""The properties of single states and steps, judged in plain Python."""
+
+import traceback
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import attrs
+
+from dune_model.spec.engine import BREACHES, Attempt, Engine
+from dune_model.spec.errors import Refused
+from dune_model.spec.model import Model
+from dune_model.spec.properties import BOUNDS, DEADLOCK, Form, Property, ledgers_of
+from dune_model.spec.records import copier, keyer, record_type
+from dune_model.spec.scenario import Condition, Goal
+from dune_model.spec.steps import Function, Kind, Move, call, place
+from dune_model.spec.symbols import SetOf, kebab
+
+
+class Position(NamedTuple):
+    """What a search stores: the game, and each monitor's ledger."""
+
+    game: Any
+    ledgers: dict[type, Any]
+
+
+@attrs.frozen
+class Violation:
+    property: Property
+    message: str
+    where: str | None = None
+
+
+def breach_of(prop: Property, error: Exception) -> Violation:
+    frames = [(frame.f_globals["__name__"], line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    own = [(module, line) for module, line in frames if not module.startswith(("dune_model.spec", "attr"))]
+    message = f"{error} is not in a constant table" if isinstance(error, KeyError) else str(error)
+    return Violation(prop, message, place(*own[-1]) if own else None)
+
+
+class Judge:
+    def __init__(self, model: Model, properties: Iterable[Property]) -> None:
+        self.model = model
+        self.engine = Engine(model.rules)
+        self.properties = list(properties)
+        stated = [(prop, prop.function) for prop in self.properties if prop.function]
+        self._invariants = [(prop, function) for prop, function in stated if prop.form is not Form.MONITOR]
+        self._monitors = [(prop, function) for prop, function in stated if prop.form is Form.MONITOR]
+        self._copy = {ledger: copier(record_type(ledger)) for ledger in model.ledgers}
+        self._key = {ledger: keyer(record_type(ledger)) for ledger in model.ledgers}
+
+    def begin(self, game: Any) -> Position:
+        return Position(game, {ledger: ledger() for ledger in self.model.ledgers})
+
+    def key(self, position: Position) -> Hashable:
+        ledgers = [self._key[ledger](kept) for ledger, kept in position.ledgers.items()]
+        return (self.engine.key(position.game), *ledgers)
+
+    def inspect(self, position: Position) -> list[Violation]:
+        return self._run(self._invariants, {"game": position.game}, position.ledgers)
+
+    def follow(self, position: Position, tried: Attempt) -> tuple[Position, list[Violation]]:
+        """Where a move that no guard refused leads, and what it breaks on the way."""
+        if tried.error:
+            return position, [breach_of(BOUNDS, tried.error)]
+        ledgers = {ledger: self._copy[ledger](kept) for ledger, kept in position.ledgers.items()}
+        names = {"before": position.game, "after": tried.after, "log": tried.after.log}
+        return Position(tried.after, ledgers), self._run(self._monitors, names, ledgers)
+
+    @staticmethod
+    def _run(
+        stated: list[tuple[Property, Function]], names: dict[str, Any], ledgers: dict[type, Any]
+    ) -> list[Violation]:
+        violations = []
+        for prop, function in stated:
+            try:
+                call(function, names | {name: ledgers[cls] for name, cls in ledgers_of(function).items()})
+            except BREACHES as error:
+                violations.append(breach_of(prop, error))
+        return violations
+
+    def stall(self, game: Any, attempts: Sequence[Attempt]) -> Violation | None:
+        """A deadlock. `attempts` may be limited by a scope: a limit is never blamed on the rules."""
+        waiting = self.engine.waiting(game)
+        stuck = set(waiting) if waiting else set() if self.model.rules.is_over(game) else {None}
+        for tried in attempts:
+            if _goes_on(tried):
+                stuck.discard(tried.move.by)
+        for tried in self.engine.attempts(game) if stuck else ():
+            if _goes_on(tried):
+                stuck.discard(tried.move.by)
+                if not stuck:
+                    break
+        if not stuck:
+            return None
+        top = kebab(type(game.stack.items[-1]).__name__) if game.stack else "an empty stack"
+        if waiting:
+            seat = next(seat for seat in waiting if seat in stuck)
+            return Violation(DEADLOCK, f"the game waits for {seat} in {top}, and refuses every move")
+        return Violation(DEADLOCK, f"the game is not over, waits for nobody in {top}, and has no step to run")
+
+    def meets(self, goal: Goal, before: Any, move: Move, after: Any) -> bool:
+        if goal.action not in (None, move.action) or goal.by not in (None, move.by):
+            return False
+        if not all(_holds(condition, after) for condition in goal.after):
+            return False
+        names = {"before": before, "after": after, "log": after.log}
+        return goal.when is None or bool(call(self.model.specification.goals[goal.when], names))
+
+
+def _goes_on(tried: Attempt) -> bool:
+    return tried.step.kind is not Kind.ANYTIME and not isinstance(tried.error, Refused)
+
+
+def _holds(condition: Condition, game: Any) -> bool:
+    found = game
+    for part in condition.path:
+        found = getattr(found, part) if isinstance(part, str) else found[part]
+    return bool(condition.value <= found if isinstance(found, SetOf) else condition.value == found)

@@ -1,0 +1,64 @@
+"""The one interface under every checker."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from dune_model.spec import properties as built_in
+from dune_model.spec.errors import ModelError
+from dune_model.spec.policy import Policy
+from dune_model.spec.properties import Form, Property, Specification, ledgers_of
+from dune_model.spec.rules import Rules
+from dune_model.spec.scenario import Setup
+
+
+@attrs.frozen
+class Ruling:
+    name: str
+    alternatives: tuple[str, ...]  # the default first
+    standing: str
+    about: str
+
+
+@attrs.frozen(eq=False, slots=False)
+class Model:
+    name: str
+    rules: Rules
+    specification: Specification
+    #: The state for a set-up and the rulings that are not left at their default. It raises InputError.
+    start: Callable[[Setup, Mapping[str, str]], Any]
+    policy: Policy | None = None
+    #: Set-ups one change simpler than the given one, each with a key that names the change.
+    simpler: Callable[[Setup], Iterable[tuple[str, Setup]]] = lambda setup: ()
+    rulings: tuple[Ruling, ...] = ()
+    #: The fields that a proof holds constant, by name, for the given rulings.
+    settings: Callable[[Mapping[str, str]], Mapping[str, Any]] = lambda rulings: {}
+
+    @cached_property
+    def properties(self) -> list[Property]:
+        """Every property, lemmas included. Each checker takes the ones that it can decide."""
+        found = [built_in.BOUNDS, *self.specification.properties, built_in.REFUSALS, built_in.RELOADS]
+        found += [built_in.DEADLOCK, built_in.LIVELOCK]
+        if self.specification.chains_end:
+            found.append(built_in.CHAINS)
+        if self.policy:
+            found += [built_in.TIMING, built_in.VIEWS, built_in.OPTIONS, built_in.RELEASES]
+            if any(self.policy.of(step).is_private for step in self.rules.steps):
+                found.append(built_in.UNSEEN)
+        if len({prop.name for prop in found}) < len(found):
+            raise ModelError(f"two properties of {self.name} have one name: rename one")
+        return found
+
+    @cached_property
+    def ledgers(self) -> list[type]:
+        kept = [
+            ledger
+            for prop in self.specification.properties
+            if prop.form is Form.MONITOR and prop.function
+            for ledger in ledgers_of(prop.function).values()
+        ]
+        if len(set(kept)) < len(kept):
+            raise ModelError("two monitors share a ledger: give each its own, so that either can run alone")
+        return kept

@@ -1,0 +1,163 @@
+"""Paired states, and the conditions of secrecy between them (docs/secrecy.md), in plain Python."""
+
+from collections.abc import Hashable, Iterator
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+import attrs
+
+from dune_model.spec.control import Frame
+from dune_model.spec.engine import BREACHES, Attempt, Engine
+from dune_model.spec.errors import ModelError, Refused
+from dune_model.spec.model import Model
+from dune_model.spec.policy import Audience, Fact, Who
+from dune_model.spec.properties import OPTIONS, RELEASES, TIMING, UNSEEN, VIEWS, Property
+from dune_model.spec.records import keyer, record_type
+from dune_model.spec.scenario import Scope
+from dune_model.spec.steps import Kind, Move, Step, call
+from dune_model.spec.symbols import SetOf, kebab
+from dune_model.spec.types import ArrayType
+
+Observer = SetOf[Any]  # seats that pool what they know; empty for a spectator
+HIDDEN = object()
+
+
+@attrs.frozen
+class Leak:
+    property: Property
+    #: The move made in each world, for the conditions that need one.
+    moves: tuple[Move, ...] = ()
+
+
+class Pairing:
+    def __init__(self, model: Model) -> None:
+        if model.policy is None:
+            raise ModelError(f"{model.name} has no secrecy policy")
+        self.rules, self.policy = model.rules, model.policy
+        self.engine = Engine(model.rules)
+        self.steps = {step: self.policy.of(step) for step in self.rules.steps}
+        self._parts = {frame: self._parts_of(frame) for frame in (None, *self.rules.frames)}
+
+    def observers(self, game: Any) -> list[Observer]:
+        return [self.rules.seats.none(), *(self.rules.seats.of(seat) for seat in self.rules.seated(game))]
+
+    def knowledge(self, game: Any, observer: Observer) -> tuple[Hashable, ...]:
+        """All that the observer may know. States with equal knowledge are paired."""
+        return tuple([item for _, item in self.known(game, observer)])
+
+    def known(self, game: Any, observer: Observer) -> Iterator[tuple[str, Hashable]]:
+        yield from self._known(None, game, {"game": game}, observer)
+        for frame in game.stack.items:
+            yield "frame", type(frame)
+            yield from self._known(type(frame), frame, {"frame": frame}, observer)
+
+    def _parts_of(self, frame: type[Frame] | None) -> tuple[list[tuple[Any, ...]], list[Fact]]:
+        fields = []
+        for field in self.policy.fields(record_type(frame) if frame else self.rules.state, self.rules):
+            kind = field.type.item if field.to is Who.OWNER and isinstance(field.type, ArrayType) else field.type
+            if field.to is not Who.NOBODY:
+                name = ".".join(field.path)
+                fields.append((kebab(name), attrgetter(name), keyer(kind), field.to))
+        return fields, self.policy.facts(frame)
+
+    def _known(
+        self, frame: type[Frame] | None, record: Any, names: dict[str, Any], observer: Observer
+    ) -> Iterator[tuple[str, Hashable]]:
+        fields, facts = self._parts[frame]
+        for name, read, key, to in fields:
+            if to is Who.OWNER:
+                yield name, tuple([key(read(record)[seat]) for seat in observer])
+            else:
+                yield name, key(read(record)) if _reaches(to, names, observer) else HIDDEN
+        for fact in facts:
+            yield fact.name, self._told(fact, names, observer)
+
+    def _told(self, fact: Fact, names: dict[str, Any], observer: Observer) -> Any:
+        if not fact.per_owner:
+            return call(fact.function, names) if _reaches(fact.to, names, observer) else HIDDEN
+        each = [names | {"owner": seat} for seat in self.rules.seats.members]
+        return tuple([call(fact.function, one) if _reaches(fact.to, one, observer) else HIDDEN for one in each])
+
+    def views(self, game: Any, observer: Observer) -> tuple[Hashable, ...]:
+        view = self.rules.view
+        return tuple([view(game, seat) for seat in observer or [None]]) if view else ()
+
+    def appearance(self, game: Any, tried: Attempt, observer: Observer) -> Hashable | None:
+        """The visible part of a step and what it releases, or None if it has no visible part."""
+        step, move = tried.step, tried.move
+        policy, names = self.steps[step], step.names(game, move.by, move.args)
+        if policy.is_private and move.by not in observer:
+            return None
+        seen = [
+            arg if _reaches(policy.arguments[parameter.name].to, names, observer) else HIDDEN
+            for parameter, arg in zip(step.parameters, move.args, strict=True)
+        ]
+        return (step, move.by, *seen, *(self._told(fact, names, observer) for fact in policy.releases))
+
+    def effect(self, after: Any, observer: Observer) -> Hashable:
+        return self.knowledge(after, observer), after.log.seen_by(observer)
+
+    def attested(self, game: Any, step: Step, move: Move) -> Hashable:
+        fact = self.steps[step].attests
+        return call(fact.function, step.names(game, move.by, move.args)) if fact else None
+
+    def answer(self, game: Any, move: Move) -> Hashable:
+        """The reason for which a move is refused, or None."""
+        try:
+            self.engine.apply(game, move)
+        except Refused as refusal:
+            return refusal.reason
+        except BREACHES:
+            pass
+        return None
+
+    def leaks(self, first: Any, second: Any, observer: Observer, scope: Scope) -> Iterator[Leak]:
+        """Every broken condition between two paired states."""
+        if self.engine.waiting(first) != self.engine.waiting(second):
+            yield Leak(TIMING)
+        if self.views(first, observer) != self.views(second, observer):
+            yield Leak(VIEWS)
+        worlds = [(game, list(self.engine.attempts(game, scope))) for game in (first, second)]
+        for (game, attempts), (other, other_attempts) in (worlds, worlds[::-1]):
+            unlike = partial(self._is_answered_unlike, game, other, other_attempts, observer)
+            yield from (Leak(OPTIONS, (tried.move, tried.move)) for tried in attempts if unlike(tried))
+
+        effects: dict[Hashable, list[tuple[Move, Hashable]]] = {}
+        for game, attempts in worlds:
+            for tried in attempts:
+                if tried.after is None:
+                    continue
+                looks, effect = self.appearance(game, tried, observer), self.effect(tried.after, observer)
+                if looks is None:
+                    if effect != (self.knowledge(game, observer), ()) and attempts is worlds[0][1]:
+                        yield Leak(UNSEEN, (tried.move,))
+                elif attempts is worlds[0][1]:
+                    effects.setdefault(looks, []).append((tried.move, effect))
+                else:
+                    alike = sorted(effects.get(looks, ()), key=lambda pair: pair[0] != tried.move)  # noqa: B023
+                    yield from (Leak(RELEASES, (move, tried.move)) for move, its in alike if its != effect)
+
+    def _is_answered_unlike(
+        self, game: Any, other: Any, other_attempts: list[Attempt], observer: Observer, tried: Attempt
+    ) -> bool:
+        step, move = tried.step, tried.move
+        refusal = tried.error.reason if isinstance(tried.error, Refused) else None
+        if move.by in observer:
+            return refusal != self.answer(other, move)
+        if refusal:
+            return False
+        if step.kind is Kind.CHANCE:
+            # What can be drawn is secret. Whether there is a draw is not.
+            return all(its.step is not step or isinstance(its.error, Refused) for its in other_attempts)
+        if self.answer(other, move) is None:
+            return False
+        return self.attested(game, step, move) == self.attested(other, step, move)
+
+
+def _reaches(to: Audience, names: dict[str, Any], observer: Observer) -> bool:
+    if to is Who.EVERYONE:
+        return True
+    if isinstance(to, Who):
+        return to is not Who.NOBODY and names["by" if to is Who.ACTOR else "owner"] in observer
+    return bool(call(to, names) & observer)

@@ -1,0 +1,113 @@
+"""What must hold of a game, and the properties that every game gets."""
+
+from collections.abc import Callable
+from enum import Enum, StrEnum, auto
+from functools import cache
+from typing import get_type_hints
+
+import attrs
+
+from dune_model.spec.steps import Fn, Function, parameter_names
+from dune_model.spec.symbols import kebab
+
+
+class Family(StrEnum):
+    CONSERVATION = "conservation"
+    EXACTLY_ONCE = "exactly-once"
+    PROGRESS = "progress"
+    SECRECY = "secrecy"
+    RULE = "rule"
+    REACH = "reach"
+
+
+class Form(Enum):
+    INVARIANT = auto()
+    MONITOR = auto()
+    LEMMA = auto()
+    BUILT_IN = auto()
+
+
+@attrs.frozen(eq=False)
+class Property:
+    name: str
+    family: Family
+    about: str
+    form: Form = Form.BUILT_IN
+    function: Function | None = None
+
+    def __str__(self) -> str:
+        return f"{self.family}/{self.name}"
+
+
+BOUNDS = Property("in-bounds", Family.CONSERVATION, "No count, index or frame leaves its declared bounds.")
+REFUSALS = Property(
+    "refusals-change-nothing",
+    Family.EXACTLY_ONCE,
+    "A move that is not on offer is refused, and leaves no trace in the state or the log.",
+)
+RELOADS = Property("reloads-change-nothing", Family.EXACTLY_ONCE, "A game saved and loaded goes on the same.")
+DEADLOCK = Property(
+    "no-deadlock", Family.PROGRESS, "Whoever is waited for has an accepted move, any-time actions aside."
+)
+LIVELOCK = Property("no-livelock", Family.PROGRESS, "Play is never trapped among states that cannot end.")
+CHAINS = Property("chains-end", Family.PROGRESS, "Automatic steps and responses never return to a state.")
+TIMING = Property("reaction-timing", Family.SECRECY, "Paired states wait for the same seats.")
+VIEWS = Property("same-view", Family.SECRECY, "Paired states give the observer the same view.")
+OPTIONS = Property(
+    "same-options", Family.SECRECY, "Paired states accept a move alike, unless it attests what differs."
+)
+RELEASES = Property(
+    "lawful-release", Family.SECRECY, "A step that looks the same leaves states paired, with the same log."
+)
+UNSEEN = Property("unseen-steps", Family.SECRECY, "A step that the observer cannot see changes nothing for it.")
+
+
+class Specification:
+    """The trusted statements about a game, written in the rule language with `claim`.
+
+    Functions ask for what they need by parameter name: `game`, or `before`, `after` and `log`. Any other
+    parameter is a ledger: a `@state` class with defaults, in which one monitor keeps its own count.
+    """
+
+    def __init__(self, *, chains_end: bool = True) -> None:
+        self.chains_end = chains_end
+        self.properties: list[Property] = []
+        self.goals: dict[str, Function] = {}
+        self.start: Function | None = None
+
+    def always(self, family: Family) -> Callable[[Fn], Fn]:
+        """Claims about every reachable state."""
+        return self._adder(family, Form.INVARIANT)
+
+    def monitor(self, family: Family) -> Callable[[Fn], Fn]:
+        """Claims about every step."""
+        return self._adder(family, Form.MONITOR)
+
+    def lemma(self, family: Family) -> Callable[[Fn], Fn]:
+        """An invariant that only makes the others inductive. Proofs prove it; searches leave it out."""
+        return self._adder(family, Form.LEMMA)
+
+    def sometimes(self, function: Fn) -> Fn:
+        """A condition on a step, for scenarios to name as a goal."""
+        self.goals[kebab(function.__name__)] = function
+        return function
+
+    def at_start(self, function: Fn) -> Fn:
+        """Claims about every starting position. Proofs begin from any state that meets them."""
+        self.start = function
+        return function
+
+    def _adder(self, family: Family, form: Form) -> Callable[[Fn], Fn]:
+        def add(function: Fn) -> Fn:
+            about = " ".join((function.__doc__ or "").split("\n\n")[0].split())
+            self.properties.append(Property(kebab(function.__name__), family, about, form, function))
+            return function
+
+        return add
+
+
+@cache
+def ledgers_of(function: Function) -> dict[str, type]:
+    hints = get_type_hints(function)
+    given = ("game", "before", "after", "log")
+    return {name: hints[name] for name in parameter_names(function) if name not in given}

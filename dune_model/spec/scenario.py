@@ -1,0 +1,75 @@
+"""What a search starts from, how far it may go, and what it must reach."""
+
+from typing import Any
+
+import attrs
+
+from dune_model.spec.steps import Kind, Move, Parameter, Step
+from dune_model.spec.symbols import Symbol
+from dune_model.spec.types import EnumType
+
+#: One starting position, in the model's own words and as plain JSON.
+Setup = dict[str, Any]
+DEFAULT_DEPTH = 8
+
+
+@attrs.frozen
+class Scope:
+    """Limits on the moves that a search tries. They never change what the rules accept."""
+
+    #: The highest value tried for an integer argument of this name.
+    most: dict[str, int] = attrs.Factory(dict)
+    #: What chance may draw. When none of these is left, it draws its first option.
+    draws: tuple[Symbol, ...] = ()
+    #: Pairs of action and seat that are not tried. A seat of None is every seat.
+    without: frozenset[tuple[str, Symbol | None]] = frozenset()
+
+    def allows(self, action: str, by: Symbol | None) -> bool:
+        return not self.without or not ((action, by) in self.without or (action, None) in self.without)
+
+    def highest(self, argument: str, bound: int) -> int:
+        return min(bound, self.most.get(argument, bound))
+
+    def limits_draw(self, step: Step, parameter: Parameter) -> bool:
+        if step.kind is not Kind.CHANCE or not parameter.options or not self.draws:
+            return False
+        return parameter.type == EnumType(type(self.draws[0]))
+
+
+UNLIMITED = Scope()
+
+
+@attrs.frozen
+class Condition:
+    """A scalar in the state equals `value`; a set contains it."""
+
+    path: tuple[str | Symbol, ...]
+    value: Any
+
+
+@attrs.frozen
+class Goal:
+    """A step that meets every part given. It shows that a scenario tests what it is meant to."""
+
+    name: str
+    action: str | None = None
+    by: Symbol | None = None
+    when: str | None = None  # a `sometimes` of the specification
+    after: tuple[Condition, ...] = ()
+    waived: str | None = None  # the ruling under which it does not apply
+
+
+@attrs.frozen
+class Scenario:
+    name: str
+    setups: tuple[Setup, ...]
+    about: str = ""
+    opening: tuple[Move, ...] = ()
+    scope: Scope = UNLIMITED
+    goals: tuple[Goal, ...] = ()
+    #: The rulings that the scenario and the command line chose.
+    rulings: dict[str, str] = attrs.Factory(dict)
+    #: Every limit in words, to be shown beside the verdicts.
+    limits: tuple[str, ...] = ()
+    #: Transitions that bounded search looks ahead.
+    depth: int = DEFAULT_DEPTH

@@ -1,0 +1,72 @@
+"""What any search hands back, and the limits that it works within."""
+
+import time
+from collections.abc import Callable
+from itertools import pairwise
+
+import attrs
+
+from dune_model.spec.containers import known
+from dune_model.spec.pairing import Observer
+from dune_model.spec.properties import Property
+from dune_model.spec.scenario import Goal
+from dune_model.spec.steps import Move
+from dune_model.spec.walk import Trace, Walk
+
+
+@attrs.frozen
+class Witness:
+    """A claimed violation. Nothing is reported until it has been replayed in plain Python."""
+
+    property: Property
+    worlds: tuple[Trace, ...]  # two for a leak
+    observer: Observer | None = None
+    probe: Move | None = None  # a refused move that ends the trace
+
+
+@attrs.define
+class Survey:
+    #: The properties that the search looked at.
+    checked: list[Property]
+    states: int = 0
+    transitions: int = 0
+    seconds: float = 0.0
+    #: Why the search did not cover all that it set out to, if it did not.
+    stopped: str | None = None
+    #: What a search that is not exhaustive did cover, in words.
+    extent: str = ""
+    witnesses: dict[Property, Witness] = attrs.Factory(dict)
+    reached: set[str] = attrs.Factory(set)
+    fired: set[str] = attrs.Factory(set)
+    #: Whether two different states were ever paired. If not, a secrecy check saw nothing.
+    paired: bool = False
+
+    def note(self, walk: Walk, probe: Move | None = None) -> None:
+        for violation in walk.violations:
+            self.witnesses.setdefault(violation.property, Witness(violation.property, (walk.trace,), probe=probe))
+
+    def tally(self, walk: Walk, goals: tuple[Goal, ...], since: int = 0) -> None:
+        """Count the steps and goals along a walk, from one of its stops on."""
+        for before, after in pairwise(walk.stops[since:]):
+            game, move = before.position.game, known(after.move)
+            self.fired.add(walk.judge.engine.offered(game)[move.action].name)
+            for goal in goals:
+                if goal.name not in self.reached and walk.judge.meets(goal, game, move, after.position.game):
+                    self.reached.add(goal.name)
+
+
+@attrs.frozen
+class Budget:
+    deadline: float | None = None  # on the wall clock, which worker processes share
+    memory: int | None = None  # bytes
+    fail_fast: bool = False
+    progress: Callable[[str], None] = lambda text: None
+
+    @property
+    def seconds_left(self) -> float:
+        return float("inf") if self.deadline is None else self.deadline - time.time()
+
+
+OUT_OF_TIME = "out of time"
+OUT_OF_MEMORY = "out of memory"
+CUT_SHORT = "cut short by a violation"

@@ -1,0 +1,23 @@
+"""Dune as a model: its rules, with all that is claimed of them."""
+
+from dune_model.game.rules import RULES
+from dune_model.game.rulings import RULINGS, make_rulings
+from dune_model.game.setups import simpler, start
+from dune_model.invariants import conservation, exactly_once, goals, lemmas, progress, rule_claims
+from dune_model.invariants.secrecy import POLICY
+from dune_model.invariants.terms import SPECIFICATION
+from dune_model.spec import Model
+
+#: Importing these adds their claims to the specification.
+CLAIMS = (conservation, exactly_once, goals, lemmas, progress, rule_claims)
+
+MODEL = Model(
+    "dune",
+    RULES,
+    SPECIFICATION,
+    start,
+    POLICY,
+    simpler=simpler,
+    rulings=RULINGS,
+    settings=lambda rulings: {"rulings": make_rulings(rulings)},
+)

@@ -1,0 +1,167 @@
+"""Each payment, look, draw and effect happens once per occasion. Monitors derive the occasions."""
+
+from dune_model.game.components import Cards, Faction
+from dune_model.game.deck import Drawing
+from dune_model.game.events import Cancelled, KaramaSpent, NothingToDraw, Paid, Peeked, Use, Uses
+from dune_model.game.phases.bidding import BiddingOpens
+from dune_model.game.state import Game, Lots, Phase
+from dune_model.invariants.terms import SPECIFICATION, has_free_slot, in_deck, in_hands
+from dune_model.spec import Family, Log, claim, state
+
+monitor = SPECIFICATION.monitor(Family.EXACTLY_ONCE)
+ATREIDES, CHOAM, EMPEROR, HARKONNEN = Faction.ATREIDES, Faction.CHOAM, Faction.EMPEROR, Faction.HARKONNEN
+
+
+def was_cancelled(log: Log, use: Use) -> bool:
+    return any(cancelled.use is use for cancelled in log.of(Cancelled))
+
+
+def lot_leaves(before: Game, after: Game) -> bool:
+    return before.lot is not None and after.lot is not before.lot
+
+
+def moves_on(before: Game, after: Game) -> bool:
+    """Whether this step brings up a lot or ends the phase, so that nothing may be left over."""
+    return (before.lot is None and after.lot is not None) or after.phase is not Phase.BIDDING
+
+
+def ran_out(before: Game, log: Log) -> bool:
+    return any(not in_deck(before) and not before.discard for _ in log.of(NothingToDraw))
+
+
+@monitor
+def spice_matches_payments(before: Game, after: Game, log: Log) -> None:
+    """Every change in spice equals that step's payments."""
+    for faction in Faction:
+        expected = before.spice[faction]
+        for paid in log.of(Paid):
+            if paid.payer is faction:
+                expected -= paid.amount
+            if paid.payee is faction:
+                expected += paid.amount
+        claim(after.spice[faction] == expected, "a faction's spice changed by more or less than its payments")
+
+
+@state
+class LotLedger:
+    paid_by: Faction | None = None
+
+
+@monitor
+def lot_paid_once(before: Game, after: Game, log: Log, ledger: LotLedger) -> None:
+    """A lot is paid for once, by its taker, with a Karama or the winning bid, to the right payee."""
+    for paid in log.of(Paid):
+        payer = paid.payer
+        if payer is not None:
+            claim(before.lot is not None and ledger.paid_by is None, "a lot was paid for twice")
+            claim(payer is before.auction.leader, "a faction paid for a lot that it did not win")
+            claim(paid.amount == before.auction.bid, "the price paid is not the winning bid")
+            earns = EMPEROR in before.table.seated and payer is not EMPEROR
+            payee = EMPEROR if earns and not was_cancelled(log, Use.CANCEL_INCOME) else None
+            claim(paid.payee is payee, "the price of a lot went to the wrong payee")
+            ledger.paid_by = payer
+    for spent in log.of(KaramaSpent):
+        if spent.use in (Use.PURCHASE, Use.PAYMENT):
+            claim(before.lot is not None and ledger.paid_by is None, "a lot was paid for twice")
+            ledger.paid_by = spent.by
+    if lot_leaves(before, after):
+        buyer = ledger.paid_by
+        if buyer is None:
+            claim(before.lot not in in_hands(after), "a lot was taken without payment")
+        else:
+            claim(before.lot in after.hands[buyer], "a lot did not reach the faction that paid for it")
+        ledger.paid_by = None
+
+
+@state
+class KaramaLedger:
+    effects_due: Uses = Uses.none()
+    cashed_in: bool = False
+
+
+def settle_effect(ledger: KaramaLedger, use: Use) -> None:
+    claim(use in ledger.effects_due, "a Karama's effect came twice, or with no Karama spent on it")
+    ledger.effects_due = ledger.effects_due.minus(use)
+
+
+@monitor
+def karama_takes_effect_once(before: Game, after: Game, log: Log, ledger: KaramaLedger) -> None:
+    """Each spent Karama cancels or cashes in once. A cash-in pays 3 a card, once a game."""
+    for spent in log.of(KaramaSpent):
+        claim(spent.card in before.hands[spent.by] - after.hands[spent.by], "a Karama worked without being spent")
+        if spent.use not in (Use.PURCHASE, Use.PAYMENT):
+            claim(spent.use not in ledger.effects_due, "two Karamas were spent on one effect")
+            ledger.effects_due = ledger.effects_due.plus(spent.use)
+        if spent.use is Use.CASH_IN:
+            claim(not ledger.cashed_in, "a special Karama was used twice")
+            ledger.cashed_in = True
+    for cancelled in log.of(Cancelled):
+        settle_effect(ledger, cancelled.use)
+    for paid in log.of(Paid):
+        if paid.payer is None:
+            settle_effect(ledger, Use.CASH_IN)
+            sold = len(before.hands[CHOAM]) - len(after.hands[CHOAM])
+            claim(paid.payee is CHOAM and paid.amount == 3 * sold, "the bank did not pay CHOAM 3 a card")
+    if moves_on(before, after):
+        claim(not ledger.effects_due, "a spent Karama never took effect")
+
+
+@state
+class PeekLedger:
+    answered: bool = False
+
+
+@monitor
+def peek_once_a_lot(before: Game, after: Game, log: Log, ledger: PeekLedger) -> None:
+    """Atreides sees each lot once, unless that look is cancelled (ATR-1)."""
+    if was_cancelled(log, Use.CANCEL_PEEK):
+        claim(not ledger.answered, "a look was cancelled after it was taken")
+        ledger.answered = True
+    for peeked in log.of(Peeked):
+        claim(peeked.card is before.lot and not ledger.answered, "Atreides had a look that it was not owed")
+        ledger.answered = True
+    if lot_leaves(before, after):
+        claim(ledger.answered == (ATREIDES in before.table.seated), "Atreides lost its look at a lot")
+        ledger.answered = False
+
+
+@state
+class BonusLedger:
+    due: bool = False
+
+
+@monitor
+def bonus_once_a_lot(before: Game, after: Game, log: Log, ledger: BonusLedger) -> None:
+    """Harkonnen draws one card for each lot that it takes with room to spare. Nobody else draws (HAR-2)."""
+    drawn = in_hands(after) - in_hands(before)
+    drawn &= in_deck(before) | before.discard if before.stack.top_is(Drawing) else in_deck(before)
+    if drawn:
+        claim(ledger.due and drawn == Cards.of(drawn.first()), "a card was drawn that nobody was owed")
+        claim(drawn <= after.hands[HARKONNEN], "the bonus card went to another faction")
+    if drawn or was_cancelled(log, Use.CANCEL_BONUS) or ran_out(before, log):
+        ledger.due = False
+    if moves_on(before, after):
+        claim(not ledger.due, "Harkonnen never got its bonus card")
+    if lot_leaves(before, after):
+        ledger.due = before.lot in after.hands[HARKONNEN] and has_free_slot(after, HARKONNEN)
+
+
+@state
+class RowLedger:
+    to_deal: Lots = 0
+
+
+@monitor
+def row_dealt_once(before: Game, after: Game, log: Log, ledger: RowLedger) -> None:
+    """The row gets one card for each faction that can bid when the phase opens (BID-2)."""
+    if before.stack.top_is(BiddingOpens):
+        able = sum(int(has_free_slot(before, faction)) for faction in before.table.seated)
+        ledger.to_deal = min(able, before.table.most_lots)
+    dealt = len(after.row) - len(before.row)
+    if dealt > 0:
+        claim(dealt <= ledger.to_deal, "the row got more cards than there are bidders")
+        ledger.to_deal -= dealt
+    if ran_out(before, log):
+        ledger.to_deal = 0
+    if moves_on(before, after):
+        claim(ledger.to_deal == 0, "the row got fewer cards than there are bidders")
