@@ -1,0 +1,1 @@
+"""Small models with published answers, which test the checkers and show the rule language."""

@@ -1,0 +1,185 @@
+"""A whole model as one C text, behind the small interface that the explorer is written against."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from dune_model.compiler import ir
+from dune_model.compiler.c.functions import Writer, c_type, get_word, initialiser, offsets, put_word
+from dune_model.compiler.c.memory import Memory, Slot, words
+from dune_model.compiler.layout import cell_of, sort_of
+from dune_model.compiler.program import Program, StepCode
+from dune_model.spec.control import LOG_CAPACITY
+from dune_model.spec.errors import ModelError
+from dune_model.spec.properties import Form
+from dune_model.spec.steps import Kind
+from dune_model.spec.types import IntType, OptionalType
+
+
+def argument_sorts(code: StepCode) -> list[ir.Sort]:
+    return [sort_of(parameter.type) for parameter in code.step.parameters]
+
+
+class Module:
+    def __init__(self, program: Program) -> None:
+        layout = program.layout
+        if layout.seats > 64 or len(layout.kinds) > 255:
+            raise ModelError("the native back end takes 64 seats and 255 kinds of frame: use --backend python")
+        self.program, self.memory = program, Memory(layout)
+        self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
+        self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
+        writer = Writer(self.memory)
+        functions = [line for function in program.functions for line in writer.function(function)]
+        self.outcomes = {number: outcome for outcome, number in writer.outcomes.items()}
+        cells = [*layout.cells.values(), *(cell for cells in layout.frames.values() for cell in cells)]
+        widths = writer.set_widths | {words(cell.sort) for cell in cells}
+        tables = [
+            f"static const {c_type(sort)} {name}[] = {{{', '.join(initialiser(one, sort) for one in table)}}};"
+            for (table, sort), name in writer.tables.items()
+        ]
+        self.set_words = max(widths)
+        self.text = "\n".join(
+            [
+                (Path(__file__).parent / "prelude.h").read_text(encoding="utf-8"),
+                *(f"DEFINE_SET({count})" for count in sorted(widths)),
+                *self._types(),
+                *tables,
+                *functions,
+                *self._dispatch(),
+                *self._enumerate(),
+                (Path(__file__).parent / "probe.h").read_text(encoding="utf-8"),
+            ]
+        )
+
+    def _types(self) -> Iterator[str]:
+        program, memory = self.program, self.memory
+        sizes = {
+            "MOST_FRAMES": program.layout.depth,
+            "MOST_EVENTS": LOG_CAPACITY,
+            "STEPS": len(program.steps),
+            "CLAIMS": len(program.claims),
+            "ARGUMENT_WORDS": self.argument_words,
+            "EVENT_WORDS": self.event_words,
+            "SET_WORDS": self.set_words,
+            "STATE_BYTES": memory.size,
+            "GAME_AT": memory.game_at,
+            "HAS_POLICY": int(program.observations is not None),
+        }
+        yield from (f"#define {name} {size}" for name, size in sizes.items())
+
+        def members(slots: list[Slot]) -> str:
+            return " ".join(slot.declaration for slot in slots)
+
+        yield "typedef union { uint8_t kind;"
+        yield from (f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items())
+        yield "} Frame;"
+        padding = f"uint8_t padding[{memory.size - memory.used}];" if memory.size > memory.used else ""
+        yield "typedef struct __attribute__((aligned(8), may_alias)) {"
+        yield f"{members(list(memory.slots.values()))} uint8_t depth; Frame frames[MOST_FRAMES]; {padding} }} State;"
+        facts = [f"offsetof(State, {slot.member}) == {slot.offset}" for slot in memory.slots.values()]
+        facts += [f"offsetof(Frame, k{k}.{s.member}) == {s.offset}" for k, slots in memory.frames.items() for s in slots]
+        facts += [f"offsetof(State, frames) == {memory.frames_at}", f"sizeof(Frame) == {memory.frame_size}"]
+        facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
+        yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
+        yield """
+typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
+static Event events[MOST_EVENTS];
+static int event_count;
+typedef struct { int32_t step, by; uint64_t words[ARGUMENT_WORDS]; } Move;
+/* The limits on one step's moves. `most` is by argument word; `draws` is empty where there is no limit. */
+typedef struct { uint64_t seats; int64_t most[ARGUMENT_WORDS]; uint64_t draws[ARGUMENT_WORDS][SET_WORDS]; } Limits;
+static Move *next_move(void);"""
+
+    def _dispatch(self) -> Iterator[str]:
+        program, observations = self.program, self.program.observations
+
+        def by_step(name: str, functions: list[ir.Function | None], observer: bool = False) -> Iterator[str]:
+            yield f"INLINE int {name}(State *s, const Move *m{', set1 observer' * observer}) {{ switch (m->step) {{"
+            for number, (code, function) in enumerate(zip(program.steps, functions, strict=True)):
+                if function:
+                    args = ["s", *["observer"] * observer, "m->by", *_arguments(code, len(code.step.parameters))]
+                    yield f"case {number}: return {function.name}({', '.join(args)});"
+            yield "} return 0; }"
+
+        def flags(name: str, values: list[bool]) -> str:
+            return f"static const uint8_t {name}[] = {{{''.join(f'{int(value)}, ' for value in values)}0}};"
+
+        yield from by_step("model_gate", [code.gate for code in program.steps])
+        yield from by_step("model_step", [code.body for code in program.steps])
+        for name in ("seated", "waiting", "is_over"):
+            yield f"#define model_{name} {getattr(program, name).name}"
+        yield flags("is_anytime", [code.step.kind is Kind.ANYTIME for code in program.steps])
+        yield flags("is_chance", [code.step.kind is Kind.CHANCE for code in program.steps])
+        yield flags("is_by_table", [code.step.by_table for code in program.steps])
+        yield flags("is_monitor", [prop.form is Form.MONITOR for prop in program.claims])
+        yield "static int model_claim(int claim, State *before, State *after) { switch (claim) {"
+        for number, function in enumerate(program.claims.values()):
+            yield f"case {number}: return {function.name}({', '.join(['before', 'after'][-len(function.worlds) :])});"
+        yield "} return 0; }"
+        yield "static int model_goal(int goal, State *before, State *after, int64_t *met) { switch (goal) {"
+        yield from (f"case {n}: return {goal.name}(before, after, met);" for n, goal in enumerate(program.goals.values()))
+        yield "} return 0; }"
+        if observations:
+            steps = [observations.steps[code.step] for code in program.steps]
+            yield from by_step("model_appearance", [step.appearance for step in steps], observer=True)
+            yield from by_step("model_attested", [step.attested for step in steps])
+            yield flags("is_private", [step.is_private for step in steps])
+            yield flags("attests", [step.attested is not None for step in steps])
+            for name in ("public", "private", "views"):
+                yield f"#define model_{name} {getattr(observations, name).name}"
+
+    def _enumerate(self) -> Iterator[str]:
+        """Every move that passes the gate, within `limits`, in the order of spec/engine.py."""
+        yield "static int model_moves(State *s, uint64_t seated, uint64_t waiting, const Limits *limits) {"
+        yield "int stop; Move current; Move *m = &current; const Limits *l;"
+        yield "if (!s->depth) return 0;\nswitch (s->frames[s->depth - 1].kind) {"
+        numbered = list(enumerate(self.program.steps))
+        for kind in (*self.program.layout.kinds.values(), None):
+            yield f"case {kind}:" if kind else "}"
+            for number, code in numbered:
+                if code.frame == kind:
+                    actors = "waiting ? seated : 0" if code.step.kind is Kind.ANYTIME else "waiting"
+                    actors = "!waiting" if code.step.by_table else actors
+                    yield f"l = limits + {number}; current = (Move){{{number}}};"
+                    yield f"for (uint64_t left = ({actors}) & l->seats; left; left &= left - 1) {{"
+                    yield "m->by = __builtin_ctzll(left);"
+                    yield from _loops(code, 0)
+                    yield "}"
+            yield "break;" if kind else "return 0; }"
+
+
+def _arguments(code: StepCode, count: int) -> list[str]:
+    sorts = argument_sorts(code)[:count]
+    return [get_word("m->words", at, sort) for sort, at in zip(sorts, offsets(sorts), strict=False)]
+
+
+def _loops(code: StepCode, index: int) -> Iterator[str]:
+    sorts = argument_sorts(code)
+    if index == len(sorts):
+        yield "*next_move() = current;"
+        return
+    at, options, kind = offsets(sorts)[index], code.options[index], code.step.parameters[index].type
+    if options is None:
+        cell = cell_of("an argument", kind)
+        high = f"(l->most[{at}] < {cell.high} ? l->most[{at}] : {cell.high})" if isinstance(kind, IntType) else cell.high
+        yield f"for (int64_t a{index} = {cell.low}; a{index} <= {high}; a{index}++) {{ m->words[{at}] = a{index};"
+        if isinstance(kind, OptionalType) and isinstance(kind.inner, IntType) and kind.inner.bounds:
+            yield f"if (a{index} >= 0 && a{index} < {kind.inner.bounds.low}) continue;"
+        yield from _loops(code, index + 1)
+        yield "}"
+        return
+    sets, offered = c_type(options.results[0]), f"o{index}"
+    yield f"{sets} {offered};"
+    yield f"if ((stop = {options.name}({', '.join(['s', 'm->by', *_arguments(code, index), f'&{offered}'])}))) return stop;"
+    if sorts[index] > 0:
+        yield f"{sets} a{index} = {{{{0}}}}; do {{ {put_word('m->words', at, sorts[index], f'a{index}')}"
+        yield from _loops(code, index + 1)
+        yield f"}} while ({sets}_any(a{index} = {sets}_next_subset(a{index}, {offered})));"
+        return
+    yield f"""{sets} d{index} = {sets}_get(l->draws[{at}]);
+if ({sets}_any(d{index}) && {sets}_any({offered})) {{
+d{index} = {sets}_meet(d{index}, {offered});
+{offered} = {sets}_any(d{index}) ? d{index} : {sets}_single({sets}_first({offered}));
+}}
+for (; {sets}_any({offered}); {offered} = {sets}_rest({offered})) {{ m->words[{at}] = {sets}_first({offered});"""
+    yield from _loops(code, index + 1)
+    yield "}"
