@@ -1,0 +1,1 @@
+"""Hypothesis machines that play any model."""

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dune_model.checkers.starts import patience, starts, trace_of
+from dune_model.checkers.paths import patience, trace_of
 from dune_model.compiler.c.functions import offsets
 from dune_model.compiler.c.memory import width
 from dune_model.compiler.c.module import argument_sorts
@@ -19,7 +19,7 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import Property
 from dune_model.spec.scenario import Goal, Scenario, Scope
 from dune_model.spec.steps import Move
-from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness
+from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness, starts
 from dune_model.spec.walk import Trace, Walk
 
 #: In the order of findings.h.
@@ -36,7 +36,9 @@ _u32, _u64 = ctypes.c_uint32, ctypes.c_uint64
 @cache
 def native_explorer(program: Program) -> Native:
     parts = ("store.h", "findings.h", "pairs.h", "cycles.h", "explore.c")
-    return Native(program, "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in parts))
+    return Native(
+        program, "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in parts)
+    )
 
 
 def _structure(**fields: Any) -> Any:
@@ -87,11 +89,19 @@ class _Search:
             survey.stopped = survey.stopped or CUT_SHORT
         survey.seconds = time.perf_counter() - began
 
-        survey.states, survey.transitions, survey.paired = counts.states, counts.transitions, bool(counts.paired)
+        survey.states, survey.transitions, survey.paired = (
+            counts.states,
+            counts.transitions,
+            bool(counts.paired),
+        )
         survey.extent = f"{counts.expanded:,} of the {counts.states:,} states found were expanded"
         fired = (ctypes.c_uint8 * len(self.program.steps)).in_dll(c, "fired")
-        survey.fired.update(code.step.name for code, flag in zip(self.program.steps, fired, strict=True) if flag)
-        survey.reached.update(goal.name for goal, its in zip(self.scenario.goals, goals, strict=True) if its.reached)
+        survey.fired.update(
+            code.step.name for code, flag in zip(self.program.steps, fired, strict=True) if flag
+        )
+        survey.reached.update(
+            goal.name for goal, its in zip(self.scenario.goals, goals, strict=True) if its.reached
+        )
         self._collect()
 
     def _expand(self) -> str | None:
@@ -113,7 +123,11 @@ class _Search:
         for start in range(0, self.counts.expanded, 10 * _SLICE):
             if self.budget.seconds_left <= 0:
                 return OUT_OF_TIME
-            if (status := self.c.explore_review(_u64(start), _u64(min(start + 10 * _SLICE, self.counts.expanded)))) != _DONE:
+            if (
+                status := self.c.explore_review(
+                    _u64(start), _u64(min(start + 10 * _SLICE, self.counts.expanded))
+                )
+            ) != _DONE:
                 return _STOPPED[status]
         return None
 
@@ -137,7 +151,12 @@ class _Search:
     def _goals(self, goals: tuple[Goal, ...]) -> Any:
         program, memory, i32, u8 = self.program, self.native.memory, ctypes.c_int32, ctypes.c_uint8
         kind = _structure(
-            by=i32, when=i32, reached=i32, steps=u8 * (len(program.steps) + 1), mask=u8 * memory.size, value=u8 * memory.size
+            by=i32,
+            when=i32,
+            reached=i32,
+            steps=u8 * (len(program.steps) + 1),
+            mask=u8 * memory.size,
+            value=u8 * memory.size,
         )
         packed = (kind * len(goals))()
         for goal, its in zip(goals, packed, strict=True):
@@ -152,11 +171,17 @@ class _Search:
         return packed
 
     def _collect(self) -> None:
-        kind = _structure(found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type)
-        for prop, finding in zip(self.numbered, (kind * len(self.numbered)).in_dll(self.c, "findings"), strict=True):
+        kind = _structure(
+            found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type
+        )
+        for prop, finding in zip(
+            self.numbered, (kind * len(self.numbered)).in_dll(self.c, "findings"), strict=True
+        ):
             if not finding.found:
                 continue
-            first = self._trace(finding.state, [self.native.to_move(finding.move)] if finding.has_move else [])
+            first = self._trace(
+                finding.state, [self.native.to_move(finding.move)] if finding.has_move else []
+            )
             if prop in built_in.PAIRED:
                 observer = self.program.model.rules.seats(finding.observer)
                 witness = Witness(prop, (first, self._trace(finding.other, [])), observer)
@@ -166,7 +191,9 @@ class _Search:
 
     def _trace(self, state: int, backwards: list[Move]) -> Trace:
         parent, move = _u32(), self.native.move_type()
-        while (status := self.c.explore_parent(_u32(state), ctypes.byref(parent), ctypes.byref(move))) == _RUNNING:
+        while (
+            status := self.c.explore_parent(_u32(state), ctypes.byref(parent), ctypes.byref(move))
+        ) == _RUNNING:
             backwards.append(self.native.to_move(move))
             state = parent.value
         if status != _DONE:

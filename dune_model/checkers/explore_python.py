@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Hashable
 from typing import Any
 
-from dune_model.checkers.starts import patience, starts, trace_of
+from dune_model.checkers.paths import patience, trace_of
 from dune_model.spec.engine import BREACHES, Attempt
 from dune_model.spec.errors import Refused
 from dune_model.spec.graph import find_cycle, find_trap
@@ -29,7 +29,7 @@ from dune_model.spec.properties import (
 )
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.steps import Kind, Move, Step
-from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness
+from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness, starts
 from dune_model.spec.walk import Trace, Walk
 
 
@@ -117,7 +117,9 @@ class _Search:
             for goal in self.scenario.goals:
                 if goal.name not in survey.reached and judge.meets(goal, game, tried.move, tried.after):
                     survey.reached.add(goal.name)
-            self.edges[state].append((self._number(after, (state, tried.move)), tried.step.kind is Kind.ANYTIME))
+            self.edges[state].append(
+                (self._number(after, (state, tried.move)), tried.step.kind is Kind.ANYTIME)
+            )
         if self.pairs:
             self.pairs.add(state, game, attempts)
         if judge.stall(game, attempts):
@@ -177,16 +179,24 @@ class _Pairs:
             for tried in attempts:
                 if tried.after is None:
                     continue
-                looks, effect = pairing.appearance(game, tried, observer), pairing.effect(tried.after, observer)
+                looks, effect = (
+                    pairing.appearance(game, tried, observer),
+                    pairing.effect(tried.after, observer),
+                )
                 if looks is None and effect != (knowledge, ()):
                     search.report(UNSEEN, state, state, observer=observer)
-                if looks is not None and (seen := self.effects.setdefault((bucket, looks), (state, effect)))[1] != effect:
+                if (
+                    looks is not None
+                    and (seen := self.effects.setdefault((bucket, looks), (state, effect)))[1] != effect
+                ):
                     search.report(RELEASES, seen[0], state, observer=observer)
             if not observer:
                 self.members[bucket].append((state, game))
                 for step, move, _, error in attempts:
                     if pairing.steps[step].attests and not isinstance(error, Refused):
-                        self.attested[bucket].setdefault((step, move, pairing.attested(game, step, move)), state)
+                        self.attested[bucket].setdefault(
+                            (step, move, pairing.attested(game, step, move)), state
+                        )
 
     def _answer(self, tried: Attempt, observer: Observer) -> Hashable:
         """What paired states must agree on about a move, where it attests nothing to this observer."""

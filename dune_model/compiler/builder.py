@@ -5,7 +5,16 @@ from contextlib import contextmanager
 
 from dune_model.compiler import ir
 from dune_model.compiler.layout import Layout, sort_of
-from dune_model.compiler.values import Compound, Data, Scalar, Unsupported, assemble, exprs, part_types, variables
+from dune_model.compiler.values import (
+    Compound,
+    Data,
+    Scalar,
+    Unsupported,
+    assemble,
+    exprs,
+    part_types,
+    variables,
+)
 from dune_model.spec.types import (
     INT,
     NONE,
@@ -187,4 +196,6 @@ def join(first: Type, second: Type) -> Type:
             return wide
         if wide == NONE and (isinstance(narrow, EnumType) or (isinstance(narrow, IntType) and narrow.bounds)):
             return OptionalType(narrow)
-    raise Unsupported(f"{first} and {second} do not go together: use an if statement and an annotated variable")
+    raise Unsupported(
+        f"{first} and {second} do not go together: use an if statement and an annotated variable"
+    )

@@ -145,6 +145,7 @@ class ForFrames:
     world: str
     cases: dict[int, tuple[tuple[Var, ...], Block]]
     carried: tuple[tuple[Var, Cell], ...] = ()
+    empty: tuple[int, ...] = ()  # the values of `carried` before the first frame
     key: object = None
     extras: tuple[Expr, ...] = ()
 
@@ -231,6 +232,7 @@ class Function:
     writes: set[str] = attrs.Factory(set)
     may_refuse: bool = False
     may_breach: bool = False
+    reads_log: bool = False
 
 
 def number(value: int) -> Const:

@@ -83,7 +83,13 @@ def decode(kind: ScalarType, number: int) -> Any:
         return None if number == ir.NONE or kind.inner is None else decode(kind.inner, number)
     if isinstance(kind, EnumType):
         return list(kind.cls)[number]
-    return kind.cls(number) if isinstance(kind, SetType) else bool(number) if isinstance(kind, BoolType) else number
+    return (
+        kind.cls(number)
+        if isinstance(kind, SetType)
+        else bool(number)
+        if isinstance(kind, BoolType)
+        else number
+    )
 
 
 def decode_move(model: Model, step: Step, by: int, args: list[int]) -> Move:
@@ -118,7 +124,7 @@ class Layout:
         if len(self.roots) <= len(model.ledgers):
             raise ModelError("two ledgers have one name: rename one")
         self.cells = {cell.name: cell for root, kind in self.roots.items() for cell in cells_of(root, kind)}
-        self.kinds: dict[type, int] = {cls: kind for kind, cls in enumerate(rules.frames, 1)}
+        self.kinds: dict[Any, int] = {cls: kind for kind, cls in enumerate(rules.frames, 1)}
         self.event_kinds: dict[type, int] = {cls: kind for kind, cls in enumerate(rules.events)}
         self.frames = {kind: scalar_cells(cls.__name__, record_type(cls)) for cls, kind in self.kinds.items()}
         self.events = [scalar_cells(cls.__name__, record_type(cls)) for cls in rules.events]
@@ -129,10 +135,14 @@ class Layout:
 
     def flatten(self, position: Position) -> Flat:
         cells: dict[str, list[int]] = {name: [] for name in self.cells}
-        for (root, kind), item in zip(self.roots.items(), (position.game, *position.ledgers.values()), strict=True):
+        for (root, kind), item in zip(
+            self.roots.items(), (position.game, *position.ledgers.values()), strict=True
+        ):
             fill(cells, root, kind, item)
         frames = position.game.stack.items
-        return Flat(cells, [(self.kinds[type(one)], scalars_of(record_type(type(one)), one)) for one in frames])
+        return Flat(
+            cells, [(self.kinds[type(one)], scalars_of(record_type(type(one)), one)) for one in frames]
+        )
 
     def locate(self, condition: Condition) -> tuple[ir.Cell, int]:
         """The cell that a goal's condition tests, and the place in it."""

@@ -49,7 +49,9 @@ def binary(out: Builder, operator: ast.operator, left: Data, right: Data) -> Sca
         other = exprs(out.convert(right, left.type))[0]
         return Scalar(ir.op(_SET_ALGEBRA[type(operator)], left.expr, other), left.type)
     if type(operator) not in _ARITHMETIC:
-        raise Unsupported("this operator is not in the rule language: use + - * // % on ints, and | & - on sets")
+        raise Unsupported(
+            "this operator is not in the rule language: use + - * // % on ints, and | & - on sets"
+        )
     name, second = _ARITHMETIC[type(operator)], integer(out, right)
     if name in ("div", "mod") and not (isinstance(second, ir.Const) and second.value > 0):
         raise Unsupported("// and % need a positive constant on the right")
@@ -98,4 +100,6 @@ def select(condition: ir.Expr, chosen: Data, other: Data) -> Data:
     if isinstance(chosen, Scalar) and isinstance(other, Scalar):
         return Scalar(ir.op("ite", condition, chosen.expr, other.expr), chosen.type)
     assert isinstance(chosen, Compound) and isinstance(other, Compound)
-    return Compound(tuple(select(condition, *pair) for pair in zip(chosen.parts, other.parts, strict=True)), chosen.type)
+    return Compound(
+        tuple(select(condition, *pair) for pair in zip(chosen.parts, other.parts, strict=True)), chosen.type
+    )

@@ -94,7 +94,9 @@ class Unit:
             one = given[name] if name in given else lift(parameter.default)
             if isinstance(one, Scalar):
                 if name not in self._hints[function]:
-                    raise Unsupported(f"the parameter {name!r} of {function.__name__} needs a type annotation")
+                    raise Unsupported(
+                        f"the parameter {name!r} of {function.__name__} needs a type annotation"
+                    )
                 one = out.convert(one, type_of(self._hints[function][name]))
             elif not isinstance(one, Compound | Place | Static | Outputs):
                 raise Unsupported(f"{describe(one)} cannot be passed on: use one of its fields or methods")
@@ -106,6 +108,7 @@ class Unit:
     ) -> tuple[ir.Function, Type | None]:
         out = self.begin(function.__qualname__, location(function))
         out.function.worlds = tuple(f"w{at}" for at in range(len(worlds)))
+        out.function.reads_log = Outputs() in arguments.values()
         inner: dict[str, Value] = {}
         for name, one in arguments.items():
             if isinstance(one, Place):

@@ -109,7 +109,9 @@ def lift(item: Any, kind: Type | None = None) -> Value:
     if isinstance(kind, ScalarType):
         return Scalar(ir.Const(encode(item), sort_of(kind)), kind)
     if isinstance(kind, RecordType) and kind.frozen:
-        return Compound(tuple(as_data(lift(getattr(item, name), part)) for name, part in kind.fields.items()), kind)
+        return Compound(
+            tuple(as_data(lift(getattr(item, name), part)) for name, part in kind.fields.items()), kind
+        )
     if isinstance(kind, ArrayType):
         return Compound(tuple(as_data(lift(inner, kind.item)) for inner in item.items), kind)
     return Static(item)
@@ -157,4 +159,6 @@ def assemble(kind: Type, make: Callable[[ScalarType], ir.Expr]) -> Data:
         return Scalar(make(kind), kind)
     if isinstance(kind, RecordType | ArrayType) and kind.frozen:
         return Compound(tuple(assemble(part, make) for part in part_types(kind)), kind)
-    raise Unsupported(f"{kind} is mutable and cannot be copied: pass it as an argument, or change it in place")
+    raise Unsupported(
+        f"{kind} is mutable and cannot be copied: pass it as an argument, or change it in place"
+    )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice, product
 from math import prod
-from pathlib import Path
 from typing import Any
 
 from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, WORTHLESS, Card, Cards, Faction
@@ -25,7 +24,6 @@ from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import DEFAULT_DEPTH, Condition, Goal, Scenario, Scope, Setup
 from dune_model.spec.steps import Move
 
-BUNDLED = Path(__file__).parent / "scenarios"
 FORMAT = 1
 MOST_SETUPS = 10_000
 LIMITS = ("lots", "max-bid", "draws", "depth")
@@ -51,7 +49,9 @@ def read_scenario(
     pool.used = cards_of(listed_cards(fortunes[0]))
     with at("vary.cards"):
         cards = pool.take(varied)
-    setups = tuple(islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1))
+    setups = tuple(
+        islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1)
+    )
     if len(setups) > MOST_SETUPS:
         raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: vary fewer cards")
 
@@ -95,7 +95,10 @@ def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tup
 
 def _fortunes(base: Setup) -> Iterator[dict[str, Any]]:
     with at("spice"):
-        lists = {name: one if isinstance(one, list) else [one] for name, one in expect(base.get("spice", {}), dict).items()}
+        lists = {
+            name: one if isinstance(one, list) else [one]
+            for name, one in expect(base.get("spice", {}), dict).items()
+        }
         if not all(lists.values()):
             raise InputError("a list of amounts to try is empty")
         if prod(map(len, lists.values())) > MOST_SETUPS:
@@ -118,7 +121,11 @@ def _deals(setup: Setup, varied: list[Card], listed: Cards) -> Iterator[Setup]:
 
 
 def _scope(
-    given: dict[str, Any], limits: Mapping[str, object], setups: tuple[Setup, ...], pool: CardPool, varied: Cards
+    given: dict[str, Any],
+    limits: Mapping[str, object],
+    setups: tuple[Setup, ...],
+    pool: CardPool,
+    varied: Cards,
 ) -> tuple[Scope, list[str]]:
     first = setups[0]
     # Without a limit, one more than anybody has still lets every seat overbid.
@@ -148,8 +155,12 @@ def _representatives(deck: Cards) -> Cards:
 
 def _forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
     entry = table(data, ["action", "by"], ["action"])
-    action = pick("action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table])
-    return action, next(iter(by_faction({expect(entry["by"], str): None}, factions))) if "by" in entry else None
+    action = pick(
+        "action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table]
+    )
+    return action, next(
+        iter(by_faction({expect(entry["by"], str): None}, factions))
+    ) if "by" in entry else None
 
 
 class _Reader:
@@ -183,7 +194,9 @@ class _Reader:
         for faction, amount in by_faction(entry.get("spice", {}), self.factions).items():
             after.append(Condition(("spice", faction), whole_number(amount, 0, MOST_SPICE)))
         for faction, names in by_faction(entry.get("hands", {}), self.factions).items():
-            after.append(Condition(("hands", faction), Cards.of(*self.pool.find_each(names, self.hands[faction]))))
+            after.append(
+                Condition(("hands", faction), Cards.of(*self.pool.find_each(names, self.hands[faction])))
+            )
         name = expect(entry.get("name", when or action or ""), str)
         if not name or not (when or action or after):
             raise InputError("a goal needs `goal` or `action`, or a `name` with `spice` or `hands`")
@@ -193,4 +206,6 @@ class _Reader:
             for choice in choices if isinstance(choices, list) else [choices]:
                 for key, alternative in parse_rulings({ruling: choice}).items():
                     waived = f"{key}={alternative}" if in_force[key] == alternative else waived
-        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived)
+        return Goal(
+            name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived
+        )

@@ -23,7 +23,19 @@ from dune_model.spec.codec import at, expect, normal, parse_symbol, pick, table,
 from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Setup
 
-SETUP_KEYS = ("factions", "game", "card-sets", "extra-cards", "phase", "turn", "spice", "hands", "deck", "discard")
+SETUP_KEYS = (
+    "factions",
+    "game",
+    "card-sets",
+    "extra-cards",
+    "phase",
+    "turn",
+    "spice",
+    "hands",
+    "deck",
+    "discard",
+    "removed",
+)
 #: Six such fortunes and a cash-in still fit in one faction's count.
 MOST_STARTING_SPICE = 150
 #: Their Bidding rules are missing, and a verdict that ignored them would be false.
@@ -37,7 +49,9 @@ class CardPool:
     def __init__(self, cards: Cards, named: list[object]) -> None:
         self.cards, self.used = cards, Cards.none()
         # Copies that the file names by id are never given to a printed name.
-        self._spoken_for = Cards.of(*(_BY_ID[normal(str(name))] for name in named if normal(str(name)) in _BY_ID))
+        self._spoken_for = Cards.of(
+            *(_BY_ID[normal(str(name))] for name in named if normal(str(name)) in _BY_ID)
+        )
 
     def find(self, name: object, prefer: Cards) -> Card:
         card = parse_symbol(Card, name)
@@ -49,7 +63,9 @@ class CardPool:
             home = next((title for title, cards in CARD_SETS.items() if card in cards), None)
             reprint = next((new for new, old in REPRINTS.items() if old is card and new in self.cards), None)
             repair = f"add {home!r} to card-sets" if home else "add it to extra-cards"
-            raise InputError(f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}")
+            raise InputError(
+                f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}"
+            )
         return next((one for one in copies if one in prefer), copies[0])
 
     def find_each(self, names: object, prefer: Cards) -> list[Card]:
@@ -87,7 +103,9 @@ def read_factions(data: object) -> list[Faction]:
         if factions.count(faction) > 1:
             raise InputError(f"{faction.id} is seated twice")
         if faction in NOT_MODELLED:
-            raise InputError(f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards")
+            raise InputError(
+                f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards"
+            )
     if not 2 <= len(factions) <= MOST_SEATS:
         raise InputError(f"a game seats 2 to {MOST_SEATS} factions, not {len(factions)}")
     return factions
@@ -114,7 +132,12 @@ def read_cards_in_play(setup: Mapping[str, Any]) -> Cards:
 
 def listed_cards(setup: Mapping[str, Any]) -> list[object]:
     hands = setup.get("hands")
-    lists = [setup.get("deck"), setup.get("discard"), *(hands.values() if isinstance(hands, dict) else ())]
+    lists = [
+        setup.get("deck"),
+        setup.get("discard"),
+        setup.get("removed"),
+        *(hands.values() if isinstance(hands, dict) else ()),
+    ]
     return [name for names in lists if isinstance(names, list) for name in names]
 
 
@@ -129,7 +152,9 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
     cards = read_cards_in_play(setup)
     pool = CardPool(cards, listed_cards(setup) + (also_named or []))
     with at("spice"):
-        spice = {faction: STARTING_SPICE[faction] for faction in factions} | by_faction(setup.get("spice", {}), factions)
+        spice = {faction: STARTING_SPICE[faction] for faction in factions} | by_faction(
+            setup.get("spice", {}), factions
+        )
     with at("hands"):
         hands = {faction: [] for faction in factions} | by_faction(setup.get("hands", {}), factions)
     for faction in factions:
@@ -138,13 +163,17 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         with at(f"hands.{faction.id}"):
             hands[faction] = pool.take(hands[faction])
             if len(hands[faction]) > HAND_LIMIT[faction]:
-                raise InputError(f"{len(hands[faction])} cards are over the hand limit of {HAND_LIMIT[faction]}")
+                raise InputError(
+                    f"{len(hands[faction])} cards are over the hand limit of {HAND_LIMIT[faction]}"
+                )
     with at("deck"):
         deck = pool.take(setup.get("deck", []))
         if len(deck) > MOST_ON_TOP:
             raise InputError(f"at most {MOST_ON_TOP} cards can be stacked on top of the deck")
     with at("discard"):
         discard = pool.take(setup.get("discard", []))
+    with at("removed"):
+        removed = pool.take(setup.get("removed", []))
     with at("game"):
         level = pick("game", setup.get("game", "advanced"), ["basic", "advanced"])
     with at("turn"):
@@ -164,6 +193,7 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         "hands": {faction.id: [card.id for card in hands[faction]] for faction in factions},
         "deck": [card.id for card in deck],
         "discard": [card.id for card in discard],
+        "removed": [card.id for card in removed],
     }
 
 
@@ -178,9 +208,11 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
     return Game(
         table=Table(
             seated=Factions.of(*factions),
-            seat=Fixed({faction: factions.index(faction) if faction in factions else 0 for faction in Faction}),
+            seat=Fixed(
+                {faction: factions.index(faction) if faction in factions else 0 for faction in Faction}
+            ),
             advanced=setup["game"] == "advanced",
-            cards=cards,
+            cards=cards - cards_of(setup["removed"]),
             most_lots=setup["lots"],
         ),
         rulings=make_rulings(rulings),
@@ -190,7 +222,10 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
         spice=Array({faction: setup["spice"].get(faction.id, 0) for faction in Faction}),
         hands=Array({faction: cards_of(setup["hands"].get(faction.id, [])) for faction in Faction}),
         reserved=Array({faction: Cards.none() for faction in Faction}),
-        deck=Deck(BoundedList(_BY_ID[name] for name in reversed(setup["deck"])), cards - cards_of(listed_cards(setup))),
+        deck=Deck(
+            BoundedList(_BY_ID[name] for name in reversed(setup["deck"])),
+            cards - cards_of(listed_cards(setup)),
+        ),
         discard=cards_of(setup["discard"]),
         row=BoundedList(),
         lot=None,
@@ -207,11 +242,17 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
 def simpler(setup: Setup) -> Iterator[tuple[str, Setup]]:
     """One change at a time, the largest first. A set-up that `start` refuses is passed over."""
     for name in setup["factions"]:
-        parts = {key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")}
-        yield f"unseat {name}", setup | parts | {"factions": [one for one in setup["factions"] if one != name]}
+        parts = {
+            key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")
+        }
+        yield (
+            f"unseat {name}",
+            setup | parts | {"factions": [one for one in setup["factions"] if one != name]},
+        )
     for lots in range(1, setup["lots"]):
         yield f"deal {lots}", setup | {"lots": lots}
-    for key in ("extra-cards", "card-sets", "deck", "discard"):
+    for key in ("extra-cards", "card-sets", "deck", "discard", "removed"):
+        yield f"clear {key}", setup | {key: []}
         for name in setup[key]:
             yield f"drop {name} from {key}", setup | {key: [one for one in setup[key] if one != name]}
     for name, hand in setup["hands"].items():

@@ -176,7 +176,9 @@ class View:
 
 
 def view(game: Hand, seat: Player | None) -> View:
-    return View(None if seat is None else game.hole[seat], game.shared, sum(game.staked[one] for one in Player))
+    return View(
+        None if seat is None else game.hole[seat], game.shared, sum(game.staked[one] for one in Player)
+    )
 
 
 SPECIFICATION = Specification()
@@ -202,7 +204,18 @@ def showdown(after: Hand) -> bool:
 
 
 POLICY = Policy()
-POLICY.label(Hand, "is_leduc", "players", "cards", "shared", "folded", "staked", "history", to=Who.EVERYONE, rule="open")
+POLICY.label(
+    Hand,
+    "is_leduc",
+    "players",
+    "cards",
+    "shared",
+    "folded",
+    "staked",
+    "history",
+    to=Who.EVERYONE,
+    rule="open",
+)
 POLICY.label(Hand, "deck", to=Who.NOBODY, rule="face down")
 POLICY.label(Hand, "hole", to=Who.OWNER, rule="face down")
 POLICY.label(Dealing, "to", to=Who.EVERYONE, rule="open")
@@ -223,7 +236,19 @@ def _start(is_leduc: bool, count: int) -> Hand:
     cards = Cards.of(*list(Card)[: 6 if is_leduc else count + 1])
     staked = Array[Player, int]({player: int(player in players) for player in Player})
     stack = Stack([Dealing(Player.FIRST)])
-    return Hand(is_leduc, players, cards, cards, Array(dict.fromkeys(Player)), None, Players.none(), staked, BoundedList(), stack, Log())
+    return Hand(
+        is_leduc,
+        players,
+        cards,
+        cards,
+        Array(dict.fromkeys(Player)),
+        None,
+        Players.none(),
+        staked,
+        BoundedList(),
+        stack,
+        Log(),
+    )
 
 
 def start_kuhn(setup: Setup, rulings: Mapping[str, str]) -> Hand:

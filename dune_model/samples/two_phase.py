@@ -138,7 +138,9 @@ def commits_are_unanimous(game: Network) -> None:
     claim(game.verdict is Verdict.ABORT or not game.aborted & game.prepared, "a prepared manager gave up")
     claim(game.verdict is Verdict.COMMIT or not game.committed, "a manager committed without being told to")
     claim(game.verdict is not Verdict.COMMIT or game.counted == game.managers, "the commit came too soon")
-    claim(game.aborted <= game.managers and bool(game.stack), "the protocol is not running among its managers")
+    claim(
+        game.aborted <= game.managers and bool(game.stack), "the protocol is not running among its managers"
+    )
 
 
 @SPECIFICATION.at_start
@@ -156,10 +158,15 @@ def start(setup: Setup, rulings: Mapping[str, str]) -> Network:
     with at("managers"):
         count = whole_number(table(setup, ["managers"], ["managers"])["managers"], 1, len(Manager))
     none = Managers.none()
-    return Network(Managers.of(*list(Manager)[:count]), none, none, none, none, Verdict.OPEN, Stack([Protocol()]), Log())
+    return Network(
+        Managers.of(*list(Manager)[:count]), none, none, none, none, Verdict.OPEN, Stack([Protocol()]), Log()
+    )
 
 
 MODEL = Model(
-    "two-phase", Rules(Network, Managers, [sys.modules[__name__]], seated=seated, is_over=is_over), SPECIFICATION, start
+    "two-phase",
+    Rules(Network, Managers, [sys.modules[__name__]], seated=seated, is_over=is_over),
+    SPECIFICATION,
+    start,
 )
 SCENARIO = Scenario("two-phase", ({"managers": 3},), goals=(Goal("all-commit", when="all-commit"),), depth=12)

@@ -30,6 +30,8 @@ class Model:
     #: The state for a set-up and the rulings that are not left at their default. It raises InputError.
     start: Callable[[Setup, Mapping[str, str]], Any]
     policy: Policy | None = None
+    #: A set-up in the one spelling that `simpler` takes.
+    normalise: Callable[[Setup], Setup] = lambda setup: setup
     #: Set-ups one change simpler than the given one, each with a key that names the change.
     simpler: Callable[[Setup], Iterable[tuple[str, Setup]]] = lambda setup: ()
     rulings: tuple[Ruling, ...] = ()

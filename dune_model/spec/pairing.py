@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
@@ -55,7 +56,9 @@ class Pairing:
     def _parts_of(self, frame: type[Frame] | None) -> tuple[list[tuple[Any, ...]], list[Fact]]:
         fields = []
         for field in self.policy.fields(record_type(frame) if frame else self.rules.state, self.rules):
-            kind = field.type.item if field.to is Who.OWNER and isinstance(field.type, ArrayType) else field.type
+            kind = (
+                field.type.item if field.to is Who.OWNER and isinstance(field.type, ArrayType) else field.type
+            )
             if field.to is not Who.NOBODY:
                 name = ".".join(field.path)
                 fields.append((kebab(name), attrgetter(name), keyer(kind), field.to))
@@ -77,7 +80,9 @@ class Pairing:
         if not fact.per_owner:
             return call(fact.function, names) if _reaches(fact.to, names, observer) else HIDDEN
         each = [names | {"owner": seat} for seat in self.rules.seats.members]
-        return tuple([call(fact.function, one) if _reaches(fact.to, one, observer) else HIDDEN for one in each])
+        return tuple(
+            [call(fact.function, one) if _reaches(fact.to, one, observer) else HIDDEN for one in each]
+        )
 
     def views(self, game: Any, observer: Observer) -> tuple[Hashable, ...]:
         view = self.rules.view
@@ -112,31 +117,44 @@ class Pairing:
             pass
         return None
 
-    def leaks(self, first: Any, second: Any, observer: Observer, scope: Scope) -> Iterator[Leak]:
-        """Every broken condition between two paired states."""
-        if self.engine.waiting(first) != self.engine.waiting(second):
+    def leaks(
+        self, first: Any, second: Any, observer: Observer, scope: Scope, prop: Property
+    ) -> Iterator[Leak]:
+        """Every way in which two paired states break one of the conditions."""
+        if prop is TIMING and self.engine.waiting(first) != self.engine.waiting(second):
             yield Leak(TIMING)
-        if self.views(first, observer) != self.views(second, observer):
+        if prop is VIEWS and self.views(first, observer) != self.views(second, observer):
             yield Leak(VIEWS)
+        if prop in (TIMING, VIEWS):
+            return
         worlds = [(game, list(self.engine.attempts(game, scope))) for game in (first, second)]
-        for (game, attempts), (other, other_attempts) in (worlds, worlds[::-1]):
-            unlike = partial(self._is_answered_unlike, game, other, other_attempts, observer)
-            yield from (Leak(OPTIONS, (tried.move, tried.move)) for tried in attempts if unlike(tried))
-
-        effects: dict[Hashable, list[tuple[Move, Hashable]]] = {}
-        for game, attempts in worlds:
-            for tried in attempts:
-                if tried.after is None:
-                    continue
-                looks, effect = self.appearance(game, tried, observer), self.effect(tried.after, observer)
-                if looks is None:
-                    if effect != (self.knowledge(game, observer), ()) and attempts is worlds[0][1]:
-                        yield Leak(UNSEEN, (tried.move,))
-                elif attempts is worlds[0][1]:
-                    effects.setdefault(looks, []).append((tried.move, effect))
-                else:
-                    alike = sorted(effects.get(looks, ()), key=lambda pair: pair[0] != tried.move)  # noqa: B023
-                    yield from (Leak(RELEASES, (move, tried.move)) for move, its in alike if its != effect)
+        if prop is OPTIONS:
+            for (game, attempts), (other, other_attempts) in (worlds, worlds[::-1]):
+                unlike = partial(self._is_answered_unlike, game, other, other_attempts, observer)
+                yield from (Leak(OPTIONS, (tried.move, tried.move)) for tried in attempts if unlike(tried))
+            return
+        here, there = (
+            [
+                (self.appearance(game, one, observer), one.move, self.effect(one.after, observer))
+                for one in attempts
+                if one.after
+            ]
+            for game, attempts in worlds
+        )
+        if prop is UNSEEN:
+            unchanged = (self.knowledge(first, observer), ())
+            yield from (
+                Leak(UNSEEN, (move,)) for looks, move, effect in here if looks is None and effect != unchanged
+            )
+            return
+        differing = [
+            (move, its_move)
+            for (looks, move, effect), (its_looks, its_move, its_effect) in product(here, there)
+            if looks is not None and looks == its_looks and effect != its_effect
+        ]
+        yield from (
+            Leak(RELEASES, moves) for moves in sorted(differing, key=lambda moves: moves[0] != moves[1])
+        )
 
     def _is_answered_unlike(
         self, game: Any, other: Any, other_attempts: list[Attempt], observer: Observer, tried: Attempt

@@ -153,7 +153,9 @@ class Policy:
         where = location(step.function)
         for parameter in step.parameters:
             if parameter.name not in shared.arguments:
-                raise ModelError(f"{where}: the policy does not say who may know {parameter.name!r}: label it")
+                raise ModelError(
+                    f"{where}: the policy does not say who may know {parameter.name!r}: label it"
+                )
         if shared.attests and (shared.is_decline or step.by_table):
             raise ModelError(f"{where}: a decline or a step of the table attests nothing")
         return attrs.evolve(shared, releases=shared.releases + own.releases)

@@ -59,7 +59,9 @@ OPTIONS = Property(
 RELEASES = Property(
     "lawful-release", Family.SECRECY, "A step that looks the same leaves states paired, with the same log."
 )
-UNSEEN = Property("unseen-steps", Family.SECRECY, "A step that the observer cannot see changes nothing for it.")
+UNSEEN = Property(
+    "unseen-steps", Family.SECRECY, "A step that the observer cannot see changes nothing for it."
+)
 #: The properties of two paired states.
 PAIRED = (TIMING, VIEWS, OPTIONS, RELEASES, UNSEEN)
 

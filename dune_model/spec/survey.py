@@ -7,11 +7,12 @@ from itertools import pairwise
 import attrs
 
 from dune_model.spec.containers import known
+from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Observer
 from dune_model.spec.properties import Property
-from dune_model.spec.scenario import Goal
+from dune_model.spec.scenario import Goal, Scenario
 from dune_model.spec.steps import Move
-from dune_model.spec.walk import Trace, Walk
+from dune_model.spec.walk import Trace, Walk, openings
 
 
 @attrs.frozen
@@ -43,7 +44,9 @@ class Survey:
 
     def note(self, walk: Walk, probe: Move | None = None) -> None:
         for violation in walk.violations:
-            self.witnesses.setdefault(violation.property, Witness(violation.property, (walk.trace,), probe=probe))
+            self.witnesses.setdefault(
+                violation.property, Witness(violation.property, (walk.trace,), probe=probe)
+            )
 
     def tally(self, walk: Walk, goals: tuple[Goal, ...], since: int = 0) -> None:
         """Count the steps and goals along a walk, from one of its stops on."""
@@ -70,3 +73,12 @@ class Budget:
 OUT_OF_TIME = "out of time"
 OUT_OF_MEMORY = "out of memory"
 CUT_SHORT = "cut short by a violation"
+
+
+def starts(judge: Judge, scenario: Scenario, survey: Survey) -> list[Walk]:
+    """The positions after the opening. One that is already broken is noted, and left out."""
+    walks = openings(judge, scenario)
+    for walk in walks:
+        survey.note(walk)
+        survey.tally(walk, scenario.goals)
+    return [walk for walk in walks if not walk.violations]

@@ -23,7 +23,9 @@ class Module:
     def __init__(self, program: Program) -> None:
         layout = program.layout
         if layout.seats > 64 or len(layout.kinds) > 255:
-            raise ModelError("the native back end takes 64 seats and 255 kinds of frame: use --backend python")
+            raise ModelError(
+                "the native back end takes 64 seats and 255 kinds of frame: use --backend python"
+            )
         self.program, self.memory = program, Memory(layout)
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
@@ -70,16 +72,24 @@ class Module:
             return " ".join(slot.declaration for slot in slots)
 
         yield "typedef union { uint8_t kind;"
-        yield from (f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items())
+        yield from (
+            f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items()
+        )
         yield "} Frame;"
         padding = f"uint8_t padding[{memory.size - memory.used}];" if memory.size > memory.used else ""
         yield "typedef struct __attribute__((aligned(8), may_alias)) {"
         yield f"{members(list(memory.slots.values()))} uint8_t depth; Frame frames[MOST_FRAMES]; {padding} }} State;"
         facts = [f"offsetof(State, {slot.member}) == {slot.offset}" for slot in memory.slots.values()]
-        facts += [f"offsetof(Frame, k{k}.{s.member}) == {s.offset}" for k, slots in memory.frames.items() for s in slots]
+        facts += [
+            f"offsetof(Frame, k{k}.{s.member}) == {s.offset}"
+            for k, slots in memory.frames.items()
+            for s in slots
+        ]
         facts += [f"offsetof(State, frames) == {memory.frames_at}", f"sizeof(Frame) == {memory.frame_size}"]
         facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
-        yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
+        yield from (
+            f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts
+        )
         yield """
 typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
 static Event events[MOST_EVENTS];
@@ -96,7 +106,12 @@ static Move *next_move(void);"""
             yield f"INLINE int {name}(State *s, const Move *m{', set1 observer' * observer}) {{ switch (m->step) {{"
             for number, (code, function) in enumerate(zip(program.steps, functions, strict=True)):
                 if function:
-                    args = ["s", *["observer"] * observer, "m->by", *_arguments(code, len(code.step.parameters))]
+                    args = [
+                        "s",
+                        *["observer"] * observer,
+                        "m->by",
+                        *_arguments(code, len(code.step.parameters)),
+                    ]
                     yield f"case {number}: return {function.name}({', '.join(args)});"
             yield "} return 0; }"
 
@@ -116,7 +131,10 @@ static Move *next_move(void);"""
             yield f"case {number}: return {function.name}({', '.join(['before', 'after'][-len(function.worlds) :])});"
         yield "} return 0; }"
         yield "static int model_goal(int goal, State *before, State *after, int64_t *met) { switch (goal) {"
-        yield from (f"case {n}: return {goal.name}(before, after, met);" for n, goal in enumerate(program.goals.values()))
+        yield from (
+            f"case {n}: return {goal.name}(before, after, met);"
+            for n, goal in enumerate(program.goals.values())
+        )
         yield "} return 0; }"
         if observations:
             steps = [observations.steps[code.step] for code in program.steps]
@@ -160,7 +178,11 @@ def _loops(code: StepCode, index: int) -> Iterator[str]:
     at, options, kind = offsets(sorts)[index], code.options[index], code.step.parameters[index].type
     if options is None:
         cell = cell_of("an argument", kind)
-        high = f"(l->most[{at}] < {cell.high} ? l->most[{at}] : {cell.high})" if isinstance(kind, IntType) else cell.high
+        high = (
+            f"(l->most[{at}] < {cell.high} ? l->most[{at}] : {cell.high})"
+            if isinstance(kind, IntType)
+            else cell.high
+        )
         yield f"for (int64_t a{index} = {cell.low}; a{index} <= {high}; a{index}++) {{ m->words[{at}] = a{index};"
         if isinstance(kind, OptionalType) and isinstance(kind.inner, IntType) and kind.inner.bounds:
             yield f"if (a{index} >= 0 && a{index} < {kind.inner.bounds.low}) continue;"

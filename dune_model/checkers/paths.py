@@ -1,21 +1,9 @@
-"""What every search of a scenario does first and last: play the opening, and turn paths into traces."""
+"""What the searches share once they have a finding."""
 
 from collections.abc import Iterable
 
-from dune_model.spec.judge import Judge
-from dune_model.spec.scenario import Scenario
 from dune_model.spec.steps import Move
-from dune_model.spec.survey import Survey
-from dune_model.spec.walk import Trace, Walk, openings
-
-
-def starts(judge: Judge, scenario: Scenario, survey: Survey) -> list[Walk]:
-    """The positions after the opening. One that is already broken is noted, and left out."""
-    walks = openings(judge, scenario)
-    for walk in walks:
-        survey.note(walk)
-        survey.tally(walk, scenario.goals)
-    return [walk for walk in walks if not walk.violations]
+from dune_model.spec.walk import Trace, Walk
 
 
 def trace_of(start: Walk, path: Iterable[Move]) -> Trace:

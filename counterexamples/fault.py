@@ -1,0 +1,143 @@
+"""Seeded faults: small patches, applied to a private copy of the rules' source in memory."""
+
+import importlib
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.abc import MetaPathFinder, SourceLoader
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+
+import attrs
+
+from dune_model.spec.codec import at, expect, normal, pick, table
+from dune_model.spec.errors import InputError, unknown
+from dune_model.spec.files import read_toml
+from dune_model.spec.properties import Family
+
+BUNDLED = Path(__file__).parent / "faults"
+FORMAT = 1
+#: The packages that hold a model. Only the rules in them may be patched, never the specification.
+_COPIED = ("dune_model.game", "dune_model.invariants", "dune_model.samples")
+_PATCHED = ("game/", "samples/")
+
+
+@attrs.frozen
+class Patch:
+    file: str
+    old: str
+    new: str
+
+
+@attrs.frozen
+class Fault:
+    #: A bundled name, or the path of its file.
+    name: str
+    family: str
+    about: str
+    patches: tuple[Patch, ...]
+
+
+def bundled_faults() -> list[Fault]:
+    return [read_fault(path.stem) for path in sorted(BUNDLED.glob("*.toml"))]
+
+
+def read_fault(name: str, folder: Path = Path()) -> Fault:
+    bundled = {path.stem: path for path in BUNDLED.glob("*.toml")}
+    path = bundled.get(normal(name)) or folder / name
+    if normal(name) not in bundled and not path.suffix and not path.is_file():
+        raise unknown("fault", name, bundled)
+    with at(path.name if normal(name) in bundled else path):
+        data = table(read_toml(path), ["format", "family", "about", "patch"], ["patch"])
+        if data.get("format", FORMAT) != FORMAT:
+            raise InputError(f"format: this version reads fault format {FORMAT}, not {data['format']!r}")
+        patches = []
+        for number, entry in enumerate(expect(data["patch"], list), 1):
+            with at(f"patch {number}"):
+                given = table(entry, ["file", "old", "new"], ["file", "old", "new"])
+                patches.append(
+                    Patch(*(expect(given[key], str).replace("\r\n", "\n") for key in ("file", "old", "new")))
+                )
+                if not patches[-1].file.startswith(_PATCHED):
+                    raise InputError("a fault patches the rules: its file starts with game/ or samples/")
+        family = pick("family", data["family"], list(Family)) if "family" in data else ""
+        identity = normal(name) if normal(name) in bundled else str(path.resolve())
+        return Fault(identity, family, expect(data.get("about", ""), str), tuple(patches))
+
+
+class _Loader(SourceLoader):
+    """It has no modification times, so Python neither reads nor writes cached bytecode for it."""
+
+    def __init__(self, path: str, source: str) -> None:
+        self.path, self.source = path, source
+
+    def get_filename(self, fullname: str | None = None) -> str:
+        return self.path
+
+    def get_data(self, path: str) -> bytes:
+        return self.source.encode()
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__source__"] = self.source
+        super().exec_module(module)
+
+
+class _Finder(MetaPathFinder):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        self.pending = [(fault, patch) for fault in faults for patch in fault.patches]
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        file = f"{fullname.removeprefix('dune_model.').replace('.', '/')}.py"
+        mine = [(fault, patch) for fault, patch in self.pending if patch.file == file]
+        if not mine:
+            return None
+        origin = Path(next(iter(path or ()))) / Path(file).name
+        source = origin.read_text(encoding="utf-8")
+        for fault, patch in mine:
+            if (count := source.count(patch.old)) != 1:
+                raise InputError(
+                    f"{fault.name}: its `old` text occurs {count} times in {file}, and must occur once"
+                )
+            source = source.replace(patch.old, patch.new)
+            self.pending.remove((fault, patch))
+        return spec_from_file_location(fullname, origin, loader=_Loader(str(origin), source))
+
+
+@contextmanager
+def _private_modules() -> Iterator[None]:
+    def take() -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith(_COPIED)}
+
+    package, kept = vars(sys.modules["dune_model"]), take()
+    try:
+        yield
+    finally:
+        take()
+        sys.modules.update(kept)
+        for name in _COPIED:
+            package.pop(short := name.rpartition(".")[2], None)
+            package.update({short: kept[name]} if name in kept else {})
+
+
+def import_with(faults: Sequence[Fault], module: str) -> ModuleType:
+    """A fresh copy of a module and the rules behind it. The clean ones stay as they are."""
+    finder = _Finder(faults)
+    with _private_modules():
+        sys.meta_path.insert(0, finder)
+        try:
+            patched = importlib.import_module(module)
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(
+                f"{', '.join(fault.name for fault in faults)}: the patched rules do not load: {error!r}"
+            ) from None
+        finally:
+            sys.meta_path.remove(finder)
+    for fault, patch in finder.pending:
+        raise InputError(f"{fault.name}: {patch.file} is not a file of this model")
+    return patched

@@ -1,0 +1,188 @@
+"""Findings as versioned JSON files (docs/fixtures.md)."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from dune_model.counterexamples.replay import Finding, Setting
+from dune_model.spec.codec import at, expect, move_from_json, move_to_json, parse_symbol, pick, table
+from dune_model.spec.errors import InputError
+from dune_model.spec.files import read_json
+from dune_model.spec.model import Model
+from dune_model.spec.properties import PAIRED, Form
+from dune_model.spec.scenario import Scope
+from dune_model.spec.steps import Kind, Move
+from dune_model.spec.survey import Witness
+from dune_model.spec.types import EnumType
+from dune_model.spec.walk import Trace
+
+BUNDLED = Path(__file__).parent / "fixtures"
+FORMAT = 1
+_KEYS = (
+    "format",
+    "model",
+    "property",
+    "scenario",
+    "expect",
+    "rulings",
+    "faults",
+    "limits",
+    "observer",
+    "worlds",
+    "probe",
+    "story",
+)
+
+
+@attrs.frozen
+class Fixture:
+    """A fixture's header. Its moves can be read only once its model, with its faults, is loaded."""
+
+    path: Path
+    model: str
+    scenario: str
+    rulings: dict[str, str]
+    faults: tuple[str, ...]
+    #: False once the bug that it shows has been fixed in the rules themselves.
+    violates: bool
+    data: dict[str, Any]
+
+    def open(self, model: Model, rulings: dict[str, str]) -> tuple[Setting, list[Witness]]:
+        """One witness, or for a trace that names no property, one for each that it might break."""
+        data = self.data
+        with at(self.path):
+            named = {prop.name: prop for prop in model.properties}
+            properties = [prop for prop in model.properties if prop.form is not Form.LEMMA]
+            with at("property"):
+                if "property" in data:
+                    properties = [
+                        named[pick("property", expect(data["property"], str).rpartition("/")[2], named)]
+                    ]
+            with at("worlds"):
+                count = len(expect(data["worlds"], list))
+                if not (properties := [prop for prop in properties if count == (2 if prop in PAIRED else 1)]):
+                    raise InputError(f"a leak has two worlds and any other violation has one, not {count}")
+            worlds = []
+            for name, world in zip("AB", data["worlds"], strict=False):
+                with at(f"world {name}"):
+                    worlds.append(_read_world(model, world, rulings))
+            with at("observer"):
+                seats = [
+                    parse_symbol(model.rules.seats.symbol, name)
+                    for name in expect(data.get("observer", []), list)
+                ]
+            with at("probe"):
+                probe = move_from_json(model.rules, data["probe"]) if "probe" in data else None
+            with at("limits"):
+                scope = _read_scope(model, data.get("limits", {}))
+        observer = model.rules.seats.of(*seats) if count == 2 else None
+        return Setting(model, rulings, scope), [
+            Witness(prop, tuple(worlds), observer, probe) for prop in properties
+        ]
+
+
+def read_fixture(path: Path) -> Fixture:
+    with at(path):
+        given = expect(read_json(path), dict)
+        version = {key.lower(): item for key, item in given.items()}.get("format")
+        if version != FORMAT or isinstance(version, bool):
+            raise InputError(
+                f"format: this version reads fixture format {FORMAT}, and the file has {version!r}"
+            )
+        data = table(given, _KEYS, ["model", "worlds"])
+        with at("rulings"):
+            rulings = {
+                name: expect(choice, str) for name, choice in expect(data.get("rulings", {}), dict).items()
+            }
+        with at("faults"):
+            faults = tuple(expect(name, str) for name in expect(data.get("faults", []), list))
+        with at("expect"):
+            violates = (
+                pick("expectation", data.get("expect", "violated"), ["violated", "fixed"]) == "violated"
+            )
+        with at("model"):
+            model = expect(data["model"], str)
+        with at("scenario"):
+            return Fixture(
+                path, model, expect(data.get("scenario", path.stem), str), rulings, faults, violates, data
+            )
+
+
+def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
+    world = table(data, ["setup", "steps"], ["setup", "steps"])
+    with at("setup"):
+        setup = model.normalise(expect(world["setup"], dict))
+        model.start(setup, rulings)
+    with at("steps"):
+        steps = expect(world["steps"], list)
+    moves: list[Move] = []
+    for number, step in enumerate(steps, 1):
+        with at(f"step {number}"):
+            moves.append(move_from_json(model.rules, step))
+    return Trace(setup, tuple(moves))
+
+
+def _read_scope(model: Model, data: object) -> Scope:
+    limits, rules = table(data, ["most", "draws", "without"]), model.rules
+    kinds = [one.type for step in rules.steps if step.kind is Kind.CHANCE for one in step.parameters]
+    drawn = {
+        member.id: member for kind in reversed(kinds) if isinstance(kind, EnumType) for member in kind.cls
+    }
+    without = []
+    for entry in expect(limits.get("without", []), list):
+        given = table(entry, ["action", "by"], ["action"])
+        by = parse_symbol(rules.seats.symbol, given["by"]) if "by" in given else None
+        without.append((pick("action", given["action"], rules.actions), by))
+    arguments = {one.name for step in rules.steps for one in step.parameters}
+    return Scope(
+        {name: expect(most, int) for name, most in table(limits.get("most", {}), arguments).items()},
+        tuple(drawn[pick("draw", name, drawn)] for name in expect(limits.get("draws", []), list)),
+        frozenset(without),
+    )
+
+
+def fixture_text(
+    setting: Setting, finding: Finding, scenario: str, faults: list[str], story: list[str]
+) -> str:
+    witness, rules, scope = finding.witness, setting.model.rules, setting.scope
+    without = sorted((action, by.id if by else "") for action, by in scope.without)
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "model": setting.model.name,
+        "property": str(witness.property),
+        "scenario": scenario,
+        "expect": "violated",
+        "rulings": dict(setting.rulings),
+        "faults": faults,
+        "limits": {
+            "most": scope.most,
+            "draws": [one.id for one in scope.draws],
+            "without": [{"action": action} | ({"by": by} if by else {}) for action, by in without],
+        },
+    }
+    if witness.observer is not None:
+        data["observer"] = [seat.id for seat in witness.observer]
+    data["worlds"] = [
+        {"setup": one.setup, "steps": [move_to_json(rules, move) for move in one.moves]}
+        for one in witness.worlds
+    ]
+    if witness.probe:
+        data["probe"] = move_to_json(rules, witness.probe)
+    return _layout(data | {"story": story}) + "\n"
+
+
+def _layout(data: Any, indent: str = "") -> str:
+    """JSON with one step to a line, so that a fixture reads and diffs well."""
+    flat = json.dumps(data)
+    if len(flat) < 100 or not isinstance(data, dict | list):
+        return flat
+    inner = indent + "  "
+    if isinstance(data, list):
+        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in data) + f"\n{indent}]"
+    return (
+        "{\n"
+        + ",\n".join(f"{inner}{json.dumps(key)}: {_layout(item, inner)}" for key, item in data.items())
+        + f"\n{indent}}}"
+    )

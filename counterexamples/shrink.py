@@ -1,0 +1,220 @@
+"""Making a finding as simple as it can be made: fewer steps, smaller arguments, a plainer deal."""
+
+import json
+import time
+from collections.abc import Callable, Container, Iterator
+from itertools import zip_longest
+from typing import Any
+
+from dune_model.counterexamples.replay import Finding, Replayer, Setting
+from dune_model.spec.errors import InputError, Refused
+from dune_model.spec.properties import RELOADS
+from dune_model.spec.steps import Kind, Move
+from dune_model.spec.symbols import SetOf, Symbol
+from dune_model.spec.walk import Trace, Walk
+
+Worlds = tuple[Trace, ...]
+_MOST_FILLED = 12
+
+
+def simplicity(finding: Finding) -> tuple[int, ...]:
+    """What "simpler" means. Every pass only proposes; this decides."""
+    worlds = finding.witness.worlds
+    setups = [dict(_leaves(world.setup)) for world in worlds]
+    apart = sum(one != other for one, other in zip_longest(worlds[0].moves, worlds[-1].moves))
+    apart += len(setups[0].items() ^ setups[-1].items())
+    return (
+        finding.actions,
+        sum(len(world.moves) for world in worlds),
+        apart,
+        sum(map(len, setups)),
+        sum(item for setup in setups for item in setup.values() if isinstance(item, int)),
+        sum(_weight(arg) for world in worlds for move in world.moves for arg in move.args),
+    )
+
+
+def _leaves(data: Any, path: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], Any]]:
+    if isinstance(data, dict | list):
+        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _leaves(item, (*path, key))
+    else:
+        yield path, data
+
+
+def _weight(arg: Any) -> int:
+    if isinstance(arg, SetOf):
+        return sum(_weight(member) + 1 for member in arg)
+    return arg.index if isinstance(arg, Symbol) else abs(arg or 0)
+
+
+def shrink(setting: Setting, finding: Finding, deadline: float | None = None) -> Finding:
+    return _Shrinker(setting, finding).run(deadline)
+
+
+class _Shrinker:
+    def __init__(self, setting: Setting, finding: Finding) -> None:
+        self.model, self.best = setting.model, finding
+        self.replayer = Replayer(setting, finding.witness.property)
+        self.tried: set[tuple[object, ...]] = set()
+        self.played: dict[tuple[object, ...], Walk] = {}
+
+    def run(self, deadline: float | None) -> Finding:
+        passes: list[Callable[[Worlds], Iterator[Worlds]]] = [
+            self._copy_the_other_world,
+            self._simplify_the_deal,
+            self._delete_steps,
+            self._take_short_cuts,
+            self._replace_steps,
+        ]
+        improved = True
+        while improved:
+            improved = False
+            for propose in passes:
+                while any(
+                    self._consider(worlds)
+                    for worlds in propose(self.best.witness.worlds)
+                    if _in_time(deadline)
+                ):
+                    improved = True
+        return self.best
+
+    def _consider(self, worlds: Worlds) -> bool:
+        for fill in (False, True):
+            try:
+                walks = [self._play(world, fill) for world in worlds]
+            except InputError:
+                return False
+            key = tuple((json.dumps(walk.setup), *walk.moves) for walk in walks)
+            if key in self.tried:
+                continue
+            self.tried.add(key)
+            found = self.replayer.conclude(self.best.witness, [walk.fork() for walk in walks])
+            if found and simplicity(found) < simplicity(self.best):
+                self.best = found
+                return True
+        return False
+
+    def _play(self, trace: Trace, fill: bool) -> Walk:
+        """Play what still applies. With `fill`, declines and draws are added to make a step apply."""
+        key: tuple[object, ...] = (json.dumps(trace.setup), fill)
+        walk = self.played.get(key) or self.played.setdefault(key, self.replayer.begin(trace))
+        for move in trace.moves:
+            key = (*key, move)
+            if key not in self.played:
+                self.played[key] = walk if walk.violations else self._step(walk, move, fill)
+            walk = self.played[key]
+        return walk
+
+    def _step(self, start: Walk, move: Move, fill: bool) -> Walk:
+        walk = start.fork()
+        for _ in range(_MOST_FILLED if fill else 1):
+            try:
+                if self.replayer.property is RELOADS:
+                    walk.reload()
+                if not walk.violations:
+                    walk.play(move)
+                return walk
+            except Refused:
+                fillers = (
+                    [one.move for one in walk.here.open if one.step.kind in (Kind.DECLINE, Kind.CHANCE)]
+                    if fill
+                    else []
+                )
+                if not fillers:
+                    break
+                walk.play(fillers[0])
+                if walk.violations or (fillers[0].by is None and fillers[0].action == move.action):
+                    return walk
+        return start
+
+    def _copy_the_other_world(self, worlds: Worlds) -> Iterator[Worlds]:
+        """A leak is clearest when its worlds differ in one thing."""
+        if len(worlds) == 1:
+            return
+        for side in (0, 1):
+            mine, other = worlds[side], worlds[1 - side]
+            changed = [
+                Trace(mine.setup, other.moves),
+                *(Trace(one, mine.moves) for one in _closer(mine.setup, other.setup)),
+            ]
+            for at, move in enumerate(other.moves[: len(mine.moves)]):
+                changed.append(Trace(mine.setup, (*mine.moves[:at], move, *mine.moves[at + 1 :])))
+            yield from ((one, other) if side == 0 else (other, one) for one in changed if one != mine)
+
+    def _simplify_the_deal(self, worlds: Worlds) -> Iterator[Worlds]:
+        choices = [dict(self.model.simpler(world.setup)) for world in worlds]
+        for change in choices[0] | choices[-1]:
+            yield tuple(
+                Trace(its.get(change, world.setup), world.moves)
+                for world, its in zip(worlds, choices, strict=True)
+            )
+
+    def _without(self, worlds: Worlds, gone: Container[int]) -> Iterator[Worlds]:
+        """Steps deleted from every world, and then from each alone if they differ in length."""
+        edited = tuple(
+            Trace(w.setup, tuple(move for at, move in enumerate(w.moves) if at not in gone)) for w in worlds
+        )
+        yield edited
+        if len(worlds[0].moves) != len(worlds[-1].moves):
+            yield from ((edited[0], worlds[1]), (worlds[0], edited[1]))
+
+    def _delete_steps(self, worlds: Worlds) -> Iterator[Worlds]:
+        length = max(len(world.moves) for world in worlds)
+        for size in sorted({length // 2, 8, 5, 4, 3, 2, 1} & set(range(1, length + 1)), reverse=True):
+            for at in range(length - size + 1):
+                yield from self._without(worlds, range(at, at + size))
+        for at in range(length if length < 16 else 0):
+            for to in range(at + 2, length):
+                yield from self._without(worlds, (at, to))
+
+    def _take_short_cuts(self, worlds: Worlds) -> Iterator[Worlds]:
+        """The same end by a shorter road: another move in place of a run of them."""
+        moves = worlds[0].moves
+        for at, stop in self._choices(0):
+            for tried in stop:
+                for size in range(2, min(6, len(moves) - at) + 1):
+                    yield tuple(Trace(w.setup, (*w.moves[:at], tried, *w.moves[at + size :])) for w in worlds)
+
+    def _replace_steps(self, worlds: Worlds) -> Iterator[Worlds]:
+        for side, world in enumerate(worlds):
+            for at, options in self._choices(side):
+                old = world.moves[at]
+                for move in options:
+                    if move[:2] == old[:2] and sum(map(_weight, move.args)) < sum(map(_weight, old.args)):
+                        # A card that is drawn and played later must change in both places.
+                        swap = dict(zip(old.args, move.args, strict=True))
+                        yield tuple(
+                            Trace(
+                                w.setup,
+                                tuple(move if n == at and m == old else m for n, m in enumerate(w.moves)),
+                            )
+                            for w in worlds
+                        )
+                        yield tuple(
+                            Trace(
+                                w.setup,
+                                tuple(
+                                    m._replace(args=tuple(swap.get(a, a) for a in m.args)) for m in w.moves
+                                ),
+                            )
+                            for w in worlds
+                        )
+
+    def _choices(self, side: int) -> Iterator[tuple[int, list[Move]]]:
+        """For each step of a world, the moves that were open in its place."""
+        last = {stop.chosen: stop for stop in self.best.lines[side]}
+        for at in range(len(self.best.witness.worlds[side].moves)):
+            yield at, [tried.move for tried in last[at].open[:24]]
+
+
+def _closer(mine: dict[str, Any], other: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Copies of a set-up with all or one of its parts taken from another."""
+    yield other
+    for key, item in mine.items():
+        if key in other and item != other[key]:
+            inner = _closer(item, other[key]) if isinstance(item, dict) else [other[key]]
+            yield from (mine | {key: one} for one in inner)
+
+
+def _in_time(deadline: float | None) -> bool:
+    return deadline is None or time.time() < deadline

@@ -1,0 +1,5 @@
+"""`python -m dune_model`."""
+
+from dune_model.cli import main
+
+main()

@@ -1,0 +1,111 @@
+"""Finding models, scenarios and rulings by the names that users give."""
+
+import importlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import attrs
+
+from dune_model.compiler.program import compile_model
+from dune_model.counterexamples.fault import Fault, bundled_faults, import_with
+from dune_model.game.rulings import PRESETS, parse_rulings
+from dune_model.spec.codec import at, normal, pick, table, whole_number
+from dune_model.spec.errors import InputError, unknown
+from dune_model.spec.files import read_toml
+from dune_model.spec.model import Model
+from dune_model.spec.properties import Form
+from dune_model.spec.scenario import Scenario
+
+DUNE = "dune"
+SCENARIOS = Path(__file__).parent / "game" / "scenarios"
+#: Each model's module, its name there, and that of a sample's one scenario.
+MODELS = {
+    DUNE: ("dune_model.invariants.dune", "MODEL", None),
+    "two-phase": ("dune_model.samples.two_phase", "MODEL", "SCENARIO"),
+    "tic-tac-toe": ("dune_model.samples.tic_tac_toe", "MODEL", "SCENARIO"),
+    "kuhn-poker": ("dune_model.samples.poker", "KUHN", "KUHN_SCENARIO"),
+    "leduc-poker": ("dune_model.samples.poker", "LEDUC", "LEDUC_SCENARIO"),
+}
+
+
+@attrs.frozen
+class Subject:
+    """A model with its faults applied. Its scenarios must come from the same copy of the rules."""
+
+    model: Model
+    faults: tuple[Fault, ...]
+    module: ModuleType
+
+    def rulings(self, given: Mapping[str, str], preset: str | None = None) -> dict[str, str]:
+        if self.model.name != DUNE:
+            if given or preset:
+                raise InputError(f"{self.model.name} has no rulings")
+            return {}
+        return (PRESETS[pick("preset", preset, PRESETS)] if preset else {}) | parse_rulings(given)
+
+    def scenarios(
+        self, names: Sequence[str] = (), rulings: Mapping[str, str] = {}, settings: Mapping[str, int] = {}
+    ) -> list[Scenario]:
+        """The scenarios with these names or paths, or all the bundled ones."""
+        sample = MODELS[self.model.name][2]
+        if sample:
+            for name in names:
+                pick("scenario", name, [self.model.name])
+            return [self._sample(getattr(self.module, sample), settings)]
+        with at("--set"):
+            settings = table(dict(settings), ["lots", "max-bid", "depth"])
+        bundled = {path.stem: path for path in sorted(SCENARIOS.glob("*.toml"))}
+        found = []
+        for name in dict.fromkeys(names or bundled):
+            path = Path(name)
+            if normal(name) in bundled and not path.is_file():
+                path = bundled[normal(name)]
+            elif not path.suffix and not path.exists() and path.name == name:
+                raise unknown("scenario", name, bundled)
+            with at(name):
+                found.append(self.module.scenario(read_toml(path), path.stem, rulings, settings))
+            if found[-1].name in [one.name for one in found[:-1]]:
+                raise InputError(
+                    f"{name}: another scenario of this run is also named {found[-1].name!r}: rename one"
+                )
+        return found
+
+    def contents(self, what: str) -> list[dict[str, Any]]:
+        model = self.model
+        match pick("list", what, ["scenarios", "properties", "faults", "rulings", "goals"]):
+            case "scenarios":
+                return [{"name": one.name, "about": one.about} for one in self.scenarios()]
+            case "properties":
+                notes = {Form.LEMMA: "A lemma for proofs. "}
+                return [
+                    {"name": one.name, "family": one.family, "about": notes.get(one.form, "") + one.about}
+                    for one in model.properties
+                ]
+            case "faults":
+                faults = bundled_faults() if model.name == DUNE else []
+                return [{"name": one.name, "family": one.family, "about": one.about} for one in faults]
+            case "rulings":
+                return [attrs.asdict(one) for one in model.rulings]
+        return [{"name": name} for name in model.specification.goals]
+
+    def _sample(self, scenario: Scenario, settings: Mapping[str, int]) -> Scenario:
+        with at("--set"):
+            given = table(dict(settings), [*scenario.setups[0], "depth"])
+            depth = whole_number(given.pop("depth", scenario.depth), 1, 1000)
+            setup = scenario.setups[0] | given
+            self.model.start(setup, {})
+        limits = tuple(f"{name} {item}" for name, item in setup.items())
+        return attrs.evolve(scenario, setups=(setup,), depth=depth, limits=limits)
+
+
+@cache
+def load(name: str = DUNE, faults: tuple[Fault, ...] = ()) -> Subject:
+    path, attribute, _ = MODELS[pick("model", name, MODELS)]
+    module = import_with(faults, path) if faults else importlib.import_module(path)
+    model = getattr(module, attribute)
+    # Even plain Python relies on what the compiler checks, such as guards coming before changes.
+    compile_model(model)
+    return Subject(model, faults, module)

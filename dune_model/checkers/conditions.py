@@ -1,0 +1,268 @@
+"""Moves and the built-in properties as terms, for bounded search and proofs alike."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice, product
+
+import attrs
+
+from dune_model.compiler import ir
+from dune_model.compiler.layout import cell_of, sort_of
+from dune_model.compiler.observations import Observations
+from dune_model.compiler.program import Program, StepCode
+from dune_model.compiler.smt.counting import Counter
+from dune_model.compiler.smt.execute import Event, Executor, Run
+from dune_model.compiler.smt.terms import Term, Terms
+from dune_model.compiler.smt.world import World, unknown
+from dune_model.spec.properties import (
+    BOUNDS,
+    DEADLOCK,
+    OPTIONS,
+    PAIRED,
+    RELEASES,
+    TIMING,
+    UNSEEN,
+    VIEWS,
+    Property,
+)
+from dune_model.spec.steps import Kind
+
+Stops = list[tuple[Term, ir.Outcome]]
+#: Conditions, each of which is a way to break a property.
+Breaks = dict[Property, list[Term]]
+_MOST_WITNESSES = 4096
+
+
+def is_encoded(prop: Property) -> bool:
+    """Whether Z3 can be asked about it. Cycles are not a matter of one state or one step."""
+    return prop.function is not None or prop in (BOUNDS, DEADLOCK, *PAIRED)
+
+
+@attrs.frozen
+class Verdict:
+    """What the first stop of a run was."""
+
+    refusal: Term  # 0, or a number for the reason
+    refused: Term
+    accepted: Term  # nothing stopped it
+    breaches: Stops
+
+
+@attrs.frozen
+class Transition:
+    before: World
+    move: tuple[Term, ...]  # by, and the arguments
+    after: World
+    events: list[Event]
+    verdict: Verdict
+
+
+class Encoder:
+    def __init__(self, program: Program, *, exact: bool) -> None:
+        # Terms as deep as a long search are walked recursively.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 100_000))
+        self.program, self.t = program, Terms()
+        self.counter = Counter(self.t, exact=exact)
+        self.run = Executor(program.layout, self.counter).run
+        self.reasons: dict[ir.Outcome, int] = {}
+
+    def move(self, code: StepCode, name: str, by: Term | None = None) -> tuple[Term, ...]:
+        t = self.t
+        by = (
+            t.const(0)
+            if code.step.by_table
+            else by or t.variable(f"{name} by", ir.NUMBER, 0, self.program.layout.seats - 1)
+        )
+        cells = [
+            cell_of(f"{parameter.name} {parameter.type}", parameter.type)
+            for parameter in code.step.parameters
+        ]
+        return (by, *(unknown(t, f"{name} {cell.name}", cell) for cell in cells))
+
+    def verdict(self, stops: Stops) -> Verdict:
+        t, going, reasons, breaches = self.t, self.t.true, [], []
+        for when, outcome in stops:
+            if outcome.refusal:
+                reasons.append(
+                    (t.and_(going, when), t.const(self.reasons.setdefault(outcome, len(self.reasons) + 1)))
+                )
+            else:
+                breaches.append((t.and_(going, when), outcome))
+            going = t.and_(going, t.not_(when))
+        refused = t.or_(*(when for when, _ in reasons))
+        return Verdict(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
+
+    def step(
+        self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False
+    ) -> Transition:
+        after, gate = world.copy(), self.run(code.gate, [world], move)
+        if any(when is self.t.true for when, _ in gate.stops):
+            return Transition(world, move, after, [], self.verdict(gate.stops))
+        body = self.run(code.guards if guards_only else code.body, [after], move)
+        return Transition(world, move, after, body.events, self.verdict(gate.stops + body.stops))
+
+    def some_move(self, world: World, code: StepCode, by: Term) -> Term:
+        """That some move of this step is not refused. It may miss one, but never invents one."""
+        t, found = self.t, []
+        for move in islice(self._moves(world, code, by), _MOST_WITNESSES):
+            found.append(t.not_(self.step(world, code, move, guards_only=True).verdict.refused))
+            if found[-1] is t.true:
+                break
+        return t.or_(*found)
+
+    def _moves(self, world: World, code: StepCode, by: Term) -> Iterator[tuple[Term, ...]]:
+        t, ranges = self.t, []
+        if len(code.options) == 1 and code.options[0] and sort_of(code.step.parameters[0].type) == ir.NUMBER:
+            offered = self.run(code.options[0], [world], [by]).results[0]
+            if not code.body.may_refuse:
+                yield by, t.first(offered)  # With no guard, one option is as good as another.
+            else:
+                yield from ((by, t.const(at)) for at in range(offered.sort) if offered.may >> at & 1)
+            return
+        for parameter in code.step.parameters:
+            cell = cell_of(parameter.name, parameter.type)
+            values = (
+                [0, *(1 << at for at in range(cell.sort))]
+                if cell.sort > 0
+                else range(cell.low, cell.high + 1)
+            )
+            ranges.append([t.const(value, cell.sort) for value in islice(values, _MOST_WITNESSES)])
+        yield from ((by, *args) for args in product(*ranges))
+
+    def deadlock(self, world: World, name: str) -> tuple[Term, Stops]:
+        """That some seat, or the table, is waited for and has no move."""
+        t, program = self.t, self.program
+        waiting, over = self.run(program.waiting, [world]), self.run(program.is_over, [world])
+        seat = t.variable(f"{name} stuck", ir.NUMBER, 0, program.layout.seats - 1)
+        nobody = t.is_(waiting.results[0], 0)
+        stuck = [t.ite(nobody, t.not_(over.results[0]), t.has(waiting.results[0], seat))]
+        tops = {kind for height in world.heights if height for kind in world.slots[height - 1].fields}
+        for kind in sorted(tops):
+            codes = [
+                code for code in program.steps if code.frame == kind and code.step.kind is not Kind.ANYTIME
+            ]
+            # A seat that can always decline needs no search through all that it could do.
+            has_free_move = any(
+                not (c.step.by_table or c.step.parameters or c.body.may_refuse) for c in codes
+            )
+            for code in codes:
+                if code.step.by_table or not (has_free_move and code.step.parameters):
+                    stuck.append(
+                        t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat))
+                    )
+        return t.and_(*stuck), waiting.stops + over.stops + self.run(program.seated, [world]).stops
+
+    def alike(self, first: Run, second: Run) -> list[Term]:
+        t, same = self.t, []
+        for site in first.shown | second.shown:
+            (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))
+            same += [
+                t.eq(ran, ran_too),
+                *(t.implies(ran, t.eq(*pair)) for pair in zip(values, others, strict=False)),
+            ]
+        return [one for one in same if one is not t.true]
+
+
+class Pair:
+    """The conditions of secrecy, as spec/pairing.py states them, for one unknown observer."""
+
+    def __init__(self, encoder: Encoder, observations: Observations, observer: Term) -> None:
+        self.encoder, self.t, self.observations, self.observer = encoder, encoder.t, observations, observer
+
+    def _alike(
+        self,
+        function: ir.Function,
+        worlds: Sequence[World],
+        args: Sequence[Iterable[Term]],
+        stops: list[Term],
+    ) -> list[Term]:
+        runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
+        stops += [when for run in runs for when, _ in run.stops]
+        return self.encoder.alike(*runs)
+
+    def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
+        """`stops` gains the ways in which the policy itself could fail."""
+        functions = (self.observations.public, self.observations.private)
+        return [
+            one for f in functions for one in self._alike(f, (first, second), [[self.observer]] * 2, stops)
+        ]
+
+    def observed(self, first: World, second: World) -> Breaks:
+        """Condition 1."""
+        t, stops = self.t, list[Term]()
+        waiting = [
+            self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)
+        ]
+        views = self._alike(self.observations.views, (first, second), [[self.observer]] * 2, stops)
+        return {TIMING: [t.not_(t.eq(*waiting))], VIEWS: [*map(t.not_, views), *stops]}
+
+    def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
+        """Condition 3."""
+        t, encoder, mine = self.t, self.encoder, tried.verdict
+        if code.step.kind is Kind.CHANCE:
+            return {
+                OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]
+            }
+        its, stops = encoder.step(other, code, tried.move, guards_only=True).verdict, list[Term]()
+        attested = self.observations.steps[code.step].attested
+        same = self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
+        unlike = t.and_(t.not_(mine.refused), its.refused, t.or_(t.and_(*same), *stops))
+        return {OPTIONS: [unlike, t.and_(self._is_own(code, tried), t.not_(t.eq(mine.refusal, its.refusal)))]}
+
+    def _is_own(self, code: StepCode, tried: Transition) -> Term:
+        return self.t.false if code.step.by_table else self.t.has(self.observer, tried.move[0])
+
+    def is_seen(self, code: StepCode, tried: Transition) -> Term:
+        return self._is_own(code, tried) if self.observations.steps[code.step].is_private else self.t.true
+
+    def look_alike(self, code: StepCode, first: Transition, second: Transition) -> Term:
+        """The premise of condition 2. Where the policy fails, it excuses nothing."""
+        t, stops = self.t, list[Term]()
+        args = [[self.observer, *tried.move] for tried in (first, second)]
+        same = self._alike(
+            self.observations.steps[code.step].appearance, (first.before, second.before), args, stops
+        )
+        return t.and_(self.is_seen(code, first), t.or_(t.and_(*same), *stops))
+
+    def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[Term]:
+        """The ways to break the conclusion of condition 2 or 4."""
+        stops: list[Term] = []
+        same = self.paired(first, second, stops) + self._same_log(events, others)
+        return [*map(self.t.not_, same), *stops]
+
+    def stepped(self, code: StepCode, first: Transition, second: Transition) -> Breaks:
+        """Conditions 2 and 4."""
+        t = self.t
+        alike = t.and_(first.verdict.accepted, second.verdict.accepted, self.look_alike(code, first, second))
+        found = {
+            RELEASES: [
+                t.and_(alike, t.or_(*self.effects(first.after, second.after, first.events, second.events)))
+            ]
+        }
+        return found | self.unseen(code, first)
+
+    def unseen(self, code: StepCode, tried: Transition) -> Breaks:
+        t = self.t
+        hidden = t.and_(tried.verdict.accepted, t.not_(self.is_seen(code, tried)))
+        return (
+            {}
+            if hidden is t.false
+            else {UNSEEN: [t.and_(hidden, t.or_(*self.effects(tried.after, tried.before, tried.events, [])))]}
+        )
+
+    def _same_log(self, first: list[Event], second: list[Event]) -> list[Term]:
+        t, logs = self.t, []
+        for events in (first, second):
+            seen = [
+                t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0)))
+                for e in events
+            ]
+            places = list(
+                accumulate((t.ite(one, t.const(1), t.const(0)) for one in seen), t.add, initial=t.const(0))
+            )
+            logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
+        same = [t.eq(logs[0][1], logs[1][1])]
+        for (event, seen_here, place), (other, seen_there, its_place) in product(logs[0][0], logs[1][0]):
+            equal = t.and_(*map(t.eq, event.fields, other.fields)) if event.kind == other.kind else t.false
+            same.append(t.implies(t.and_(seen_here, seen_there, t.eq(place, its_place)), equal))
+        return same

@@ -1,0 +1,67 @@
+"""The one result type, and what a search may claim from what it saw."""
+
+from enum import StrEnum
+
+import attrs
+
+from dune_model.spec.properties import PAIRED, Family, Property
+from dune_model.spec.survey import Survey
+
+
+class Method(StrEnum):
+    EXPLORE = "explore"
+    FUZZ = "fuzz"
+    BMC = "bmc"
+    PROVE = "prove"
+    REPLAY = "replay"
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    EXHAUSTED = "exhausted"
+    BOUNDED = "bounded"
+    SAMPLED = "sampled"
+    REACHED = "reached"
+    VIOLATED = "violated"
+    UNDECIDED = "undecided"
+    SKIPPED = "skipped"
+
+
+@attrs.frozen
+class Result:
+    scenario: str
+    property: str
+    family: Family
+    method: Method
+    verdict: Verdict
+    detail: str = ""
+    #: What the verdict depends on.
+    limits: tuple[str, ...] = ()
+    rulings: dict[str, str] = attrs.Factory(dict)
+    states: int | None = None
+    transitions: int | None = None
+    seconds: float | None = None
+    fixture: str | None = None
+    steps: int | None = None
+    story: tuple[str, ...] = ()
+
+
+def verdict_of(survey: Survey, method: Method, prop: Property) -> tuple[Verdict, str]:
+    """For a property of which the search has no witness."""
+    if survey.stopped:
+        return Verdict.UNDECIDED, f"{survey.stopped}: {survey.extent}" if survey.extent else survey.stopped
+    if prop in PAIRED and not survey.paired:
+        return (
+            Verdict.UNDECIDED,
+            "no two different states were paired, so no secret was tested: vary a card or some spice",
+        )
+    if method is Method.EXPLORE:
+        return Verdict.EXHAUSTED, f"{survey.states:,} states"
+    return Verdict.BOUNDED if method is Method.BMC else Verdict.SAMPLED, survey.extent
+
+
+def exit_status(results: list[Result]) -> int:
+    verdicts = {result.verdict for result in results}
+    if Verdict.VIOLATED in verdicts:
+        return 1
+    return 3 if Verdict.UNDECIDED in verdicts or verdicts <= {Verdict.SKIPPED} else 0

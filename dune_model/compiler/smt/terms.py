@@ -1,0 +1,265 @@
+"""Formulas as a shared graph that folds constants as it is built.
+
+Each number carries bounds that are true on every path, so it can be given just enough bits and never
+wraps. Each set carries the members that it may have and must have.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+
+from dune_model.compiler.ir import BOOL, NUMBER, Sort
+
+_SMALL = 127  # numbers from -1 to here also carry the exact values that they may take
+
+
+class Term:
+    __slots__ = ("args", "detail", "high", "id", "low", "may", "must", "op", "sort", "value")
+    args: tuple[Term, ...]
+    detail: Hashable  # a variable's name, a constant, or a bit's place
+    high: int
+    id: int
+    low: int
+    may: int  # for a number, bit v + 1 is set if it may be v; -1 says nothing
+    must: int
+    op: str
+    sort: Sort
+    value: int | None
+
+    def can_be(self, number: int) -> bool:
+        return self.low <= number <= self.high and (self.may < 0 or bool(self.may >> number + 1 & 1))
+
+    def candidates(self) -> list[int]:
+        return [number for number in range(self.low, self.high + 1) if self.can_be(number)]
+
+
+def members(bits: int) -> list[int]:
+    return [at for at in range(bits.bit_length()) if bits >> at & 1]
+
+
+class Terms:
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Term] = {}
+        self._constants: dict[tuple[int, Sort], Term] = {}
+        #: Facts that hold of a variable, and are asserted wherever it is used.
+        self.axioms: dict[Term, Term] = {}
+        self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
+
+    def _make(
+        self,
+        op: str,
+        args: tuple[Term, ...],
+        sort: Sort,
+        low: int = 0,
+        high: int = 1,
+        may: int = -1,
+        must: int = 0,
+        detail: Hashable = None,
+    ) -> Term:
+        if op != "const" and (low == high if sort <= 0 else may == must):
+            return self.const(low if sort <= 0 else may, sort)
+        key = (op, args, sort, detail)
+        term = self._made.get(key)
+        if term is None:
+            if sort == NUMBER and may < 0 and low >= -1 and high <= _SMALL:
+                may = (1 << high + 2) - (1 << low + 1)
+            term = self._made[key] = Term()
+            term.id, term.op, term.args, term.sort, term.detail = len(self._made), op, args, sort, detail
+            term.low, term.high, term.may, term.must, term.value = low, high, may, must, None
+        return term
+
+    def const(self, value: int, sort: Sort = NUMBER) -> Term:
+        term = self._constants.get((value, sort))
+        if term is None:
+            bits = value if sort > 0 else -1
+            term = self._constants[value, sort] = self._make(
+                "const", (), sort, value, value, bits, bits, value
+            )
+            term.value = value
+        return term
+
+    def variable(self, name: str, sort: Sort, low: int = 0, high: int = 1) -> Term:
+        """The same name gives the same variable. Z3 is told its bounds."""
+        return self._make(
+            "var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high)
+        )
+
+    def not_(self, a: Term) -> Term:
+        if a.value is not None:
+            return self.false if a.value else self.true
+        return a.args[0] if a.op == "not" else self._make("not", (a,), BOOL)
+
+    def and_(self, *parts: Term) -> Term:
+        kept: dict[Term, None] = {}
+        for part in parts:
+            if part.value is None:
+                kept[part] = None
+            elif not part.value:
+                return part
+        if len(kept) < 2:
+            return next(iter(kept), self.true)
+        for part in kept if len(kept) < 5 else ():
+            # The negation of another part, or of one of that part's own parts.
+            if part.op == "not" and any(
+                part.args[0] is other or (other.op == "and" and part.args[0] in other.args) for other in kept
+            ):
+                return self.false
+        return self._make("and", tuple(kept), BOOL)
+
+    def or_(self, *parts: Term) -> Term:
+        return self.not_(self.and_(*map(self.not_, parts)))
+
+    def implies(self, a: Term, b: Term) -> Term:
+        return self.or_(self.not_(a), b)
+
+    def ite(self, condition: Term, a: Term, b: Term) -> Term:
+        if condition.value is not None or a is b:
+            return b if condition.value == 0 else a
+        if condition.op == "not":
+            condition, a, b = condition.args[0], b, a
+        if a.op == "ite" and a.args[0] is condition:
+            a = a.args[1]
+        if b.op == "ite" and b.args[0] is condition:
+            b = b.args[2]
+        if a is b:
+            return a
+        if a.sort == BOOL and a.value is not None:
+            return self.or_(condition, b) if a.value else self.and_(self.not_(condition), b)
+        if a.sort == BOOL and b.value is not None:
+            return self.implies(condition, a) if b.value else self.and_(condition, a)
+        low, high = min(a.low, b.low), max(a.high, b.high)
+        return self._make("ite", (condition, a, b), a.sort, low, high, a.may | b.may, a.must & b.must)
+
+    def choose(self, cases: Iterable[tuple[Term, Term]]) -> Term:
+        """The value whose condition holds. At most one does, and if none does the value is of no account."""
+        by_value: dict[Term, list[Term]] = {}
+        for condition, value in cases:
+            by_value.setdefault(value, []).append(condition)
+        found, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
+        for value in others:
+            found = self.ite(self.or_(*by_value[value]), value, found)
+        return found
+
+    def eq(self, a: Term, b: Term) -> Term:
+        if a is b:
+            return self.true
+        if b.value is None and (a.value is not None or a.id > b.id):
+            a, b = b, a
+        if a.sort == BOOL:
+            return self._make("eq", (a, b), BOOL) if b.value is None else a if b.value else self.not_(a)
+        if a.sort > 0:
+            if a.must & ~b.may or b.must & ~a.may:
+                return self.false
+        elif a.high < b.low or b.high < a.low or not a.may & b.may:
+            return self.false
+        elif a.op == "ite" and b.value is not None:
+            condition, first, second = a.args
+            if (
+                first.value is not None
+                or second.value is not None
+                or not (first.can_be(b.value) and second.can_be(b.value))
+            ):
+                key = ("eq", a, b)
+                if key not in self._made:
+                    self._made[key] = self.ite(condition, self.eq(first, b), self.eq(second, b))
+                return self._made[key]
+        return self._make("eq", (a, b), BOOL)
+
+    def is_(self, a: Term, value: int) -> Term:
+        return self.eq(a, self.const(value, a.sort))
+
+    def le(self, a: Term, b: Term) -> Term:
+        if a is b or a.high <= b.low:
+            return self.true
+        return self.false if a.low > b.high else self._make("le", (a, b), BOOL)
+
+    def lt(self, a: Term, b: Term) -> Term:
+        return self.not_(self.le(b, a))
+
+    def add(self, a: Term, b: Term) -> Term:
+        if a.value == 0 or b.value == 0:
+            return b if a.value == 0 else a
+        return self._make("add", (a, b), NUMBER, a.low + b.low, a.high + b.high)
+
+    def sub(self, a: Term, b: Term) -> Term:
+        if a is b or b.value == 0:
+            return self.const(0) if a is b else a
+        return self._make("sub", (a, b), NUMBER, a.low - b.high, a.high - b.low)
+
+    def mul(self, a: Term, b: Term) -> Term:
+        corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+        return self._make("mul", (a, b), NUMBER, min(corners), max(corners))
+
+    def div(self, a: Term, b: Term) -> Term:
+        """Rounding down, by a positive constant. The solver only ever divides numbers that are not negative."""
+        lift = max(0, -(a.low // b.low))
+        a = self.add(a, self.const(lift * b.low))
+        return self.sub(self._make("div", (a, b), NUMBER, a.low // b.low, a.high // b.low), self.const(lift))
+
+    def mod(self, a: Term, b: Term) -> Term:
+        if a.low // b.low == a.high // b.low:
+            return self.sub(a, self.const(a.low // b.low * b.low))
+        return self._make(
+            "mod", (self.add(a, self.const(max(0, -(a.low // b.low)) * b.low)), b), NUMBER, 0, b.low - 1
+        )
+
+    def narrow(self, a: Term, low: int, high: int) -> Term:
+        """`a` where it is within the bounds. Elsewhere a check has failed, and it is the lowest bound."""
+        if a.sort != NUMBER or (low <= a.low and a.high <= high):
+            return a
+        low, high = (max(low, a.low), min(high, a.high)) if a.low <= high and low <= a.high else (low, low)
+        may = a.may & (1 << high + 2) - (1 << low + 1) | 1 << low + 1 if a.may >= 0 and low < high else -1
+        fits = self.and_(self.le(self.const(low), a), self.le(a, self.const(high)))
+        return self._make("narrow", (fits, a), NUMBER, low, high, may, detail=(low, high))
+
+    def lookup(self, table: list[Term], index: Term) -> Term:
+        places = [at for at in range(len(table)) if index.can_be(at)]
+        if len({table[at] for at in places}) < 2:
+            return table[places[0] if places else 0]
+        return self.choose((self.is_(index, at), table[at]) for at in places)
+
+    def union(self, a: Term, b: Term) -> Term:
+        if a is b or not b.may & ~a.must:
+            return a
+        if not a.may & ~b.must:
+            return b
+        return self._make("union", (a, b), a.sort, may=a.may | b.may, must=a.must | b.must)
+
+    def meet(self, a: Term, b: Term) -> Term:
+        if a is b or not a.may & ~b.must:
+            return a
+        if not b.may & ~a.must:
+            return b
+        pair = (a, b) if a.id < b.id else (b, a)
+        return self._make("meet", pair, a.sort, may=a.may & b.may, must=a.must & b.must)
+
+    def without(self, a: Term, b: Term) -> Term:
+        if a is b or not a.may & b.may:
+            return self.const(0, a.sort) if a is b else a
+        return self._make("without", (a, b), a.sort, may=a.may & ~b.must, must=a.must & ~b.may)
+
+    def single(self, member: Term, sort: Sort) -> Term:
+        """The empty set, for a number that names no member."""
+        may = sum(1 << at for at in range(sort) if member.can_be(at))
+        return self._make("single", (member,), sort, may=may, must=0 if member.value is None else may)
+
+    def bit(self, a: Term, at: int) -> Term:
+        if at < 0 or not a.may >> at & 1:
+            return self.false
+        if a.must >> at & 1:
+            return self.true
+        return self.is_(a.args[0], at) if a.op == "single" else self._make("bit", (a,), BOOL, detail=at)
+
+    def has(self, a: Term, member: Term) -> Term:
+        if member.value is not None:
+            return self.bit(a, member.value)
+        if member.low >= 0 and member.high < a.sort and not self.single(member, a.sort).may & ~a.must:
+            return self.true
+        return self.not_(self.is_(self.meet(a, self.single(member, a.sort)), 0))
+
+    def first(self, a: Term) -> Term:
+        *earlier, last = members(a.may) or [0]
+        found = self.const(last)
+        for at in reversed(earlier):
+            found = self.ite(self.bit(a, at), self.const(at), found)
+        return found

@@ -1,0 +1,136 @@
+"""A state as terms: concrete, unknown, or one of several."""
+
+from __future__ import annotations
+
+from math import prod
+
+import attrs
+
+from dune_model.compiler import ir
+from dune_model.compiler.layout import Flat, Layout
+from dune_model.compiler.smt.terms import Term, Terms
+from dune_model.spec.control import Frame
+
+#: The frames that a proof sees: the top, its parent, and the two that a step can uncover.
+WINDOW = 4
+
+
+@attrs.frozen(eq=False)
+class Slot:
+    kind: Term
+    #: The fields that it has if it is of each kind.
+    fields: dict[int, tuple[Term, ...]]
+
+
+@attrs.define(eq=False)
+class World:
+    cells: dict[str, tuple[Term, ...]]
+    #: Bottom first. Slots from the height upwards mean nothing.
+    slots: tuple[Slot, ...]
+    #: Each possible height, with the condition for it.
+    heights: dict[int, Term]
+    #: Names the unknown frames beneath slot 0, if there may be some. A slot of kind 0 then stands for the
+    #: space beneath a short stack.
+    remainder: str | None = None
+    #: These change with every write, so that what was computed from a world can be used again.
+    version: object = attrs.Factory(object)
+    stack_version: object = attrs.Factory(object)
+
+    def copy(self) -> World:
+        return attrs.evolve(self, cells=dict(self.cells))
+
+
+def unknown(t: Terms, name: str, cell: ir.Cell) -> Term:
+    return t.variable(name, cell.sort, cell.low, cell.high)
+
+
+def concrete(t: Terms, layout: Layout, flat: Flat) -> World:
+    cells = {
+        name: tuple(t.const(one, layout.cells[name].sort) for one in values)
+        for name, values in flat.cells.items()
+    }
+    slots = [
+        Slot(
+            t.const(kind),
+            {
+                kind: tuple(
+                    t.const(one, cell.sort) for one, cell in zip(values, layout.frames[kind], strict=True)
+                )
+            },
+        )
+        for kind, values in flat.frames
+    ]
+    return World(cells, tuple(slots), {len(slots): t.true})
+
+
+def arbitrary(
+    t: Terms, layout: Layout, name: str, top: int | None, shared: set[str] | None = None
+) -> tuple[World, Term]:
+    """Any state with a stack of any depth, and the condition that its frames sit where they may.
+
+    `top` fixes the kind of the top frame. Worlds have the same kinds of frame, and the same `shared` cells.
+    """
+
+    def part(cell: ir.Cell, place: object) -> Term:
+        return unknown(t, f"{'' if cell.name in (shared or ()) else name} {cell.name} {place}", cell)
+
+    cells = {
+        key: tuple(part(cell, at) for at in range(prod(cell.shape))) for key, cell in layout.cells.items()
+    }
+    classes: dict[int, type[Frame]] = {kind: cls for cls, kind in layout.kinds.items()}
+    everything = [0, *classes]
+    possible = everything if top is None else [top]
+    slots: list[Slot] = []
+    lawful = []
+
+    def fits(kind: int, parent: int) -> bool:
+        return classes[kind].fits_on(classes.get(parent)) if kind else not parent
+
+    for below in range(WINDOW):
+        which = t.variable(f"frame {below} under {top}", ir.NUMBER, 0, len(possible) - 1)
+        kind = t.lookup([t.const(one) for one in possible], which)
+        for above in slots[-1].kind.candidates() if slots else ():
+            parents = t.or_(*(t.is_(kind, parent) for parent in possible if fits(above, parent)))
+            lawful.append(t.implies(t.is_(slots[-1].kind, above), parents))
+        slots.append(
+            Slot(
+                kind,
+                {one: tuple(part(cell, below) for cell in layout.frames[one]) for one in possible if one},
+            )
+        )
+        possible = [parent for parent in everything if any(fits(one, parent) for one in possible)] or [0]
+    return World(cells, tuple(reversed(slots)), {WINDOW: t.true}, name), t.and_(*lawful)
+
+
+def merge(t: Terms, cases: list[tuple[Term, World]]) -> World:
+    """The world whose condition holds, among worlds with no unknown frames."""
+
+    def columns(rows: list[tuple[Term, tuple[Term, ...]]]) -> tuple[Term, ...]:
+        if all(row is rows[0][1] for _, row in rows):
+            return rows[0][1]
+        return tuple(t.choose((when, row[at]) for when, row in rows) for at in range(len(rows[0][1])))
+
+    cells = {
+        name: columns([(when, world.cells[name]) for when, world in cases]) for name in cases[0][1].cells
+    }
+    heights = {
+        height: t.or_(
+            *(t.and_(when, world.heights[height]) for when, world in cases if height in world.heights)
+        )
+        for height in sorted({height for _, world in cases for height in world.heights})
+    }
+    slots = []
+    for level in range(max(heights)):
+        live = [(when, world.slots[level]) for when, world in cases if max(world.heights) > level]
+        kind = t.choose((when, slot.kind) for when, slot in live)
+        kinds = sorted({one for _, slot in live for one in slot.fields})
+        slots.append(
+            Slot(
+                kind,
+                {
+                    one: columns([(w, slot.fields[one]) for w, slot in live if one in slot.fields])
+                    for one in kinds
+                },
+            )
+        )
+    return World(cells, tuple(slots), heights)

@@ -1,0 +1,58 @@
+"""Results as JSON and as JUnit XML."""
+
+import json
+import re
+from itertools import groupby
+from typing import Any
+from xml.etree import ElementTree
+
+import attrs
+
+from dune_model.checkers.result import Result, Verdict
+from dune_model.spec.model import Model
+
+FORMAT = 1
+
+
+def printable(text: str) -> str:
+    """Text from users' files stays text: no escape sequence reaches a terminal, and XML stays valid."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
+
+
+def json_report(
+    results: list[Result], model: Model, rulings: dict[str, str], faults: list[str], seed: int
+) -> str:
+    report: dict[str, Any] = {
+        "format": FORMAT,
+        "seed": seed,
+        "model": model.name,
+        "faults": faults,
+        "rulings": {one.name: rulings.get(one.name, one.alternatives[0]) for one in model.rulings},
+        "standings": {one.name: one.standing for one in model.rulings},
+        "results": [attrs.asdict(result) for result in results],
+    }
+    return json.dumps(report, indent=1) + "\n"
+
+
+def junit_report(results: list[Result]) -> str:
+    """Undecided is an error, never a skip: CI must not show it green."""
+    tags = {Verdict.VIOLATED: "failure", Verdict.UNDECIDED: "error", Verdict.SKIPPED: "skipped"}
+    root = ElementTree.Element("testsuites", name="dune-model")
+    for scenario, group in groupby(results, lambda result: printable(result.scenario)):
+        cases = list(group)
+        counts = {"failures": Verdict.VIOLATED, "errors": Verdict.UNDECIDED, "skipped": Verdict.SKIPPED}
+        totals = {key: str(sum(case.verdict is verdict for case in cases)) for key, verdict in counts.items()}
+        suite = ElementTree.SubElement(root, "testsuite", totals, name=scenario, tests=str(len(cases)))
+        for result in cases:
+            name = printable(f"{result.family}/{result.property} [{result.method}]")
+            case = ElementTree.SubElement(suite, "testcase", classname=scenario, name=name)
+            summary = printable(f"{result.verdict}: {result.detail}")
+            if result.verdict in tags:
+                inner = ElementTree.SubElement(case, tags[result.verdict], message=summary)
+                inner.text = printable("\n".join([*result.story, *filter(None, [result.fixture])]))
+            else:
+                ElementTree.SubElement(case, "system-out").text = printable(
+                    "; ".join([summary, *result.limits])
+                )
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"

@@ -1,0 +1,73 @@
+"""What a user asked a run to do, and running its jobs within that."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import attrs
+
+from dune_model.catalog import Subject
+from dune_model.checkers.result import Method, Verdict
+from dune_model.jobs import Job, Progress, T, cores, run_jobs
+from dune_model.spec.properties import Family, Property
+from dune_model.spec.scenario import Scenario
+from dune_model.spec.survey import Budget
+
+SEARCHES = (Method.EXPLORE, Method.FUZZ, Method.BMC)
+INTERRUPTED = "interrupted"
+
+
+@attrs.frozen
+class Request:
+    subject: Subject
+    scenarios: list[Scenario]
+    methods: tuple[Method, ...] = SEARCHES
+    rulings: dict[str, str] = attrs.Factory(dict)
+    skip: frozenset[Family] = frozenset()
+    native: bool = True
+    #: Whether these are all the bundled scenarios, which together must fire every step.
+    is_whole_gate: bool = False
+    seed: int = 0
+    examples: int = 10
+    workers: int = attrs.Factory(cores)
+    deadline: float | None = None
+    memory: int | None = None
+    fail_fast: bool = False
+    out: Path = Path("found")
+
+    def budget(self, progress: Progress) -> Budget:
+        memory = self.memory or os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+        return Budget(self.deadline, memory // self.workers, self.fail_fast, progress)
+
+    @property
+    def properties(self) -> list[Property]:
+        return [prop for prop in self.subject.model.properties if prop.family not in self.skip]
+
+
+def run_all(
+    request: Request, jobs: list[Job[T]], show: Progress, is_failure: Callable[[T], bool]
+) -> tuple[dict[int, T], str]:
+    """The answers by job number, and why any are missing."""
+    answers: dict[int, T] = {}
+    try:
+        with closing(run_jobs(jobs, request.workers, show, request.deadline)) as running:
+            for number, answer in running:
+                answers[number] = answer
+                if request.fail_fast and is_failure(answer):
+                    return answers, "stopped by --fail-fast"
+    except KeyboardInterrupt:
+        return answers, INTERRUPTED
+    return answers, "out of time: the budget ended before it started"
+
+
+def unfired(request: Request, missed: list[str], count: int, how: str) -> tuple[Verdict, str]:
+    if not missed:
+        return Verdict.REACHED, f"all {count} steps"
+    # A ruling may lawfully switch a step off, as `lost-karama=none` does the default.
+    is_default = all(
+        request.rulings.get(one.name, one.alternatives[0]) == one.alternatives[0]
+        for one in request.subject.model.rulings
+    )
+    listed = ", ".join(missed[:6]) + (f" and {len(missed) - 6} more" if len(missed) > 6 else "")
+    return Verdict.UNDECIDED if is_default else Verdict.SKIPPED, f"{how} {listed}"

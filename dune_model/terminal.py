@@ -1,0 +1,156 @@
+"""Results for a person: a line or two for each scenario, then each finding once."""
+
+import shlex
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from dune_model.checkers.result import Method, Result, Verdict
+from dune_model.jobs import Progress
+from dune_model.reports import printable
+from dune_model.spec.model import Model
+from dune_model.spec.properties import Family
+from dune_model.spec.survey import CUT_SHORT
+
+_MOST_LINES = 8
+_STYLES = {
+    r"\b(VIOLATED|violated)\b": "bold red",
+    r"\b(UNDECIDED|undecided)\b": "bold yellow",
+    r"^(PASSED|FIXED)\b": "bold green",
+}
+
+
+def say(line: str = "", *, error: bool = False) -> None:
+    text = Text(printable(line))
+    for pattern, style in _STYLES.items():
+        text.highlight_regex(pattern, style)
+    Console(stderr=error, soft_wrap=True).print(text)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """One line that keeps changing on a terminal, and a line every ten seconds in a log."""
+    console, last = Console(stderr=True), time.monotonic()
+
+    def show(text: str) -> None:
+        nonlocal last
+        if console.is_terminal:
+            console.file.write(f"\r\x1b[K{printable(text)[: console.width - 1]}")
+            console.file.flush()
+        elif time.monotonic() - last >= 10:
+            last = time.monotonic()
+            say(f"... {text}", error=True)
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            show("")
+
+
+def _grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
+    groups = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return list(groups.values())
+
+
+def _cell(results: list[Result]) -> str:
+    verdicts = {result.verdict for result in results}
+    if Verdict.VIOLATED in verdicts or Verdict.UNDECIDED in verdicts:
+        return Verdict.VIOLATED if Verdict.VIOLATED in verdicts else Verdict.UNDECIDED
+    return f"{results[0].verdict}, {results[0].detail}"
+
+
+def _rulings(result: Result, model: Model) -> list[str]:
+    chosen = [(one, result.rulings.get(one.name, one.alternatives[0])) for one in model.rulings]
+    return [
+        f"{one.name}={choice} [{one.standing}]" for one, choice in chosen if choice != one.alternatives[0]
+    ]
+
+
+def show_searches(results: list[Result], model: Model) -> None:
+    searched = [result for result in results if result.scenario != "any"]
+    for group in _grouped(searched, lambda result: result.scenario):
+        checks = _grouped((one for one in group if one.family is not Family.REACH), lambda one: one.method)
+        goals = [one for one in group if one.family is Family.REACH and one.verdict is not Verdict.SKIPPED]
+        cells = [f"{its[0].method}: {_cell(its)}" for its in checks]
+        cells += (
+            [f"goals: {sum(one.verdict is Verdict.REACHED for one in goals)}/{len(goals)}"] if goals else []
+        )
+        say(f"{group[0].scenario:<16} {' | '.join(cells)}")
+        if limits := [*group[0].limits, *_rulings(group[0], model)]:
+            say(f"{'':<16} within: {'; '.join(limits)}")
+    proved = [one for one in results if one.method is Method.PROVE and one.verdict is not Verdict.SKIPPED]
+    for group in _grouped(proved, lambda result: result.family):
+        say(
+            f"{group[0].family:<16} {_cell(group).partition(',')[0]}: {', '.join(one.property for one in group)}"
+        )
+    if proved:
+        say(f"{'':<16} within: {'; '.join([*proved[0].limits, *_rulings(proved[0], model)])}")
+
+
+def show_finding(result: Result, model: Model, also: list[Result] | None = None) -> None:
+    rulings = _rulings(result, model)
+    say(
+        f"VIOLATED  {result.family}/{result.property}  in {result.scenario}"
+        + (f"  ({', '.join(rulings)})" if rulings else "")
+    )
+    for line in result.story:
+        say(line)
+    if result.method is not Method.REPLAY:
+        others = dict.fromkeys(one.scenario for one in also or () if one.scenario != result.scenario)
+        elsewhere = f" Also in {', '.join(others)}." if others else ""
+        say(f"Found by {result.method}. Player actions: {result.steps}.{elsewhere}")
+        say(f"Replay: dune-model replay {shlex.quote(result.fixture or '')}")
+
+
+def show_problems(results: list[Result], model: Model) -> None:
+    violated = [result for result in results if result.verdict is Verdict.VIOLATED]
+    for group in _grouped(violated, lambda result: result.property):
+        say()
+        show_finding(min(group, key=lambda result: result.steps or 0), model, group)
+    undecided = [result for result in results if result.verdict is Verdict.UNDECIDED]
+    # What a violation cut short says nothing new, so it is only counted.
+    if violated:
+        undecided = [
+            one
+            for one in undecided
+            if one.family is not Family.REACH and not one.detail.startswith((CUT_SHORT, "stopped"))
+        ]
+    groups = _grouped(undecided, lambda result: (result.detail, result.method))
+    if groups:
+        say()
+    for group in sorted(groups, key=lambda its: its[0].detail.startswith("it rests on"))[:_MOST_LINES]:
+        first, *more = group[0].detail.splitlines()
+        names = list(dict.fromkeys(f"{one.family}/{one.property}" for one in group))
+        places = list(dict.fromkeys(one.scenario for one in group if one.scenario != "any"))
+        what = ", ".join(names) if len(names) < 4 else f"{len(names)} properties"
+        where = (
+            ""
+            if not places
+            else f" in {', '.join(places)}"
+            if len(places) < 4
+            else f" in {len(places)} scenarios"
+        )
+        say(f"UNDECIDED  {what}{where} ({group[0].method}): {first}")
+        for line in more[:3] + ([f"and {len(more) - 3} more rules"] if more[3:] else []):
+            say(f"           {line}")
+    if len(groups) > _MOST_LINES:
+        say(f"... and {len(groups) - _MOST_LINES} more reasons: --json lists them all")
+
+
+def show_summary(results: list[Result], model: Model, status: int, seed: int | None, seconds: float) -> None:
+    counts = Counter(result.verdict for result in results)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    say()
+    if model.rulings:
+        say(
+            "Verdicts hold under unofficial rulings, the defaults unless shown: see `dune-model list rulings`."
+        )
+    word = {0: "PASSED", 1: "FAILED", 3: "NOT DECIDED"}[status]
+    say(f"{word}  {tally}  ({'' if seed is None else f'seed {seed}, '}{seconds:.0f} s)")

@@ -1,0 +1,71 @@
+"""Running the machines as a search: seeded, within a budget, and leaving the shrinking to counterexamples/."""
+
+import time
+from contextlib import suppress
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.stateful import run_state_machine_as_test
+
+from dune_model.spec.judge import Judge
+from dune_model.spec.model import Model
+from dune_model.spec.properties import CHAINS, LIVELOCK, PAIRED, REFUSALS, RELOADS, Property
+from dune_model.spec.scenario import Scenario
+from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, starts
+from dune_model.strategies.machines import (
+    LegalPlay,
+    NearLegalPlay,
+    PairedPlay,
+    ReloadedPlay,
+    Table,
+    machine_for,
+)
+
+
+class _Halt(BaseException):
+    """Not an Exception, so that Hypothesis lets it through and does not try the game again."""
+
+
+def fuzz(
+    model: Model, scenario: Scenario, properties: list[Property], budget: Budget, seed: int, examples: int
+) -> Survey:
+    # One line of play cannot show that the end stays reachable, though it can run into a circle.
+    survey = Survey([prop for prop in properties if prop not in (LIVELOCK, CHAINS)])
+    judge = Judge(model, survey.checked)
+    table = Table(judge, scenario, starts(judge, scenario, survey), survey)
+    wanted = {
+        LegalPlay: True,
+        PairedPlay: any(prop in PAIRED for prop in properties),
+        NearLegalPlay: REFUSALS in properties,
+        ReloadedPlay: RELOADS in properties,
+    }
+    settings = hypothesis.settings(
+        max_examples=examples,
+        stateful_step_count=40,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+
+    def teardown(_: LegalPlay) -> None:
+        budget.progress(f"{survey.transitions:,} transitions")
+        if survey.witnesses or budget.seconds_left <= 0:
+            raise _Halt
+
+    began = time.perf_counter()
+    for base in (base for base, is_wanted in wanted.items() if is_wanted):
+        if survey.witnesses:
+            break
+        with suppress(_Halt):
+            machine = type(base.__name__, (machine_for(base, table),), {"teardown": teardown})
+            run_state_machine_as_test(hypothesis.seed(seed)(machine), settings=settings)  # type: ignore[no-untyped-call]
+        if budget.seconds_left <= 0:
+            survey.stopped = OUT_OF_TIME
+            break
+    survey.stopped = CUT_SHORT if survey.witnesses else survey.stopped
+    survey.seconds = time.perf_counter() - began
+    survey.extent = f"{survey.transitions:,} random transitions"
+    return survey
