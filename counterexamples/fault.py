@@ -62,7 +62,7 @@ def read_fault(name: str, folder: Path = Path()) -> Fault:
                 )
                 if not patches[-1].file.startswith(_PATCHED):
                     raise InputError("a fault patches the rules: its file starts with game/ or samples/")
-        family = pick("family", data["family"], list(Family)) if "family" in data else ""
+        family = pick("family", data["family"], [one.value for one in Family]) if "family" in data else ""
         identity = normal(name) if normal(name) in bundled else str(path.resolve())
         return Fault(identity, family, expect(data.get("about", ""), str), tuple(patches))
 

@@ -145,8 +145,8 @@ def check(
     """Search scenarios for violations: the gate."""
     began, deadline = time.time(), _deadline(budget)
     check_writable(files=[json_file, junit], folder=out)
-    known = [*SEARCHES, Method.PROVE]
-    methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or SEARCHES))
+    known = [one.value for one in (*SEARCHES, Method.PROVE)]
+    methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or ())) or SEARCHES
     subject = catalog.load(model, _faults(fault))
     with at("--ruling"):
         rulings = subject.rulings(_pairs("--ruling", ruling), preset)
@@ -155,7 +155,7 @@ def check(
         subject.scenarios(scenarios or (), rulings, _numbers(settings)),
         methods,
         rulings,
-        frozenset(Family(pick("family", name, list(Family))) for name in skip or ()),
+        frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
         native=_is_native(backend, methods),
         is_whole_gate=not scenarios,
         seed=seed,

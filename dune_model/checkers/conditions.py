@@ -234,12 +234,8 @@ class Pair:
         """Conditions 2 and 4."""
         t = self.t
         alike = t.and_(first.verdict.accepted, second.verdict.accepted, self.look_alike(code, first, second))
-        found = {
-            RELEASES: [
-                t.and_(alike, t.or_(*self.effects(first.after, second.after, first.events, second.events)))
-            ]
-        }
-        return found | self.unseen(code, first)
+        effects = self.effects(first.after, second.after, first.events, second.events)
+        return {RELEASES: [t.and_(alike, way) for way in effects]} | self.unseen(code, first)
 
     def unseen(self, code: StepCode, tried: Transition) -> Breaks:
         t = self.t
@@ -263,6 +259,7 @@ class Pair:
             logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
         same = [t.eq(logs[0][1], logs[1][1])]
         for (event, seen_here, place), (other, seen_there, its_place) in product(logs[0][0], logs[1][0]):
-            equal = t.and_(*map(t.eq, event.fields, other.fields)) if event.kind == other.kind else t.false
-            same.append(t.implies(t.and_(seen_here, seen_there, t.eq(place, its_place)), equal))
+            together = t.and_(seen_here, seen_there, t.eq(place, its_place))
+            equal = map(t.eq, event.fields, other.fields) if event.kind == other.kind else [t.false]
+            same += [t.implies(together, one) for one in equal]
         return same

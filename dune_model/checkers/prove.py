@@ -7,7 +7,7 @@ from itertools import product
 
 import attrs
 
-from dune_model.checkers.conditions import Breaks, Encoder, Pair, Stops, is_encoded
+from dune_model.checkers.conditions import Breaks, Encoder, Pair, Stops, Transition, is_encoded
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
@@ -107,10 +107,11 @@ class _Prover:
         self.t = self.encoder.t
         self.where = ""
         self._exact = Translation()
-        self._translations = [self._exact, Translation(integers=True)]
-        if (widest := max((cell.sort for cell in program.layout.cells.values()), default=0)) > _WIDE:
-            focus = Focus(self.t, widest)
-            self._translations[:0] = [Translation(focus=focus, integers=True)]
+        self._integers = Translation(integers=True)
+        self._focused: list[Translation] = []
+        self._widest = max((cell.sort for cell in program.layout.cells.values()), default=0)
+        if self._widest > _WIDE:
+            self._focused.append(Translation(focus=Focus(self.t, self._widest), integers=True))
 
     def start(self) -> None:
         ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers}
@@ -144,6 +145,7 @@ class _Prover:
         world, premises = self._assumed("a", code.frame)
         move = encoder.move(code, "a")
         tried = encoder.step(world, code, move)
+        self._focus_on(tried)
         accepted = [*premises, tried.verdict.accepted]
         self._oblige(BOUNDS, premises, tried.verdict.breaches)
         self._oblige(BOUNDS, accepted, self._changed_settings(world, tried.after))
@@ -158,6 +160,7 @@ class _Prover:
             other, more = self._assumed("b", code.frame)
             both = premises + more + self._pair.paired(world, other, [])
             twin = encoder.step(other, code, encoder.move(code, "b", move[0]))
+            self._focus_on(tried, twin)
             self._refute(
                 self._pair.answered(code, tried, other),
                 both,
@@ -249,23 +252,45 @@ class _Prover:
 
     def _counterexample(self, prop: Property, premises: list[Term], ways: list[Term]) -> Solver | None:
         self.proof.obligations += 1
-        if self.t.or_(*ways) is self.t.false:
+        ways = [way for way in ways if way is not self.t.false]
+        for translation in self._focused:
+            ways = self._sift(translation, premises, ways)
+        if not ways:
             return None
-        needs_whole_sets = False
-        for effort, translation in product((_QUICK, _LONG), self._translations):
-            focus = translation.focus
-            if self.budget.seconds_left <= 0 or (focus and needs_whole_sets):
-                continue
-            solver = Solver(self.encoder.counter, translation)
-            solver.add(*premises, self.t.or_(*(map(focus.witnessed, ways) if focus else ways)))
-            answer = solver.check(effort, self.budget.seconds_left)
-            if answer is Answer.IMPOSSIBLE:
-                return None
-            if answer is Answer.POSSIBLE and not focus:
-                return solver
-            needs_whole_sets |= answer is Answer.POSSIBLE
+        for effort, translation in product((_QUICK, _LONG), (self._exact, self._integers)):
+            answer, solver = self._ask(translation, premises, ways, effort)
+            if answer is not Answer.UNKNOWN:
+                return solver if answer is Answer.POSSIBLE else None
         self._fail(prop, OUT_OF_TIME if self.budget.seconds_left <= 0 else "Z3 gave up within its limit")
         return None
+
+    def _sift(self, translation: Translation, premises: list[Term], ways: list[Term]) -> list[Term]:
+        """The ways that a focus cannot rule out. An example under a focus may not be a real one."""
+        assert translation.focus
+        kept, left = list[Term](), {way: translation.focus.witnessed(way) for way in ways}
+        for _ in range(2):
+            answer, solver = self._ask(translation, premises, list(left.values()), _QUICK)
+            if answer is not Answer.POSSIBLE:
+                return kept if answer is Answer.IMPOSSIBLE else ways
+            kept += [way for way, witnessed in left.items() if solver.value(witnessed)]
+            left = {way: witnessed for way, witnessed in left.items() if way not in kept}
+        return ways
+
+    def _ask(self, translation: Translation, premises: list[Term], ways: list[Term], effort: int) -> tuple[Answer, Solver]:
+        solver = Solver(self.encoder.counter, translation)
+        if not ways or self.budget.seconds_left <= 0:
+            return Answer.UNKNOWN if ways else Answer.IMPOSSIBLE, solver
+        solver.add(*premises, self.t.or_(*ways))
+        return solver.check(effort, self.budget.seconds_left), solver
+
+    def _focus_on(self, *steps: Transition) -> None:
+        """Add a way to ask that follows the members which these steps move."""
+        if self._widest > _WIDE:
+            moved = [term for step in steps for values in step.after.cells.values() for term in values]
+            moved += [term for step in steps for term in step.move]
+            moved += [when for step in steps for when, _ in step.verdict.breaches] + [step.verdict.refused for step in steps]
+            focus = Focus(self.t, self._widest, moved)
+            self._focused[1:] = [Translation(focus=focus, integers=True)]
 
     def _is_possible(self, premises: list[Term]) -> bool:
         """With the true size of every set, so that the answer is a real state."""

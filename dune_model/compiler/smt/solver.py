@@ -185,9 +185,9 @@ class Solver:
             pending += self.translation.parts(term)
             focus = self.translation.focus
             lemmas: list[Term | None] = [focus.lemma(term)] if focus and focus.hides(term) else []
+            lemmas.append(counter.terms.axioms.get(term))
             if term.op == "var" and term.sort == NUMBER:
                 yield self.translation.bounds(term)
-                lemmas.append(counter.terms.axioms.get(term))
                 self.guesses += [term] if term in counter.guesses else []
             elif term.op == "eq" and term.args[0].sort > 0:
                 lemmas.append(counter.congruence(term))

@@ -37,11 +37,21 @@ def members(bits: int) -> list[int]:
     return [at for at in range(bits.bit_length()) if bits >> at & 1]
 
 
+def reachable(roots: Iterable[Term]) -> list[Term]:
+    found = dict.fromkeys(roots)
+    pending = list(found)
+    while pending:
+        fresh = [arg for arg in pending.pop().args if arg not in found]
+        found.update(dict.fromkeys(fresh))
+        pending += fresh
+    return list(found)
+
+
 class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
         self._constants: dict[tuple[int, Sort], Term] = {}
-        #: Facts that hold of a variable, and are asserted wherever it is used.
+        #: Facts that hold of a term, and are asserted wherever it is used.
         self.axioms: dict[Term, Term] = {}
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
 
@@ -262,4 +272,6 @@ class Terms:
         found = self.const(last)
         for at in reversed(earlier):
             found = self.ite(self.bit(a, at), self.const(at), found)
+        if len(earlier) > 16:  # True anyway, but the solver would take long to see it.
+            self.axioms[found] = self.or_(self.is_(a, 0), self.has(a, found))
         return found
