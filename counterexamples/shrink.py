@@ -6,6 +6,8 @@ from collections.abc import Callable, Container, Iterator
 from itertools import zip_longest
 from typing import Any
 
+import attrs
+
 from dune_model.counterexamples.replay import Finding, Replayer, Setting
 from dune_model.spec.errors import InputError, Refused
 from dune_model.spec.properties import RELOADS
@@ -27,6 +29,7 @@ def simplicity(finding: Finding) -> tuple[int, ...]:
         finding.actions,
         sum(len(world.moves) for world in worlds),
         apart,
+        len(finding.witness.observer or ()),
         sum(map(len, setups)),
         sum(item for setup in setups for item in setup.values() if isinstance(item, int)),
         sum(_weight(arg) for world in worlds for move in world.moves for arg in move.args),
@@ -69,6 +72,7 @@ class _Shrinker:
         improved = True
         while improved:
             improved = False
+            self._try_a_spectator()
             for propose in passes:
                 while any(
                     self._consider(worlds)
@@ -77,6 +81,12 @@ class _Shrinker:
                 ):
                     improved = True
         return self.best
+
+    def _try_a_spectator(self) -> None:
+        """If a spectator can tell, then so can everybody, and the seat that did may leave the table."""
+        if self.best.witness.observer:
+            found = self.replayer.replay(attrs.evolve(self.best.witness, observer=self.model.rules.seats.none()))
+            self.best = min(self.best, found or self.best, key=simplicity)
 
     def _consider(self, worlds: Worlds) -> bool:
         for fill in (False, True):

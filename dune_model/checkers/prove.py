@@ -14,7 +14,7 @@ from dune_model.compiler.program import Program, StepCode, compile_model
 from dune_model.compiler.smt.focus import Focus
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
 from dune_model.compiler.smt.terms import Term
-from dune_model.compiler.smt.world import World, arbitrary
+from dune_model.compiler.smt.world import World, arbitrary, same_game
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, DEADLOCK, PAIRED, RELEASES, VIEWS, Form, Property
@@ -172,20 +172,12 @@ class _Prover:
                 "this step can show more than the policy releases",
             )
             if RELEASES in self.wanted:
-                cells = [name for name in world.cells if name.startswith(f"{GAME}.")]
-                same = t.and_(
-                    *(
-                        t.eq(*pair)
-                        for name in cells
-                        for pair in zip(world.cells[name], other.cells[name], strict=True)
-                    )
-                )
                 alike = [
                     tried.verdict.accepted,
                     twin.verdict.accepted,
                     self._pair.look_alike(code, tried, twin),
                 ]
-                self.proof.can_differ = self._is_possible([*both, *alike, t.not_(same)])
+                self.proof.can_differ = self._is_possible([*both, *alike, t.not_(same_game(t, world, other))])
         self.proof.can_fire = self.proof.can_differ or self._is_possible(accepted)
 
     @cached_property

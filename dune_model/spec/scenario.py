@@ -10,7 +10,7 @@ from dune_model.spec.types import EnumType
 
 #: One starting position, in the model's own words and as plain JSON.
 Setup = dict[str, Any]
-DEFAULT_DEPTH = 8
+DEFAULT_DEPTH = 7
 
 
 @attrs.frozen

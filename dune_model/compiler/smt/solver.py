@@ -163,7 +163,7 @@ class Solver:
         if translation.integers:
             self._z3 = z3.SimpleSolver(context)
         elif incremental:
-            self._z3 = z3.SolverFor("QF_FD", context)
+            self._z3 = z3.SolverFor("QF_BV", context)
         else:
             self._z3 = z3.Then("simplify", "solve-eqs", "bit-blast", "sat", ctx=context).solver()
         self._seen: set[Term] = set()

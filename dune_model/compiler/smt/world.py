@@ -7,12 +7,14 @@ from math import prod
 import attrs
 
 from dune_model.compiler import ir
-from dune_model.compiler.layout import Flat, Layout
+from dune_model.compiler.layout import GAME, Flat, Layout
 from dune_model.compiler.smt.terms import Term, Terms
 from dune_model.spec.control import Frame
 
 #: The frames that a proof sees: the top, its parent, and the two that a step can uncover.
 WINDOW = 4
+#: The kinds of frame on a stack, bottom first.
+Shape = tuple[int, ...]
 
 
 @attrs.frozen(eq=False)
@@ -102,35 +104,29 @@ def arbitrary(
     return World(cells, tuple(reversed(slots)), {WINDOW: t.true}, name), t.and_(*lawful)
 
 
-def merge(t: Terms, cases: list[tuple[Term, World]]) -> World:
-    """The world whose condition holds, among worlds with no unknown frames."""
+def has_shape(t: Terms, world: World, shape: Shape) -> Term:
+    kinds = [t.is_(slot.kind, kind) for slot, kind in zip(world.slots, shape, strict=False)]
+    return t.and_(world.heights.get(len(shape), t.false), *kinds)
 
-    def columns(rows: list[tuple[Term, tuple[Term, ...]]]) -> tuple[Term, ...]:
-        if all(row is rows[0][1] for _, row in rows):
-            return rows[0][1]
-        return tuple(t.choose((when, row[at]) for when, row in rows) for at in range(len(rows[0][1])))
 
-    cells = {
-        name: columns([(when, world.cells[name]) for when, world in cases]) for name in cases[0][1].cells
-    }
-    heights = {
-        height: t.or_(
-            *(t.and_(when, world.heights[height]) for when, world in cases if height in world.heights)
-        )
-        for height in sorted({height for _, world in cases for height in world.heights})
-    }
-    slots = []
-    for level in range(max(heights)):
-        live = [(when, world.slots[level]) for when, world in cases if max(world.heights) > level]
-        kind = t.choose((when, slot.kind) for when, slot in live)
-        kinds = sorted({one for _, slot in live for one in slot.fields})
-        slots.append(
-            Slot(
-                kind,
-                {
-                    one: columns([(w, slot.fields[one]) for w, slot in live if one in slot.fields])
-                    for one in kinds
-                },
-            )
-        )
-    return World(cells, tuple(slots), heights)
+def merge(t: Terms, shape: Shape, cases: list[tuple[Term, World]]) -> World:
+    """The world whose condition holds, given that it has this shape."""
+
+    def columns(rows: list[tuple[Term, ...]]) -> tuple[Term, ...]:
+        if all(row is rows[0] for row in rows):
+            return rows[0]
+        conditions = [when for when, _ in cases]
+        return tuple(t.choose(zip(conditions, column, strict=True)) for column in zip(*rows, strict=True))
+
+    cells = {name: columns([world.cells[name] for _, world in cases]) for name in cases[0][1].cells}
+    slots = [
+        Slot(t.const(kind), {kind: columns([world.slots[level].fields[kind] for _, world in cases])})
+        for level, kind in enumerate(shape)
+    ]
+    return World(cells, tuple(slots), {len(shape): t.true})
+
+
+def same_game(t: Terms, first: World, second: World) -> Term:
+    """Stacks and ledgers aside."""
+    names = [name for name in first.cells if name.startswith(f"{GAME}.")]
+    return t.and_(*(same for name in names for same in map(t.eq, first.cells[name], second.cells[name])))
