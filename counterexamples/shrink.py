@@ -85,7 +85,9 @@ class _Shrinker:
     def _try_a_spectator(self) -> None:
         """If a spectator can tell, then so can everybody, and the seat that did may leave the table."""
         if self.best.witness.observer:
-            found = self.replayer.replay(attrs.evolve(self.best.witness, observer=self.model.rules.seats.none()))
+            found = self.replayer.replay(
+                attrs.evolve(self.best.witness, observer=self.model.rules.seats.none())
+            )
             self.best = min(self.best, found or self.best, key=simplicity)
 
     def _consider(self, worlds: Worlds) -> bool:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import pairwise, zip_longest
 from textwrap import wrap
@@ -213,8 +212,9 @@ def _lines_run(cause: Callable[[], object]) -> list[str]:
     previous = sys.gettrace()
     sys.settrace(follow)
     try:
-        with suppress(Refused, *BREACHES):
-            cause()
+        cause()
+    except (Refused, *BREACHES):
+        pass
     finally:
         sys.settrace(previous)
     return lines

@@ -16,7 +16,17 @@ from dune_model.jobs import InternalError, Job, Progress
 from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import CHAINS, LIVELOCK, REFUSALS, RELOADS, Family, Form, Property
+from dune_model.spec.properties import (
+    CHAINS,
+    DEADLOCK,
+    LIVELOCK,
+    OPTIONS,
+    REFUSALS,
+    RELOADS,
+    Family,
+    Form,
+    Property,
+)
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import openings
@@ -136,6 +146,9 @@ def _search(request: Request, method: Method, scenario: Scenario, progress: Prog
             )
         elif prop in (LIVELOCK, CHAINS):
             why = "play may go on for ever within the scenario's limits, which replay could not blame on the rules"
+            results.append(_result(scenario, prop, method, Verdict.UNDECIDED, why))
+        elif method is Method.BMC and prop in (DEADLOCK, OPTIONS):
+            why = "Z3 tries only some values of a large choice, and missed a move that replay found"
             results.append(_result(scenario, prop, method, Verdict.UNDECIDED, why))
         else:
             raise InternalError(

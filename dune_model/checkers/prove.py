@@ -268,7 +268,9 @@ class _Prover:
             left = {way: witnessed for way, witnessed in left.items() if way not in kept}
         return ways
 
-    def _ask(self, translation: Translation, premises: list[Term], ways: list[Term], effort: int) -> tuple[Answer, Solver]:
+    def _ask(
+        self, translation: Translation, premises: list[Term], ways: list[Term], effort: int
+    ) -> tuple[Answer, Solver]:
         solver = Solver(self.encoder.counter, translation)
         if not ways or self.budget.seconds_left <= 0:
             return Answer.UNKNOWN if ways else Answer.IMPOSSIBLE, solver
@@ -280,7 +282,9 @@ class _Prover:
         if self._widest > _WIDE:
             moved = [term for step in steps for values in step.after.cells.values() for term in values]
             moved += [term for step in steps for term in step.move]
-            moved += [when for step in steps for when, _ in step.verdict.breaches] + [step.verdict.refused for step in steps]
+            moved += [when for step in steps for when, _ in step.verdict.breaches] + [
+                step.verdict.refused for step in steps
+            ]
             focus = Focus(self.t, self._widest, moved)
             self._focused[1:] = [Translation(focus=focus, integers=True)]
 

@@ -57,7 +57,8 @@ def verdict_of(survey: Survey, method: Method, prop: Property) -> tuple[Verdict,
         )
     if method is Method.EXPLORE:
         return Verdict.EXHAUSTED, f"{survey.states:,} states"
-    return Verdict.BOUNDED if method is Method.BMC else Verdict.SAMPLED, survey.extent
+    pairs = ", pairing only worlds that took the same steps" if prop in PAIRED else ""
+    return Verdict.BOUNDED if method is Method.BMC else Verdict.SAMPLED, survey.extent + pairs
 
 
 def exit_status(results: list[Result]) -> int:

@@ -117,14 +117,14 @@ class Unit:
             else:
                 inner[name] = out.parameter(one.type) if isinstance(one, Data) else one
         try:
-            hints = self._hints[function]
+            node, hints = definition(function), self._hints[function]
             if "return" not in hints:
                 raise Unsupported(f"{function.__name__} needs a return annotation, if only `-> None`")
             result = None if hints["return"] is type(None) else _result_type(hints["return"])
             if result:
                 shape = as_data(Builder(self.layout, "").fresh(result))
                 out.function.results = tuple(sort_of(scalar.type) for scalar in scalars(shape))
-            Body(self, function, out).compile(definition(function), inner, result)
+            Body(self, function, out).compile(node, inner, result)
         except Unsupported as error:
             raise ModelError(f"{out.where}: {error}") from None
         return self.end(out), result

@@ -1,0 +1,102 @@
+"""The prover never says more than it has shown. `.ci/run` proves all of Dune."""
+
+import time
+
+import pytest
+
+from dune_model import catalog
+from dune_model.checkers.prove import START, provable, prove_rule, rules_of
+from dune_model.checkers.result import Method, Verdict
+from dune_model.proofs import prove
+from dune_model.request import Request
+from dune_model.spec.survey import Budget
+from support.models import dune, patch
+
+
+def verdicts(subject, **more):
+    results = prove(Request(subject, [], (Method.PROVE,), workers=1, **more), lambda text: None)
+    return {result.property: result for result in results}
+
+
+def two_phase(old, new):
+    return catalog.load("two-phase", (patch("samples/two_phase.py", old, new),))
+
+
+@pytest.mark.parametrize("name", ["two-phase", "tic-tac-toe"])
+def test_samples_prove(name):
+    assert {one.verdict for one in verdicts(catalog.load(name)).values()} == {Verdict.PROVED, Verdict.REACHED}
+
+
+def test_an_invariant_that_fails_takes_every_proof_with_it():
+    results = verdicts(two_phase("game.counted == game.managers, Refusal", "bool(game.counted), Refusal"))
+    assert Verdict.PROVED not in {one.verdict for one in results.values()}
+    assert results["commits-are-unanimous"].detail.startswith("protocol.decide-commit (samples/two_phase.py:")
+    assert "rests on rule/commits-are-unanimous" in results["consistent"].detail
+
+
+def test_an_impossible_start_proves_nothing():
+    results = verdicts(
+        two_phase(
+            "Verdict.OPEN and game.stack.top_is(Protocol)", "Verdict.OPEN and game.verdict is Verdict.ABORT"
+        )
+    )
+    assert "would be empty" in results["consistent"].detail
+
+
+def test_a_start_that_breaks_an_invariant_is_caught():
+    results = verdicts(
+        two_phase("not game.prepared | game.counted | game.committed | game.aborted", "not game.prepared")
+    )
+    assert results["consistent"].detail.startswith(START)
+
+
+def test_a_step_that_cannot_fire_is_reported():
+    results = verdicts(
+        two_phase("game.counted == game.managers, Refusal", "game.verdict is Verdict.ABORT, Refusal")
+    )
+    assert (results["every-step-can-fire"].verdict, results["consistent"].verdict) == (
+        Verdict.UNDECIDED,
+        Verdict.PROVED,
+    )
+
+
+def test_no_time_means_no_proof():
+    assert {one.verdict for one in verdicts(dune(), deadline=time.time()).values()} == {Verdict.UNDECIDED}
+    proof = prove_rule(dune().model, {}, "income.close", provable(dune().model), Budget(deadline=time.time()))
+    assert {failure.why for failure in proof.failures} == {"out of time"}
+
+
+def test_every_step_and_frame_has_its_own_obligations():
+    rules = dune().model.rules
+    assert len(set(rules_of(dune().model))) == len(rules.steps) + len(rules.frames) + 2
+
+
+def test_a_fault_that_only_a_deep_frame_shows_is_caught():
+    """The lost batch belongs to a frame that may lie at any depth beneath the step."""
+    model = dune(
+        patch(
+            "game/windows.py",
+            "passed=self.passed.plus(by)))",
+            "passed=self.passed.plus(by)))\n        game.deck.middle |= game.discard\n        game.discard = Cards.none()",
+        )
+    ).model
+    wanted = [prop for prop in provable(model) if prop.family != "secrecy"]
+    assert "batches-lie-in-the-pile" in {
+        one.property for one in prove_rule(model, {}, "kull-offer.pass", wanted, Budget()).failures
+    }
+
+
+def test_a_rule_may_not_change_a_ruling():
+    change = "game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        game.stack.replace(evolve(self, passed=self"
+    model = dune(patch("game/windows.py", "game.stack.replace(evolve(self, passed=self", change)).model
+    assert any(
+        "setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures
+    )
+
+
+def test_every_bundled_set_up_is_a_start_that_the_proof_covers():
+    model = dune().model
+    starts = [model.start(setup, {}) for scenario in dune().scenarios() for setup in scenario.setups]
+    richest = {"factions": ["guild", "fremen", "choam", "ecaz", "emperor", "moritani"]}
+    starts.append(model.start(richest | {"spice": dict.fromkeys(richest["factions"], 150)}, {}))
+    assert [model.specification.start(game) for game in starts] == [None] * len(starts)

@@ -1,0 +1,88 @@
+"""Each search, alone, finds a fault of every family. Each fault breaks a proof obligation."""
+
+import pytest
+
+from dune_model.checkers.bounded import search_bounded
+from dune_model.checkers.explore_native import explore_native
+from dune_model.checkers.prove import provable, prove_rule
+from dune_model.counterexamples.fault import bundled_faults, read_fault
+from dune_model.spec.survey import Budget
+from dune_model.strategies.fuzz import fuzz
+from support.models import bundled, confirmed, dune, searched
+
+#: The rule whose obligation each fault breaks, and the property.
+OBLIGATIONS = {
+    "semuta-copies-card": ("semuta-choice.take", "cards-in-one-place"),
+    "unsold-lot-vanishes": ("bidding.pass", "cards-in-one-place"),
+    "bonus-ignores-hand-limit": ("delivery.resume", "ledgers-match-frames"),
+    "cash-in-paid-early-too": ("karama-attempt.resume", "spice-matches-payments"),
+    "income-goes-to-bank": ("income.close", "lot-paid-once"),
+    "resumed-purchase-pays-again": ("income.close", "ledgers-match-frames"),
+    "pass-needs-spice": ("waiting in bidding", "no-deadlock"),
+    "reshuffle-forgotten": ("waiting in dealing", "no-deadlock"),
+    "kull-offered-only-when-held": ("waiting in kull-offer", "reaction-timing"),
+    "bid-limit-reads-kull": ("bidding.bid", "same-options"),
+    "cash-in-cards-logged": ("cash-in.resume", "lawful-release"),
+    "peek-shown-to-all": ("waiting in bidding", "same-view"),
+}
+SEARCHES = {
+    "explore": explore_native,
+    "bmc": search_bounded,
+    "fuzz": lambda *args: fuzz(*args, seed=0, examples=60),
+}
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        ("unsold-lot-vanishes", "last-card"),
+        ("cash-in-paid-early-too", "kull-counter"),
+        ("pass-needs-spice", "last-card"),
+        ("kull-offered-only-when-held", "contested-lot"),
+    ],
+)
+def test_each_search_finds_each_family(search, fault, name):
+    subject = dune(fault)
+    its = bundled(name, subject)
+    survey = SEARCHES[search](subject.model, its, searched(subject.model), Budget())
+    families = {finding.witness.property.family for finding in confirmed(subject.model, its, survey).values()}
+    assert read_fault(fault).family in families
+
+
+@pytest.mark.parametrize("search", ["bmc", "fuzz"])
+def test_the_clean_rules_raise_no_alarm(search):
+    survey = SEARCHES[search](dune().model, bundled("last-card"), searched(dune().model), Budget())
+    assert (survey.witnesses, survey.stopped, survey.paired) == ({}, None, True)
+    assert "nothing-to-draw" in survey.reached
+
+
+def test_every_bundled_fault_is_listed_here():
+    assert {fault.name for fault in bundled_faults()} == set(OBLIGATIONS)
+
+
+@pytest.mark.parametrize("fault", OBLIGATIONS)
+def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
+    model, (rule, prop) = dune(fault).model, OBLIGATIONS[fault]
+    wanted = [one for one in provable(model) if one.family != "secrecy" or one.name == prop]
+    failure = next(
+        one for one in prove_rule(model, {}, rule, wanted, Budget()).failures if one.property == prop
+    )
+    assert failure.rule == rule
+    assert failure.where.startswith("game/")
+    assert "gave up" not in failure.why
+
+
+@pytest.mark.parametrize(
+    ("rulings", "rule", "broken"),
+    [
+        ({}, "waiting in payment", set()),
+        ({"overbid": "late-guard"}, "waiting in payment", {"no-deadlock"}),
+        ({"lost-karama": "none"}, "waiting in payment", {"no-deadlock"}),
+        ({}, "waiting in fresh-discard", set()),
+        ({"semuta-window": "auto-pass"}, "waiting in fresh-discard", {"reaction-timing"}),
+    ],
+)
+def test_only_broken_rulings_break_an_obligation(rulings, rule, broken):
+    proof = prove_rule(dune().model, rulings, rule, provable(dune().model), Budget())
+    assert {failure.property for failure in proof.failures} == broken

@@ -1,0 +1,121 @@
+"""The shortcuts that proofs take may add possibilities, and must never remove one."""
+
+from random import Random
+
+import pytest
+
+from dune_model.compiler.ir import BOOL, NUMBER
+from dune_model.compiler.smt.counting import Counter
+from dune_model.compiler.smt.focus import Focus
+from dune_model.compiler.smt.solver import Answer, Solver, Translation
+from dune_model.compiler.smt.terms import Terms
+
+WIDTH = 20
+
+
+class Sample:
+    """Random terms over variables with known values, each built beside its true value."""
+
+    def __init__(self, seed):
+        self.random, self.t = Random(seed), Terms()
+        self.counter = Counter(self.t, exact=False)
+        bits = self.random.getrandbits
+        first = bits(WIDTH) & bits(WIDTH)
+        values = [first, first & bits(WIDTH), self.random.choice([0, first, bits(WIDTH) & ~first])]
+        self.sets = [(self.t.variable(f"s{n}", WIDTH), value) for n, value in enumerate(values)]
+        self.numbers = [
+            (self.t.variable(f"n{n}", NUMBER, -1, WIDTH - 1), self.random.randint(-1, WIDTH - 1))
+            for n in range(3)
+        ]
+        self.given = [self.t.is_(term, value) for term, value in self.sets + self.numbers]
+
+    def set(self, depth):
+        t, roll = self.t, self.random.randrange(7 if depth else 3)
+        if roll == 0:
+            return self.random.choice(self.sets)
+        if roll == 1:
+            term, value = self.random.choice(self.numbers)
+            return t.single(term, WIDTH), 1 << value if value >= 0 else 0
+        if roll == 2:
+            value = self.random.choice([1 << self.random.randrange(WIDTH), self.random.getrandbits(WIDTH)])
+            return t.const(value, WIDTH), value
+        (a, x), (b, y), (c, z) = self.set(depth - 1), self.set(depth - 1), self.test(depth - 1)
+        return [
+            (t.union(a, b), x | y),
+            (t.meet(a, b), x & y),
+            (t.without(a, b), x & ~y),
+            (t.ite(c, a, b), x if z else y),
+        ][roll - 3]
+
+    def number(self, depth):
+        t, roll = self.t, self.random.randrange(9 if depth else 1)
+        if roll == 0:
+            return self.random.choice(self.numbers)
+        if roll < 3:
+            a, x = self.set(depth)
+            return (
+                (self.counter.size(a), x.bit_count())
+                if roll == 1 or not x
+                else (t.first(a), (x & -x).bit_length() - 1)
+            )
+        (a, x), (b, y), three = self.number(depth - 1), self.number(depth - 1), t.const(3)
+        forms = [
+            (t.add(a, b), x + y),
+            (t.sub(a, b), x - y),
+            (t.mul(a, t.const(-2)), x * -2),
+            (t.div(a, three), x // 3),
+        ]
+        return [*forms, (t.mod(a, three), x % 3), (t.narrow(a, min(x, 0), max(x, 4)), x)][roll - 3]
+
+    def test(self, depth):
+        t, roll = self.t, self.random.randrange(5)
+        (a, x), (b, y), (m, i), (n, j) = (
+            self.set(depth),
+            self.set(depth),
+            self.number(depth),
+            self.number(depth),
+        )
+        has = t.has(a, m), 0 <= i < WIDTH and bool(x >> i & 1)
+        return [
+            (t.eq(a, b), x == y),
+            (t.is_(t.meet(a, b), 0), not x & y),
+            has,
+            (t.le(m, n), i <= j),
+            (t.is_(m, j), i == j),
+        ][roll]
+
+    def facts(self):
+        return [term if value else self.t.not_(term) for term, value in (self.test(2) for _ in range(6))]
+
+
+@pytest.mark.parametrize("integers", [False, True])
+def test_what_is_true_stays_possible(integers):
+    for seed in range(60):
+        sample = Sample(seed)
+        facts = sample.facts()
+        focus = Focus(sample.t, WIDTH, facts[:2])
+        for translation, last in (
+            (Translation(integers=integers), facts[-1]),
+            (Translation(integers=integers, focus=focus), focus.witnessed(facts[-1])),
+        ):
+            solver = Solver(sample.counter, translation)
+            solver.add(*sample.given, *facts, last)
+            assert solver.check(50_000_000, 1e9) is Answer.POSSIBLE, seed
+
+
+@pytest.mark.parametrize("integers", [False, True])
+def test_with_true_sizes_nothing_false_is_possible(integers):
+    for seed in range(40):
+        sample = Sample(seed)
+        solver = Solver(sample.counter, Translation(integers=integers))
+        solver.add(*sample.given, sample.t.not_(sample.t.and_(*sample.facts())))
+        solver.add(*map(sample.counter.true, list(sample.counter.guesses)))
+        assert solver.check(50_000_000, 1e9) is Answer.IMPOSSIBLE, seed
+
+
+def test_a_solver_that_gives_up_says_so():
+    t = Terms()
+    x, y = (t.variable(name, NUMBER, 2, 2**30) for name in "xy")
+    solver = Solver(Counter(t, exact=True), Translation())
+    solver.add(t.is_(t.mul(x, y), 999_999_937 * 999_999_929), t.variable("and this", BOOL))
+    assert solver.check(10_000, 1e9) is Answer.UNKNOWN

@@ -1,0 +1,178 @@
+"""One step in Python, in C and in Z3, with the three answers compared."""
+
+import z3
+
+from dune_model.checkers.conditions import Encoder
+from dune_model.checkers.explore_native import native_explorer
+from dune_model.compiler.ir import BOOL, NUMBER
+from dune_model.compiler.layout import encode, scalars_of
+from dune_model.compiler.program import compile_model
+from dune_model.compiler.smt.execute import TOO_DEEP
+from dune_model.compiler.smt.solver import Translation
+from dune_model.compiler.smt.terms import reachable
+from dune_model.compiler.smt.world import WINDOW, arbitrary
+from dune_model.spec.engine import BREACHES, Attempt
+from dune_model.spec.errors import Refused
+from dune_model.spec.judge import Judge, Position
+from dune_model.spec.properties import Form
+from dune_model.spec.records import record_type
+
+BREACH = "a breach"
+
+
+class Backends:
+    """Z3 evaluates the formula of a step from an arbitrary state, which is the one that proofs use."""
+
+    def __init__(self, model):
+        self.model, self.program = model, compile_model(model)
+        self.layout, self.native = self.program.layout, native_explorer(self.program)
+        self.judge = Judge(model, model.properties)
+        self.encoder = Encoder(self.program, exact=True)
+        self.world, _ = arbitrary(self.encoder.t, self.layout, "a", None)
+        self.translation = Translation()
+        self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
+        self.kinds = []
+        for slot in self.world.slots:
+            (which,) = [term for term in reachable([slot.kind]) if term.op == "var"]
+            choices = {}
+            for number in range(which.high + 1):
+                self._assign(which, number)
+                choices[self.translation.read(self.values, slot.kind)] = number
+            self.kinds.append((which, choices))
+
+    def compare(self, position, move):
+        """Return what all three agree on: a refusal's reason, BREACH, or None for an accepted move."""
+        engine, game = self.judge.engine, position.game
+        step = engine.offered(game).get(move.action) or self.model.rules.actions[move.action]
+        flat, expected = self.layout.flatten(position), None
+        try:
+            after = engine.apply(game, move)
+            log = [
+                (
+                    self.layout.event_kinds[type(event)],
+                    None if to is None else to.bits,
+                    list(scalars_of(record_type(type(event)), event)),
+                )
+                for event, to in after.log.entries
+            ]
+            outcome, expected = None, (self.layout.flatten(Position(after, position.ledgers)), log)
+        except Refused as refusal:
+            outcome = str(refusal)
+        except BREACHES:
+            outcome = BREACH
+
+        before = self.native.memory.pack(flat)
+        stop, state, events = self.native.step(before, step, move)
+        assert (stop and (stop.text if stop.refusal else BREACH)) == outcome, ("C", step.name, move, stop)
+        if expected:
+            assert (state, events) == (self.native.memory.pack(expected[0]), expected[1]), (
+                "C",
+                step.name,
+                move,
+            )
+            self._compare_claims(position, Attempt(step, move, after, None), before, state)
+        elif outcome != BREACH:
+            assert state == before
+        self._compare_z3(flat, step, move, outcome, expected)
+        return outcome
+
+    def _compare_claims(self, position, tried, before, state):
+        after, violations = self.judge.follow(position, tried)
+        broken = set()
+        for form_is_monitor in (True, False):
+            for number, prop in enumerate(self.program.claims):
+                if (prop.form is Form.MONITOR) == form_is_monitor:
+                    stop, state = self.native.claim(number, before, state)
+                    broken |= {prop} if stop else set()
+        assert broken == {one.property for one in violations + self.judge.inspect(after)}
+        assert state == self.native.memory.pack(self.layout.flatten(after))
+
+    def _assign(self, term, value):
+        if term.op == "var" and self.assigned.get(term) != value:
+            self.assigned[term] = value
+            self.values.update_value(self.translation.expression(term), self.translation.literal(term, value))
+
+    def _formula(self, step):
+        """All the outputs as one bit-vector, so that a step costs one evaluation."""
+        if step not in self.formulas:
+            code = next(code for code in self.program.steps if code.step is step)
+            tried = self.encoder.step(self.world, code, self.encoder.move(code, "a"))
+            after, verdict = tried.after, tried.verdict
+            outputs = [
+                verdict.refusal,
+                verdict.accepted,
+                *(when for when, why in verdict.breaches if why is TOO_DEEP),
+            ]
+            outputs += [term for values in after.cells.values() for term in values] + list(
+                after.heights.values()
+            )
+            outputs += [
+                term for slot in after.slots for row in ([slot.kind], *slot.fields.values()) for term in row
+            ]
+            outputs += [
+                term for event in tried.events for term in (event.when, event.to, *event.fields) if term
+            ]
+            outputs = [term for term in dict.fromkeys(outputs) if term.op not in ("var", "const")]
+            one, zero = (z3.BitVecVal(bit, 1, self.translation.context) for bit in (1, 0))
+            parts = [self.translation.expression(term) for term in outputs]
+            parts = [
+                z3.If(part, one, zero) if term.sort == BOOL else part
+                for term, part in zip(outputs, parts, strict=True)
+            ]
+            self.formulas[step] = (
+                tried,
+                list(zip(outputs, [part.size() for part in parts], strict=True)),
+                z3.Concat(zero, zero, *parts[::-1]),
+            )
+        return self.formulas[step]
+
+    def _compare_z3(self, flat, step, move, outcome, expected):
+        tried, outputs, formula = self._formula(step)
+        args = [move.by.index if move.by else 0, *map(encode, move.args)]
+        if any(
+            term.sort == NUMBER and not term.low <= arg <= term.high
+            for term, arg in zip(tried.move, args, strict=True)
+        ):
+            assert outcome not in (
+                None,
+                BREACH,
+            )  # No variable can hold such an argument, so no proof meets it.
+            return
+        for term, arg in zip(tried.move, args, strict=True):
+            self._assign(term, arg)
+        for name, values in flat.cells.items():
+            for term, value in zip(self.world.cells[name], values, strict=True):
+                self._assign(term, value)
+        window = ([(0, ())] * WINDOW + flat.frames)[-WINDOW:]
+        for slot, (which, choices), (kind, values) in zip(self.world.slots, self.kinds, window, strict=True):
+            self._assign(which, choices[kind])
+            for term, value in zip(slot.fields.get(kind, ()), values, strict=True):
+                self._assign(term, value)
+
+        bits, found = int(self.values.eval(formula, model_completion=True).as_binary_string(), 2), {}
+        for term, width in outputs:
+            found[term], bits = bits & (1 << width) - 1, bits >> width
+            if term.sort == NUMBER and term.low < 0 and found[term] >> width - 1:
+                found[term] -= 1 << width
+            assert term.sort != NUMBER or term.can_be(found[term])
+
+        def value(term):
+            return term.value if term.op == "const" else found[term] if term in found else self.assigned[term]
+
+        if any(value(when) for when, why in tried.verdict.breaches if why is TOO_DEEP):
+            return  # A proof fails here, which is never unsound.
+        reasons = {number: why.text for why, number in self.encoder.reasons.items()}
+        answer = reasons.get(value(tried.verdict.refusal)) or (
+            None if value(tried.verdict.accepted) else BREACH
+        )
+        assert answer == outcome, ("Z3", step.name, move)
+        if expected:
+            assert {name: [*map(value, row)] for name, row in tried.after.cells.items()} == expected[0].cells
+            (height,) = [height for height, when in tried.after.heights.items() if value(when)]
+            slots = [(value(slot.kind), slot) for slot in tried.after.slots[:height]]
+            frames = [(kind, tuple(map(value, slot.fields[kind]))) for kind, slot in slots if kind]
+            assert flat.frames[:-WINDOW] + frames == expected[0].frames
+            log = [
+                (e.kind, e.to and value(e.to), [*map(value, e.fields)]) for e in tried.events if value(e.when)
+            ]
+            assert log == expected[1]

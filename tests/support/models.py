@@ -1,0 +1,53 @@
+"""Building models, scenarios and faults for a test."""
+
+import importlib.util
+import sys
+import tomllib
+from functools import cache
+
+from dune_model import catalog
+from dune_model.counterexamples.fault import Fault, Patch, read_fault
+from dune_model.counterexamples.replay import Replayer, Setting
+from dune_model.spec.properties import Form
+
+
+def load_source(folder, source, name="made_for_a_test"):
+    path = folder / f"{name}.py"
+    path.write_text(source, encoding="utf-8")
+    spec = importlib.util.spec_from_file_location(name, path)
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    module.__source__ = source
+    spec.loader.exec_module(module)
+    return module
+
+
+def dune(*faults):
+    return catalog.load("dune", tuple(read_fault(one) if isinstance(one, str) else one for one in faults))
+
+
+def patch(file, old, new):
+    return Fault("patched-for-a-test", "", "", (Patch(file, old, new),))
+
+
+def scenario(text, subject=None, **rulings):
+    subject = subject or dune()
+    return subject.module.scenario(tomllib.loads(text), "test", subject.rulings(rulings), {})
+
+
+@cache
+def bundled(name, subject=None):
+    return (subject or dune()).scenarios([name])[0]
+
+
+def searched(model):
+    return [prop for prop in model.properties if prop.form is not Form.LEMMA]
+
+
+def confirmed(model, scenario, survey):
+    """The findings of a search that plain Python replays, by property name. All of them must."""
+    setting = Setting(model, scenario.rulings, scenario.scope)
+    findings = {
+        prop.name: Replayer(setting, prop).replay(witness) for prop, witness in survey.witnesses.items()
+    }
+    assert all(findings.values()), findings
+    return findings

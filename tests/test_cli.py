@@ -1,0 +1,229 @@
+"""The command, as a user runs it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from dune_model.cli import main
+from dune_model.counterexamples.fixture import BUNDLED
+from dune_model.jobs import InternalError, Job, run_jobs
+from dune_model.spec.survey import Survey, Witness
+from dune_model.spec.walk import Trace
+
+EXAMPLE = """
+name = "typed"
+factions = ["choam", "harkonnen", "emperor"]   # in seat order
+game = "advanced"
+card-sets = ["base", "ix"]
+phase = "bidding"
+spice = { harkonnen = 1, choam = [0, 3] }
+hands = { harkonnen = ["karama-1"], choam = ["shield-1"], emperor = ["snooper-1"] }
+vary.cards = ["ix-kull-wahad"]
+limits = { lots = 1, max-bid = 3 }
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "typed.toml").write_text(EXAMPLE)
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as ended:
+            main([*line.split(), *map(str, more)])
+        run.out, run.err = capsys.readouterr()
+        report = tmp_path / "r.json"
+        run.report = json.loads(report.read_text()) if report.exists() else None
+        return ended.value.code
+
+    return run
+
+
+def violated(run):
+    return [result for result in run.report["results"] if result["verdict"] == "violated"]
+
+
+def test_a_typed_scenario_passes_under_every_method(run):
+    assert run("check typed.toml --set depth=5 --examples 3 --json r.json --junit r.xml") == 0
+    results = run.report["results"]
+    assert {(one["method"], one["verdict"]) for one in results} == {
+        ("explore", "exhausted"),
+        ("fuzz", "sampled"),
+        ("bmc", "bounded"),
+    }
+    assert {one["family"] for one in results} == {
+        "conservation",
+        "exactly-once",
+        "progress",
+        "secrecy",
+        "rule",
+    }
+    assert (run.report["format"], run.report["seed"], run.report["rulings"]["overbid"]) == (1, 0, "fence")
+    assert "lots 1; bids up to 3" in run.out
+    assert len(ElementTree.parse("r.xml").findall(".//testcase")) == len(results)
+
+
+@pytest.mark.parametrize(
+    ("option", "family"),
+    [
+        ("--ruling overbid=late-guard", "progress"),
+        ("--ruling lost-karama=none", "progress"),
+        ("--ruling reaction-window=auto-pass", "secrecy"),
+        ("--preset source", "secrecy"),
+    ],
+)
+def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
+    assert run(f"check --method explore {option} --fail-fast --json r.json --junit r.xml") == 1
+    assert {one["family"] for one in violated(run)} == {family}
+    assert all(one["steps"] <= 15 for one in violated(run))
+    assert "VIOLATED" in ElementTree.parse("r.xml").find(".//failure").get("message").upper()
+    fixture = violated(run)[0]["fixture"]
+    assert run("replay", fixture) == 1
+    assert run("replay --clean", fixture) in (0, 3)
+
+
+def test_the_whole_gate_fires_every_step(run):
+    assert run("check --method explore --json r.json") == 0
+    assert run.report["results"][-1]["property"] == "every-step-fires"
+    assert run("check --method explore --set max-bid=0") == 3
+    assert "no scenario fired" in run.out
+
+
+def test_replay_statuses(run):
+    assert run("replay", BUNDLED / "ruling-lost-karama.json") == 1
+    assert run("replay --ruling lost-karama=restart", BUNDLED / "ruling-lost-karama.json") == 0
+    assert run("replay --ruling overbid=fence", BUNDLED / "ruling-late-guard.json") == 3
+    assert "step 2 of world A" in run.out
+
+
+def test_shrink_takes_a_trace_that_names_no_property(run, tmp_path):
+    steps = [
+        {"action": "draw", "card": "Lasgun"},
+        *({"by": seat, "action": "pass"} for seat in ("guild", "ecaz", "fremen")),
+    ]
+    world = {"setup": {"factions": ["guild", "ecaz", "fremen"], "lots": 1}, "steps": steps}
+    (tmp_path / "t.json").write_text(json.dumps({"format": 1, "model": "dune", "worlds": [world]}))
+    assert run("shrink t.json") == 0
+    assert run("shrink t.json --fault unsold-lot-vanishes --out kept --json r.json") == 1
+    (result,) = violated(run)
+    assert (result["property"], result["steps"]) == ("cards-in-one-place", 2)
+    assert run("replay", result["fixture"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "reason"), [("--budget 0", "before it started"), ("--memory 4", "out of memory")]
+)
+def test_a_run_that_is_cut_off_is_undecided(run, option, reason):
+    assert run(f"check --model two-phase --set managers=8 --method explore {option} --json r.json") == 3
+    assert reason in run.out
+    assert "exhausted" not in {one["verdict"] for one in run.report["results"]}
+
+
+def test_an_unreached_goal_is_undecided_unless_skipped(run, tmp_path):
+    (tmp_path / "goal.toml").write_text(EXAMPLE + 'reach = [{ goal = "atreides-peeks" }]')
+    assert run("check goal.toml --method explore") == 3
+    assert run("check goal.toml --method explore --skip reach") == 0
+
+
+def test_a_trap_that_only_the_limits_make_is_undecided(run, tmp_path):
+    (tmp_path / "trap.toml").write_text(EXAMPLE + 'forbid = [{ action = "pass" }]')
+    assert run("check trap.toml --method explore") == 3
+
+
+def test_without_a_compiler_it_says_so_and_uses_python(run, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert run("check last-card --method explore") == 0
+    assert "no C compiler" in run.err
+    assert run("check last-card --backend native") == 2
+
+
+@pytest.mark.parametrize("what", ["scenarios", "properties", "faults", "rulings", "goals"])
+def test_list(run, what):
+    assert run(f"list {what} --json r.json") == 0
+    assert len(run.report) >= 8
+    assert all(row["name"] in run.out for row in run.report)
+    assert all(("family" in row) == (what in ("properties", "faults")) for row in run.report)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check contested-lott", "'contested-lot'"),
+        ("check missing.toml", "missing.toml: cannot be read"),
+        ("check .", "cannot be read"),
+        ("check --ruling overbid", "NAME=VALUE"),
+        ("check --ruling overbid=late", "'late-guard'"),
+        ("check --ruling overbidd=fence", "'overbid'"),
+        ("check --preset sauce", "'source'"),
+        ("check --fault semuta-copies", "'semuta-copies-card'"),
+        ("check --method explor", "'explore'"),
+        ("check --backend c", "back end"),
+        ("check --skip secrets", "'secrecy'"),
+        ("check --set lots=many", "whole number"),
+        ("check --set lot=1", "'lots'"),
+        ("check --budget nan", "seconds"),
+        ("check --workers 0", "--workers"),
+        ("check --json .", "is a folder"),
+        ("check --out typed.toml", "is not a folder"),
+        ("check --model chess", "unknown model"),
+        ("check --model two-phase --set managers=11", "from 1 to 10"),
+        ("check --model two-phase --ruling overbid=fence", "no rulings"),
+        ("check --nonsense", "--nonsense"),
+        ("replay typed.toml", "not valid JSON"),
+        ("list everything", "unknown list"),
+    ],
+)
+def test_bad_input_gets_status_2_and_one_message(run, line, cause):
+    assert run(line) == 2
+    assert cause in run.err
+    assert "Traceback" not in run.err
+    assert not run.out
+
+
+def test_an_illegal_opening_is_bad_input(run, tmp_path):
+    (tmp_path / "open.toml").write_text(EXAMPLE + 'opening = [{ by = "choam", action = "bid", amount = 2 }]')
+    assert run("check open.toml") == 2
+    assert "opening move 1 (bid) is refused: cannot-fund" in run.err
+
+
+def test_a_scenarios_name_stays_text(run, tmp_path):
+    (tmp_path / "odd.toml").write_text(EXAMPLE.replace('"typed"', r'"../<a>[bold]\u001b[2J"'))
+    assert run("check odd.toml --method explore --ruling overbid=late-guard --junit r.xml") == 1
+    assert "../<a>[bold]?[2J" in run.out
+    assert ElementTree.parse("r.xml").find("testsuite").get("name") == "../<a>[bold]?[2J"
+    assert len(list((tmp_path / "found").iterdir())) == 1
+
+
+def test_a_finding_that_python_does_not_confirm_is_an_internal_error(run, monkeypatch):
+    def deluded(model, scenario, properties, budget):
+        return Survey(
+            properties, witnesses={properties[1]: Witness(properties[1], (Trace(scenario.setups[0]),))}
+        )
+
+    monkeypatch.setattr("dune_model.gate.explore_native", deluded)
+    assert run("check last-card --method explore") == 4
+    assert "plain Python does not" in run.err
+
+
+def test_a_worker_that_dies_is_an_internal_error():
+    with pytest.raises(InternalError, match="died with status 9"):
+        list(run_jobs([Job("doomed", lambda progress: os._exit(9))], 1, lambda text: None, None))
+
+
+def test_ctrl_c_reports_what_was_established(tmp_path):
+    line = "-m dune_model check --model two-phase --set managers=10 --method explore --backend python"
+    environment = os.environ | {"FORCE_COLOR": "1"}  # Progress then shows at once, as on a terminal.
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, *line.split()], cwd=tmp_path, env=environment, **pipes) as process:
+        seen = b""
+        while b"states" not in seen and process.poll() is None:
+            seen += process.stderr.read1()
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate(timeout=30)
+    assert process.returncode == 3
+    assert b"interrupted" in out
