@@ -88,9 +88,7 @@ class _Finder(MetaPathFinder):
     def __init__(self, faults: Sequence[Fault]) -> None:
         self.pending = [(fault, patch) for fault in faults for patch in fault.patches]
 
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
+    def find_spec(self, fullname: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         file = f"{fullname.removeprefix('dune_model.').replace('.', '/')}.py"
         mine = [(fault, patch) for fault, patch in self.pending if patch.file == file]
         if not mine:
@@ -99,9 +97,7 @@ class _Finder(MetaPathFinder):
         source = origin.read_text(encoding="utf-8")
         for fault, patch in mine:
             if (count := source.count(patch.old)) != 1:
-                raise InputError(
-                    f"{fault.name}: its `old` text occurs {count} times in {file}, and must occur once"
-                )
+                raise InputError(f"{fault.name}: its `old` text occurs {count} times in {file}, and must occur once")
             source = source.replace(patch.old, patch.new)
             self.pending.remove((fault, patch))
         return spec_from_file_location(fullname, origin, loader=_Loader(str(origin), source))

@@ -57,9 +57,7 @@ class Fixture:
             properties = [prop for prop in model.properties if prop.form is not Form.LEMMA]
             with at("property"):
                 if "property" in data:
-                    properties = [
-                        named[pick("property", expect(data["property"], str).rpartition("/")[2], named)]
-                    ]
+                    properties = [named[pick("property", expect(data["property"], str).rpartition("/")[2], named)]]
             with at("worlds"):
                 count = len(expect(data["worlds"], list))
                 if not (properties := [prop for prop in properties if count == (2 if prop in PAIRED else 1)]):
@@ -70,17 +68,14 @@ class Fixture:
                     worlds.append(_read_world(model, world, rulings))
             with at("observer"):
                 seats = [
-                    parse_symbol(model.rules.seats.symbol, name)
-                    for name in expect(data.get("observer", []), list)
+                    parse_symbol(model.rules.seats.symbol, name) for name in expect(data.get("observer", []), list)
                 ]
             with at("probe"):
                 probe = move_from_json(model.rules, data["probe"]) if "probe" in data else None
             with at("limits"):
                 scope = _read_scope(model, data.get("limits", {}))
         observer = model.rules.seats.of(*seats) if count == 2 else None
-        return Setting(model, rulings, scope), [
-            Witness(prop, tuple(worlds), observer, probe) for prop in properties
-        ]
+        return Setting(model, rulings, scope), [Witness(prop, tuple(worlds), observer, probe) for prop in properties]
 
 
 def read_fixture(path: Path) -> Fixture:
@@ -88,26 +83,18 @@ def read_fixture(path: Path) -> Fixture:
         given = expect(read_json(path), dict)
         version = {key.lower(): item for key, item in given.items()}.get("format")
         if version != FORMAT or isinstance(version, bool):
-            raise InputError(
-                f"format: this version reads fixture format {FORMAT}, and the file has {version!r}"
-            )
+            raise InputError(f"format: this version reads fixture format {FORMAT}, and the file has {version!r}")
         data = table(given, _KEYS, ["model", "worlds"])
         with at("rulings"):
-            rulings = {
-                name: expect(choice, str) for name, choice in expect(data.get("rulings", {}), dict).items()
-            }
+            rulings = {name: expect(choice, str) for name, choice in expect(data.get("rulings", {}), dict).items()}
         with at("faults"):
             faults = tuple(expect(name, str) for name in expect(data.get("faults", []), list))
         with at("expect"):
-            violates = (
-                pick("expectation", data.get("expect", "violated"), ["violated", "fixed"]) == "violated"
-            )
+            violates = pick("expectation", data.get("expect", "violated"), ["violated", "fixed"]) == "violated"
         with at("model"):
             model = expect(data["model"], str)
         with at("scenario"):
-            return Fixture(
-                path, model, expect(data.get("scenario", path.stem), str), rulings, faults, violates, data
-            )
+            return Fixture(path, model, expect(data.get("scenario", path.stem), str), rulings, faults, violates, data)
 
 
 def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
@@ -127,9 +114,7 @@ def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
 def _read_scope(model: Model, data: object) -> Scope:
     limits, rules = table(data, ["most", "draws", "without"]), model.rules
     kinds = [one.type for step in rules.steps if step.kind is Kind.CHANCE for one in step.parameters]
-    drawn = {
-        member.id: member for kind in reversed(kinds) if isinstance(kind, EnumType) for member in kind.cls
-    }
+    drawn = {member.id: member for kind in reversed(kinds) if isinstance(kind, EnumType) for member in kind.cls}
     without = []
     for entry in expect(limits.get("without", []), list):
         given = table(entry, ["action", "by"], ["action"])
@@ -143,9 +128,7 @@ def _read_scope(model: Model, data: object) -> Scope:
     )
 
 
-def fixture_text(
-    setting: Setting, finding: Finding, scenario: str, faults: list[str], story: list[str]
-) -> str:
+def fixture_text(setting: Setting, finding: Finding, scenario: str, faults: list[str], story: list[str]) -> str:
     witness, rules, scope = finding.witness, setting.model.rules, setting.scope
     without = sorted((action, by.id if by else "") for action, by in scope.without)
     data: dict[str, Any] = {
@@ -165,8 +148,7 @@ def fixture_text(
     if witness.observer is not None:
         data["observer"] = [seat.id for seat in witness.observer]
     data["worlds"] = [
-        {"setup": one.setup, "steps": [move_to_json(rules, move) for move in one.moves]}
-        for one in witness.worlds
+        {"setup": one.setup, "steps": [move_to_json(rules, move) for move in one.moves]} for one in witness.worlds
     ]
     if witness.probe:
         data["probe"] = move_to_json(rules, witness.probe)

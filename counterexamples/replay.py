@@ -51,9 +51,7 @@ class DoesNotApply(Exception):
 
     def __init__(self, world: int, number: int, move: Move, reason: object) -> None:
         actor = f"{move.by}: " if move.by else ""
-        super().__init__(
-            f"step {number} of world {'AB'[world]} ({actor}{move.action}) no longer applies: {reason}"
-        )
+        super().__init__(f"step {number} of world {'AB'[world]} ({actor}{move.action}) no longer applies: {reason}")
 
 
 class Replayer:
@@ -157,11 +155,7 @@ class Replayer:
         # A trap that only the scenario's limits make is no fault of the rules.
         if graph and (wider := self._onward(walk.game, UNLIMITED, chains_only=False)) is not None:
             limit = "" if wider else f", nor do the first {_MOST_STATES:,} without the scenario's limits"
-            return [
-                Violation(
-                    LIVELOCK, f"none of the {len(graph):,} states that play can reach from here ends{limit}"
-                )
-            ]
+            return [Violation(LIVELOCK, f"none of the {len(graph):,} states that play can reach from here ends{limit}")]
         return []
 
     def _onward(self, game: Any, scope: Scope, *, chains_only: bool) -> list[list[tuple[int, bool]]] | None:
@@ -171,9 +165,7 @@ class Replayer:
         while pending:
             number, game = pending.pop()
             attempts = list(engine.attempts(game, scope))
-            if not chains_only and (
-                self.setting.model.rules.is_over(game) or self.judge.stall(game, attempts)
-            ):
+            if not chains_only and (self.setting.model.rules.is_over(game) or self.judge.stall(game, attempts)):
                 return None
             for tried in reversed(attempts):
                 is_anytime = tried.step.kind is Kind.ANYTIME

@@ -74,20 +74,14 @@ class _Shrinker:
             improved = False
             self._try_a_spectator()
             for propose in passes:
-                while any(
-                    self._consider(worlds)
-                    for worlds in propose(self.best.witness.worlds)
-                    if _in_time(deadline)
-                ):
+                while any(self._consider(worlds) for worlds in propose(self.best.witness.worlds) if _in_time(deadline)):
                     improved = True
         return self.best
 
     def _try_a_spectator(self) -> None:
         """If a spectator can tell, then so can everybody, and the seat that did may leave the table."""
         if self.best.witness.observer:
-            found = self.replayer.replay(
-                attrs.evolve(self.best.witness, observer=self.model.rules.seats.none())
-            )
+            found = self.replayer.replay(attrs.evolve(self.best.witness, observer=self.model.rules.seats.none()))
             self.best = min(self.best, found or self.best, key=simplicity)
 
     def _consider(self, worlds: Worlds) -> bool:
@@ -128,9 +122,7 @@ class _Shrinker:
                 return walk
             except Refused:
                 fillers = (
-                    [one.move for one in walk.here.open if one.step.kind in (Kind.DECLINE, Kind.CHANCE)]
-                    if fill
-                    else []
+                    [one.move for one in walk.here.open if one.step.kind in (Kind.DECLINE, Kind.CHANCE)] if fill else []
                 )
                 if not fillers:
                     break
@@ -157,15 +149,12 @@ class _Shrinker:
         choices = [dict(self.model.simpler(world.setup)) for world in worlds]
         for change in choices[0] | choices[-1]:
             yield tuple(
-                Trace(its.get(change, world.setup), world.moves)
-                for world, its in zip(worlds, choices, strict=True)
+                Trace(its.get(change, world.setup), world.moves) for world, its in zip(worlds, choices, strict=True)
             )
 
     def _without(self, worlds: Worlds, gone: Container[int]) -> Iterator[Worlds]:
         """Steps deleted from every world, and then from each alone if they differ in length."""
-        edited = tuple(
-            Trace(w.setup, tuple(move for at, move in enumerate(w.moves) if at not in gone)) for w in worlds
-        )
+        edited = tuple(Trace(w.setup, tuple(move for at, move in enumerate(w.moves) if at not in gone)) for w in worlds)
         yield edited
         if len(worlds[0].moves) != len(worlds[-1].moves):
             yield from ((edited[0], worlds[1]), (worlds[0], edited[1]))
@@ -196,18 +185,12 @@ class _Shrinker:
                         # A card that is drawn and played later must change in both places.
                         swap = dict(zip(old.args, move.args, strict=True))
                         yield tuple(
-                            Trace(
-                                w.setup,
-                                tuple(move if n == at and m == old else m for n, m in enumerate(w.moves)),
-                            )
+                            Trace(w.setup, tuple(move if n == at and m == old else m for n, m in enumerate(w.moves)))
                             for w in worlds
                         )
                         yield tuple(
                             Trace(
-                                w.setup,
-                                tuple(
-                                    m._replace(args=tuple(swap.get(a, a) for a in m.args)) for m in w.moves
-                                ),
+                                w.setup, tuple(m._replace(args=tuple(swap.get(a, a) for a in m.args)) for m in w.moves)
                             )
                             for w in worlds
                         )

@@ -41,9 +41,7 @@ def _move(move: Move) -> str:
 
 
 def _events(game: Any) -> list[str]:
-    return [
-        str(event) + (f" (seen by {words(to)})" if to is not None else "") for event, to in game.log.entries
-    ]
+    return [str(event) + (f" (seen by {words(to)})" if to is not None else "") for event, to in game.log.entries]
 
 
 def _deal(setup: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -92,23 +90,12 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
 
     deals = [dict(_deal(world.setup)) for world in worlds]
     rows: list[Row] = [("", "World A", "World B")]
-    rows += [
-        (f"    {key}", deals[0].get(key, "nothing"), deals[1].get(key, "nothing"))
-        for key in deals[0] | deals[1]
-    ]
+    rows += [(f"    {key}", deals[0].get(key, "nothing"), deals[1].get(key, "nothing")) for key in deals[0] | deals[1]]
     last = [leak.moves[0], leak.moves[-1]] if leak.moves else []
     moves = [[*world.moves, *last[side : side + 1]] for side, world in enumerate(worlds)]
     longer = max(moves, key=len)
-    for heading, first, second, shown in zip_longest(_headings(longer), *moves, longer):
-        cells = [
-            "-"
-            if not one
-            else _move(one)
-            if one.by is shown.by
-            else f"({one.by or 'the table'}) {_move(one)}"
-            for one in (first, second)
-        ]
-        rows.append((heading, cells[0], cells[1]))
+    for at, heading in enumerate(_headings(longer)):
+        rows.append((heading, _cell(moves[0], at, longer[at]), _cell(moves[1], at, longer[at])))
     rows += [
         ("    hidden", *pair)
         for pair in list(_differences(*(to_json(setting.model.rules.state, game) for game in games)))[:3]
@@ -121,13 +108,16 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
     return [*lines, "", f"Decided at {where}."] if (where := _parting(causes)) else lines
 
 
+def _cell(moves: list[Move], at: int, heading: Move) -> str:
+    if at >= len(moves):
+        return "-"
+    return ("" if moves[at].by is heading.by else f"({moves[at].by or 'the table'}) ") + _move(moves[at])
+
+
 def _columns(row: Row) -> list[str]:
     heading, first, second = row
     cells = [wrap(text, _COLUMN - 2) for text in (first, "the same" if first == second else second)]
-    return [
-        f"  {head:<18} {a:<{_COLUMN}}{b}".rstrip()
-        for head, a, b in zip_longest([heading], *cells, fillvalue="")
-    ]
+    return [f"  {head:<18} {a:<{_COLUMN}}{b}".rstrip() for head, a, b in zip_longest([heading], *cells, fillvalue="")]
 
 
 def _differences(first: Any, second: Any, path: str = "") -> Iterator[tuple[str, str]]:
@@ -162,9 +152,7 @@ def _what_differs(
             partial(pairing.views, game, observer) for game in games
         ]
     moves = [leak.moves[0], leak.moves[-1]]
-    causes: list[Callable[[], object]] = [
-        partial(engine.apply, *pair) for pair in zip(games, moves, strict=True)
-    ]
+    causes: list[Callable[[], object]] = [partial(engine.apply, *pair) for pair in zip(games, moves, strict=True)]
     if leak.property is OPTIONS:
         answers = [pairing.answer(game, move) for game, move in zip(games, moves, strict=True)]
         first, second = (f"refused ({answer})" if answer else "accepted" for answer in answers)
@@ -175,9 +163,7 @@ def _what_differs(
     ]
     logs = [words(game.log.seen_by(observer)) for game in after]
     rows = [("    log", logs[0], logs[1])] if logs[0] != logs[1] else []
-    for one, other in zip_longest(
-        *(pairing.known(game, observer) for game in after), fillvalue=("frame", None)
-    ):
+    for one, other in zip_longest(*(pairing.known(game, observer) for game in after), fillvalue=("frame", None)):
         if one != other:
             rows.append(("    then", f"{one[0]}: {words(one[1])}", f"{other[0]}: {words(other[1])}"))
     return rows, causes
@@ -201,9 +187,9 @@ def _lines_run(cause: Callable[[], object]) -> list[str]:
 
     def follow(frame: FrameType, event: str, _: object) -> Any:
         module = frame.f_globals.get("__name__", "")
-        if module.startswith(
-            ("dune_model.spec", "attr", "enum", "functools")
-        ) or frame.f_code.co_filename.startswith("<"):
+        if module.startswith(("dune_model.spec", "attr", "enum", "functools")) or frame.f_code.co_filename.startswith(
+            "<"
+        ):
             return None
         if event == "line":
             lines.append(place(module, frame.f_lineno))

@@ -68,9 +68,7 @@ class Subject:
             with at(name):
                 found.append(self.module.scenario(read_toml(path), path.stem, rulings, settings))
             if found[-1].name in [one.name for one in found[:-1]]:
-                raise InputError(
-                    f"{name}: another scenario of this run is also named {found[-1].name!r}: rename one"
-                )
+                raise InputError(f"{name}: another scenario of this run is also named {found[-1].name!r}: rename one")
         return found
 
     def contents(self, what: str) -> list[dict[str, Any]]:

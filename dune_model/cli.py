@@ -46,12 +46,8 @@ Rulings = Annotated[Texts, _option("--ruling", "NAME=VALUE", "Choose an alternat
 Preset = Annotated[str | None, _option("--preset", "NAME", "`source`: the rulings of the source documents.")]
 Faults = Annotated[Texts, _option("--fault", "NAME|FILE", "Seed a fault in the rules. Repeatable.")]
 Skips = Annotated[Texts, _option("--skip", "FAMILY", "Leave out a family of properties. Repeatable.")]
-Settings = Annotated[
-    Texts, _option("--set", "NAME=NUMBER", "lots, max-bid or depth; a sample's managers or players.")
-]
-Seconds = Annotated[
-    float | None, _option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")
-]
+Settings = Annotated[Texts, _option("--set", "NAME=NUMBER", "lots, max-bid or depth; a sample's managers or players.")]
+Seconds = Annotated[float | None, _option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")]
 FailFast = Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")]
 Seed = Annotated[int, _option("--seed", "N", "For Hypothesis. The default is 0.")]
 Workers = Annotated[int | None, _option("--workers", "N", "Processes. The default is one a core.", min=1)]
@@ -118,8 +114,7 @@ def check(
         Texts, typer.Argument(help="Bundled names or TOML files. The default is every bundled one.")
     ] = None,
     method: Annotated[
-        Texts,
-        _option("--method", "NAME", "explore, fuzz, bmc or prove. Repeatable. The default is all but prove."),
+        Texts, _option("--method", "NAME", "explore, fuzz, bmc or prove. Repeatable. The default is all but prove.")
     ] = None,
     backend: Annotated[str | None, _option("--backend", "native|python", "For the explorer.")] = None,
     model: ModelName = catalog.DUNE,
@@ -176,9 +171,7 @@ def check(
     status = exit_status(results)
     terminal.show_searches(results, subject.model)
     terminal.show_problems(results, subject.model)
-    terminal.show_summary(
-        results, subject.model, status, seed if Method.FUZZ in methods else None, time.time() - began
-    )
+    terminal.show_summary(results, subject.model, status, seed if Method.FUZZ in methods else None, time.time() - began)
     _write_reports(results, subject.model, rulings, subject.faults, seed, json_file, junit)
     raise typer.Exit(status)
 
@@ -245,9 +238,7 @@ def replay(
     for one in replays:
         _show_replay(one.result, one.setting.model)
     results, first = [one.result for one in replays], replays[0]
-    _write_reports(
-        results, first.setting.model, dict(first.setting.rulings), first.faults, 0, json_file, junit
-    )
+    _write_reports(results, first.setting.model, dict(first.setting.rulings), first.faults, 0, json_file, junit)
     raise typer.Exit(exit_status(results))
 
 
@@ -263,9 +254,7 @@ def _show_replay(result: Result, model: Model) -> None:
 
 @app.command()
 def shrink(
-    trace: Annotated[
-        Path, typer.Argument(help="A trace in the fixture format. It need not name a property.")
-    ],
+    trace: Annotated[Path, typer.Argument(help="A trace in the fixture format. It need not name a property.")],
     ruling: Rulings = None,
     preset: Preset = None,
     fault: Faults = None,

@@ -47,9 +47,7 @@ def keep(
     """Shrink a finding and save it. Its name holds a digest, so it never replaces a different fixture."""
     finding = shrink(setting, finding, deadline)
     result = describe(setting, finding, scenario, method)
-    text = fixture_text(
-        setting, finding, scenario, [Path(fault.name).name for fault in faults], list(result.story)
-    )
+    text = fixture_text(setting, finding, scenario, [Path(fault.name).name for fault in faults], list(result.story))
     stem = re.sub(r"[^a-z0-9]+", "-", scenario.lower()).strip("-")[:60] or "scenario"
     path = out / f"{stem}-{result.property}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.json"
     write_text(path, text)
@@ -113,11 +111,7 @@ def complaint_about(fixture: Fixture) -> str | None:
     if result.verdict is Verdict.UNDECIDED:
         return result.detail
     if not fixture.violates:
-        return (
-            "\n".join(["the fixed bug is back", *result.story])
-            if result.verdict is Verdict.VIOLATED
-            else None
-        )
+        return "\n".join(["the fixed bug is back", *result.story]) if result.verdict is Verdict.VIOLATED else None
     if result.verdict is not Verdict.VIOLATED:
         return 'it no longer violates: if the rules were fixed, set "expect" to "fixed"'
     clean = replay_fixture(fixture, clean=True).result

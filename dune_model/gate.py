@@ -16,17 +16,7 @@ from dune_model.jobs import InternalError, Job, Progress
 from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import (
-    CHAINS,
-    DEADLOCK,
-    LIVELOCK,
-    OPTIONS,
-    REFUSALS,
-    RELOADS,
-    Family,
-    Form,
-    Property,
-)
+from dune_model.spec.properties import CHAINS, DEADLOCK, LIVELOCK, OPTIONS, REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import openings
@@ -51,12 +41,7 @@ class Answer:
 
 def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     model = request.subject.model
-    tasks = [
-        (method, scenario)
-        for method in SEARCHES
-        if method in request.methods
-        for scenario in request.scenarios
-    ]
+    tasks = [(method, scenario) for method in SEARCHES if method in request.methods for scenario in request.scenarios]
     for scenario in request.scenarios:
         if scenario.opening:
             openings(Judge(model, []), scenario)  # A bad opening is reported before any work is done.
@@ -64,10 +49,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
         show("compiling the rules")
         native_explorer(compile_model(model))
 
-    jobs = [
-        Job(f"{method} {scenario.name}", partial(_search, request, method, scenario))
-        for method, scenario in tasks
-    ]
+    jobs = [Job(f"{method} {scenario.name}", partial(_search, request, method, scenario)) for method, scenario in tasks]
     answers, why_not = run_all(
         request, jobs, show, lambda answer: any(one.verdict is Verdict.VIOLATED for one in answer.results)
     )
@@ -79,8 +61,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
                 answer.results
                 if answer
                 else [
-                    _result(scenario, prop, method, Verdict.UNDECIDED, why_not)
-                    for prop in _checked_by(request, method)
+                    _result(scenario, prop, method, Verdict.UNDECIDED, why_not) for prop in _checked_by(request, method)
                 ]
             )
         results += _goals(request, scenario, mine)
@@ -88,27 +69,18 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
         results.append(_coverage(request, list(answers.values())))
     if Method.PROVE in request.methods:
         results += prove(request, show, why_not == INTERRUPTED)
-    skipped = [
-        prop for prop in model.properties if prop.family in request.skip and prop.form is not Form.LEMMA
-    ]
+    skipped = [prop for prop in model.properties if prop.family in request.skip and prop.form is not Form.LEMMA]
     return results + [
-        Result("any", prop.name, prop.family, request.methods[0], Verdict.SKIPPED, "--skip")
-        for prop in skipped
+        Result("any", prop.name, prop.family, request.methods[0], Verdict.SKIPPED, "--skip") for prop in skipped
     ]
 
 
 def _checked_by(request: Request, method: Method) -> list[Property]:
-    return [
-        prop
-        for prop in request.properties
-        if prop.form is not Form.LEMMA and prop not in _BLIND_SPOTS[method]
-    ]
+    return [prop for prop in request.properties if prop.form is not Form.LEMMA and prop not in _BLIND_SPOTS[method]]
 
 
 def _result(scenario: Scenario, prop: Property, method: Method, verdict: Verdict, detail: str) -> Result:
-    return Result(
-        scenario.name, prop.name, prop.family, method, verdict, detail, scenario.limits, scenario.rulings
-    )
+    return Result(scenario.name, prop.name, prop.family, method, verdict, detail, scenario.limits, scenario.rulings)
 
 
 def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget) -> Survey:
@@ -119,10 +91,7 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
         return fuzz(model, scenario, properties, budget, request.seed, request.examples)
     # The explorer decides goals outright, which saves Z3 a question at every depth.
     return search_bounded(
-        model,
-        attrs.evolve(scenario, goals=()) if Method.EXPLORE in request.methods else scenario,
-        properties,
-        budget,
+        model, attrs.evolve(scenario, goals=()) if Method.EXPLORE in request.methods else scenario, properties, budget
     )
 
 
@@ -141,9 +110,7 @@ def _search(request: Request, method: Method, scenario: Scenario, progress: Prog
             raise InternalError(f"{method} found {prop} violated in {scenario.name}, but {error}") from None
         if finding:
             deadline = request.deadline and max(request.deadline, time.time() + _GRACE)
-            results.append(
-                keep(setting, finding, scenario.name, method, request.subject.faults, request.out, deadline)
-            )
+            results.append(keep(setting, finding, scenario.name, method, request.subject.faults, request.out, deadline))
         elif prop in (LIVELOCK, CHAINS):
             why = "play may go on for ever within the scenario's limits, which replay could not blame on the rules"
             results.append(_result(scenario, prop, method, Verdict.UNDECIDED, why))
@@ -151,18 +118,12 @@ def _search(request: Request, method: Method, scenario: Scenario, progress: Prog
             why = "Z3 tries only some values of a large choice, and missed a move that replay found"
             results.append(_result(scenario, prop, method, Verdict.UNDECIDED, why))
         else:
-            raise InternalError(
-                f"{method} found {prop} violated in {scenario.name}, but plain Python does not"
-            )
+            raise InternalError(f"{method} found {prop} violated in {scenario.name}, but plain Python does not")
     states = survey.states if method is Method.EXPLORE else None
     transitions = None if method is Method.BMC else survey.transitions
     figures = [
         attrs.evolve(
-            one,
-            limits=scenario.limits,
-            states=states,
-            transitions=transitions,
-            seconds=round(survey.seconds, 4),
+            one, limits=scenario.limits, states=states, transitions=transitions, seconds=round(survey.seconds, 4)
         )
         for one in results
     ]
@@ -175,13 +136,8 @@ def _goals(request: Request, scenario: Scenario, answers: dict[Method, Answer | 
         by = [method for method, answer in answers.items() if answer and goal.name in answer.reached]
         verdict, detail = (Verdict.REACHED, "") if by else (Verdict.UNDECIDED, "no search reached this goal")
         if Family.REACH in request.skip or (goal.waived and not by):
-            verdict, detail = (
-                Verdict.SKIPPED,
-                f"not applicable under {goal.waived}" if goal.waived else "--skip",
-            )
-        results.append(
-            _result(scenario, Property(goal.name, Family.REACH, ""), (by or [*answers])[0], verdict, detail)
-        )
+            verdict, detail = (Verdict.SKIPPED, f"not applicable under {goal.waived}" if goal.waived else "--skip")
+        results.append(_result(scenario, Property(goal.name, Family.REACH, ""), (by or [*answers])[0], verdict, detail))
     return results
 
 

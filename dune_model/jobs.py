@@ -55,7 +55,7 @@ def _work(job: Job[Any], pipe: Connection) -> None:
 def run_jobs(
     jobs: Sequence[Job[T]], workers: int, show: Progress, deadline: float | None
 ) -> Generator[tuple[int, T], None, None]:
-    """Each job's number and answer, as it ends. None starts after the deadline. Closing the iterator ends every worker."""
+    """Each job's number and answer, as it ends. None starts after the deadline. Closing it ends every worker."""
     # Forking hands over the compiled model as it is, patched or not.
     context = multiprocessing.get_context("fork")
     queue, finished = deque(enumerate(jobs)), 0

@@ -25,9 +25,7 @@ def prove(request: Request, show: Progress, is_interrupted: bool = False) -> lis
     rules = rules_of(model)
     jobs = [Job(f"prove {rule}", partial(one, rule)) for rule in rules]
     answers, why_not = (
-        ({}, INTERRUPTED)
-        if is_interrupted
-        else run_all(request, jobs, show, lambda proof: bool(proof.failures))
+        ({}, INTERRUPTED) if is_interrupted else run_all(request, jobs, show, lambda proof: bool(proof.failures))
     )
     return verdicts(request, wanted, rules, [answers[number] for number in sorted(answers)], why_not)
 
@@ -61,9 +59,7 @@ def verdicts(
         )
 
     def result(name: str, family: Family, verdict: Verdict, detail: str) -> Result:
-        return Result(
-            "any", name, family, Method.PROVE, verdict, detail, _LIMITS, request.rulings, seconds=seconds
-        )
+        return Result("any", name, family, Method.PROVE, verdict, detail, _LIMITS, request.rulings, seconds=seconds)
 
     results = [result(prop.name, prop.family, *judge(prop)) for prop in dict.fromkeys([*wanted, *unproved])]
     if len(proofs) == len(rules) and Family.REACH not in request.skip:

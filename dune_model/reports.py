@@ -19,9 +19,7 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
-def json_report(
-    results: list[Result], model: Model, rulings: dict[str, str], faults: list[str], seed: int
-) -> str:
+def json_report(results: list[Result], model: Model, rulings: dict[str, str], faults: list[str], seed: int) -> str:
     report: dict[str, Any] = {
         "format": FORMAT,
         "seed": seed,
@@ -51,8 +49,6 @@ def junit_report(results: list[Result]) -> str:
                 inner = ElementTree.SubElement(case, tags[result.verdict], message=summary)
                 inner.text = printable("\n".join([*result.story, *filter(None, [result.fixture])]))
             else:
-                ElementTree.SubElement(case, "system-out").text = printable(
-                    "; ".join([summary, *result.limits])
-                )
+                ElementTree.SubElement(case, "system-out").text = printable("; ".join([summary, *result.limits]))
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

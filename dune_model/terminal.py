@@ -68,9 +68,7 @@ def _cell(results: list[Result]) -> str:
 
 def _rulings(result: Result, model: Model) -> list[str]:
     chosen = [(one, result.rulings.get(one.name, one.alternatives[0])) for one in model.rulings]
-    return [
-        f"{one.name}={choice} [{one.standing}]" for one, choice in chosen if choice != one.alternatives[0]
-    ]
+    return [f"{one.name}={choice} [{one.standing}]" for one, choice in chosen if choice != one.alternatives[0]]
 
 
 def show_searches(results: list[Result], model: Model) -> None:
@@ -79,17 +77,13 @@ def show_searches(results: list[Result], model: Model) -> None:
         checks = _grouped((one for one in group if one.family is not Family.REACH), lambda one: one.method)
         goals = [one for one in group if one.family is Family.REACH and one.verdict is not Verdict.SKIPPED]
         cells = [f"{its[0].method}: {_cell(its)}" for its in checks]
-        cells += (
-            [f"goals: {sum(one.verdict is Verdict.REACHED for one in goals)}/{len(goals)}"] if goals else []
-        )
+        cells += [f"goals: {sum(one.verdict is Verdict.REACHED for one in goals)}/{len(goals)}"] if goals else []
         say(f"{group[0].scenario:<16} {' | '.join(cells)}")
         if limits := [*group[0].limits, *_rulings(group[0], model)]:
             say(f"{'':<16} within: {'; '.join(limits)}")
     proved = [one for one in results if one.method is Method.PROVE and one.verdict is not Verdict.SKIPPED]
     for group in _grouped(proved, lambda result: result.family):
-        say(
-            f"{group[0].family:<16} {_cell(group).partition(',')[0]}: {', '.join(one.property for one in group)}"
-        )
+        say(f"{group[0].family:<16} {_cell(group).partition(',')[0]}: {', '.join(one.property for one in group)}")
     if proved:
         say(f"{'':<16} within: {'; '.join([*proved[0].limits, *_rulings(proved[0], model)])}")
 
@@ -130,13 +124,7 @@ def show_problems(results: list[Result], model: Model) -> None:
         names = list(dict.fromkeys(f"{one.family}/{one.property}" for one in group))
         places = list(dict.fromkeys(one.scenario for one in group if one.scenario != "any"))
         what = ", ".join(names) if len(names) < 4 else f"{len(names)} properties"
-        where = (
-            ""
-            if not places
-            else f" in {', '.join(places)}"
-            if len(places) < 4
-            else f" in {len(places)} scenarios"
-        )
+        where = "" if not places else f" in {', '.join(places)}" if len(places) < 4 else f" in {len(places)} scenarios"
         say(f"UNDECIDED  {what}{where} ({group[0].method}): {first}")
         for line in more[:3] + ([f"and {len(more) - 3} more rules"] if more[3:] else []):
             say(f"           {line}")
@@ -149,8 +137,6 @@ def show_summary(results: list[Result], model: Model, status: int, seed: int | N
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     say()
     if model.rulings:
-        say(
-            "Verdicts hold under unofficial rulings, the defaults unless shown: see `dune-model list rulings`."
-        )
+        say("Verdicts hold under unofficial rulings, the defaults unless shown: see `dune-model list rulings`.")
     word = {0: "PASSED", 1: "FAILED", 3: "NOT DECIDED"}[status]
     say(f"{word}  {tally}  ({'' if seed is None else f'seed {seed}, '}{seconds:.0f} s)")

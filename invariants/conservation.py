@@ -72,10 +72,7 @@ def cards_move_lawfully(before: Game, after: Game) -> None:
     row = in_row(before)
     lot = on_auction(before)
     drawn = deck | before.discard if before.stack.top_is(Drawing) else Cards.none()
-    claim(
-        in_deck(after) <= deck | row | lot | drawn,
-        "a card entered the deck without being unsold or reshuffled",
-    )
+    claim(in_deck(after) <= deck | row | lot | drawn, "a card entered the deck without being unsold or reshuffled")
     claim(in_row(after) <= row | drawn, "a card entered the row without being drawn")
     claim(on_auction(after) <= row | lot, "a lot did not come from the row")
     claim(after.discard <= before.discard | in_hands(before), "a card was discarded from outside every hand")

@@ -88,10 +88,7 @@ def settle_effect(ledger: KaramaLedger, use: Use) -> None:
 def karama_takes_effect_once(before: Game, after: Game, log: Log, ledger: KaramaLedger) -> None:
     """Each spent Karama cancels or cashes in once. A cash-in pays 3 a card, once a game."""
     for spent in log.of(KaramaSpent):
-        claim(
-            spent.card in before.hands[spent.by] - after.hands[spent.by],
-            "a Karama worked without being spent",
-        )
+        claim(spent.card in before.hands[spent.by] - after.hands[spent.by], "a Karama worked without being spent")
         if spent.use not in (Use.PURCHASE, Use.PAYMENT):
             claim(spent.use not in ledger.effects_due, "two Karamas were spent on one effect")
             ledger.effects_due = ledger.effects_due.plus(spent.use)

@@ -69,9 +69,7 @@ def peek_cancelled(log: Log) -> bool:
 
 @sometimes
 def bonus_drawn(before: Game, after: Game) -> bool:
-    return (
-        before.stack.top_is(BonusDraw) and after.hands[Faction.HARKONNEN] != before.hands[Faction.HARKONNEN]
-    )
+    return before.stack.top_is(BonusDraw) and after.hands[Faction.HARKONNEN] != before.hands[Faction.HARKONNEN]
 
 
 @sometimes
@@ -86,9 +84,7 @@ def karama_buys(log: Log) -> bool:
 
 @sometimes
 def karama_pays_overbid(before: Game, log: Log) -> bool:
-    return any(
-        one.use is Use.PAYMENT and before.auction.bid > before.spice[one.by] for one in log.of(KaramaSpent)
-    )
+    return any(one.use is Use.PAYMENT and before.auction.bid > before.spice[one.by] for one in log.of(KaramaSpent))
 
 
 @sometimes

@@ -24,9 +24,7 @@ def bidding_is_about_to_open(game: Game) -> None:
     hands_within_limits(game)
     claim(sum(game.spice[faction] for faction in Faction) + LARGEST_CASH_IN <= MOST_SPICE, "too much spice")
     claim(game.lot is None and not game.row, "a card is on auction")
-    claim(
-        game.auction.leader is None and not game.auction.defaulted and not game.auction.peeked, "a bid stands"
-    )
+    claim(game.auction.leader is None and not game.auction.defaulted and not game.auction.peeked, "a bid stands")
     claim(not any(game.reserved[faction] for faction in Faction), "a card is reserved")
     claim(not game.kull_declared and not game.karama_blocked, "Kull Wahad is in force")
 
@@ -46,10 +44,7 @@ def frames_match_the_auction(game: Game) -> None:
         claim(game.lot is None and auction.leader is None, "a lot is up between auctions")
         claim(not auction.defaulted and not auction.peeked, "the last lot has left a mark")
     claim(game.kull_declared == (Use.CANCEL_KULL in pending.abilities), "a declared Kull has no frame")
-    claim(
-        Use.CANCEL_BONUS not in pending.abilities or has_free_slot(game, Faction.HARKONNEN),
-        "no room for a bonus",
-    )
+    claim(Use.CANCEL_BONUS not in pending.abilities or has_free_slot(game, Faction.HARKONNEN), "no room for a bonus")
 
 
 @SPECIFICATION.lemma(Family.CONSERVATION)
@@ -81,14 +76,10 @@ def blocked_bidders_are_funded(game: Game) -> None:
     """Kull Wahad blocks only factions that the fence keeps from overbidding."""
     pending = PENDING.of(game.stack)
     leader = game.auction.leader
-    at_risk = (
-        Factions.all() if game.rulings.kull_self_target is SelfTarget.YES else Factions.all().minus(CHOAM)
-    )
+    at_risk = Factions.all() if game.rulings.kull_self_target is SelfTarget.YES else Factions.all().minus(CHOAM)
     if not kull_is_possible(game):
         at_risk = Factions.none()
-    claim(
-        game.karama_blocked | pending.kull_targets <= at_risk, "Kull Wahad reached a faction that it cannot"
-    )
+    claim(game.karama_blocked | pending.kull_targets <= at_risk, "Kull Wahad reached a faction that it cannot")
     if leader is not None and is_fenced(game, leader) and pending.stage is not Stage.DELIVERY:
         claim(game.auction.bid <= game.spice[leader], "an overbid got past the fence")
 
@@ -103,15 +94,9 @@ def ledgers_match_frames(
     abilities = pending.abilities
     if Use.CANCEL_INCOME in abilities:
         claim(stage is Stage.DELIVERY and lot.paid_by is None, "income is pending on a paid lot")
-        claim(
-            Faction.EMPEROR in game.table.seated and game.auction.leader is not Faction.EMPEROR,
-            "stray income",
-        )
+        claim(Faction.EMPEROR in game.table.seated and game.auction.leader is not Faction.EMPEROR, "stray income")
     else:
-        claim(
-            lot.paid_by is (game.auction.leader if stage is Stage.DELIVERY else None),
-            "a payment is miscounted",
-        )
+        claim(lot.paid_by is (game.auction.leader if stage is Stage.DELIVERY else None), "a payment is miscounted")
     claim(karama.effects_due == pending.played, "a Karama's effect is miscounted")
     spent = karama.cashed_in or Use.CASH_IN in pending.played
     claim(not spent or CHOAM in game.special_karama_used, "the cash-in is not marked as used")
@@ -119,7 +104,4 @@ def ledgers_match_frames(
     claim(is_owed_a_look or Use.CANCEL_PEEK not in abilities, "a look is pending that nobody is owed")
     claim(peek.answered == (is_owed_a_look and Use.CANCEL_PEEK not in abilities), "a look is miscounted")
     claim(bonus.due == (Use.CANCEL_BONUS in abilities), "a bonus is miscounted")
-    claim(
-        row.to_deal == (game.stack.top(Dealing).left if game.stack.top_is(Dealing) else 0),
-        "the deal is miscounted",
-    )
+    claim(row.to_deal == (game.stack.top(Dealing).left if game.stack.top_is(Dealing) else 0), "the deal is miscounted")

@@ -109,9 +109,7 @@ def _bonus_draw(below: Pending, frame: BonusDraw) -> Pending:
 
 def is_bare(below: Pending) -> bool:
     """A proof knows nothing of deep frames, so `bare` comes with all that it implies."""
-    return (
-        below.bare and not (below.abilities | below.played) and not below.batches and not below.kull_targets
-    )
+    return below.bare and not (below.abilities | below.played) and not below.batches and not below.kull_targets
 
 
 @PENDING.case

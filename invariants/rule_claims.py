@@ -20,9 +20,7 @@ def attempt_costs_nothing(before: Game, after: Game, log: Log) -> None:
             claim(after.spice[faction] == before.spice[faction], "spice moved before the attempt committed")
     for spent in log.of(KaramaSpent):
         attempt = before.stack.top(KaramaAttempt)
-        claim(
-            spent.by is attempt.by and spent.card is attempt.card, "another card stood in for the one named"
-        )
+        claim(spent.by is attempt.by and spent.card is attempt.card, "another card stood in for the one named")
 
 
 @monitor
@@ -30,10 +28,7 @@ def only_a_settled_kull_blocks(before: Game, after: Game, log: Log) -> None:
     """A block begins when Kull Wahad is discarded for it, and holds until the phase ends (KULL-8)."""
     blocked = before.karama_blocked
     for stood in log.of(KullStood):
-        claim(
-            KULL_WAHAD in before.hands[Faction.CHOAM] & after.discard,
-            "Kull Wahad blocked without being spent",
-        )
+        claim(KULL_WAHAD in before.hands[Faction.CHOAM] & after.discard, "Kull Wahad blocked without being spent")
         blocked = blocked.plus(stood.against)
     if after.phase is not Phase.BIDDING:
         blocked = Factions.none()

@@ -12,14 +12,7 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import CHAINS, LIVELOCK, PAIRED, REFUSALS, RELOADS, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, starts
-from dune_model.strategies.machines import (
-    LegalPlay,
-    NearLegalPlay,
-    PairedPlay,
-    ReloadedPlay,
-    Table,
-    machine_for,
-)
+from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for
 
 
 class _Halt(BaseException):
@@ -61,7 +54,7 @@ def fuzz(
             break
         with suppress(_Halt):
             machine = type(base.__name__, (machine_for(base, table),), {"teardown": teardown})
-            run_state_machine_as_test(hypothesis.seed(seed)(machine), settings=settings)  # type: ignore[no-untyped-call]
+            run_state_machine_as_test(hypothesis.seed(seed)(machine), settings=settings)
         if budget.seconds_left <= 0:
             survey.stopped = OUT_OF_TIME
             break

@@ -101,11 +101,7 @@ class NearLegalPlay(LegalPlay):
         elif isinstance(last, Symbol):
             last = _choose(list(type(last)), change)
         elif type(last) is int:
-            legal = [
-                one.args[-1]
-                for one in self.player_moves()
-                if one[:2] == move[:2] and one.args[-1] is not None
-            ]
+            legal = [one.args[-1] for one in self.player_moves() if one[:2] == move[:2] and one.args[-1] is not None]
             last = _choose([max(legal) + 1, min(legal) - 1], change)
         self.attempt(move._replace(args=(*kept, last)))
 
@@ -159,9 +155,7 @@ class PairedPlay(LegalPlay):
         appearance, game = self.pairing.appearance, self.walk.game
         looks = [(observer, appearance(game, tried, observer)) for observer in self.observers]
         twins = [one for one in self.twin.here.open if one.move[:2] == tried.move[:2]]
-        fooled = [
-            (one, [o for o, seen in looks if appearance(self.twin.game, one, o) == seen]) for one in twins
-        ]
+        fooled = [(one, [o for o, seen in looks if appearance(self.twin.game, one, o) == seen]) for one in twins]
         fooled = [pair for pair in fooled if pair[1]]
         self.follow(self.walk, tried.move, settle=False)
         self.observers = []
@@ -183,9 +177,7 @@ class PairedPlay(LegalPlay):
     def _compare_here(self) -> None:
         survey, pairing, games = self.table.survey, self.pairing, (self.walk.game, self.twin.game)
         self.observers = [
-            one
-            for one in self.observers
-            if pairing.knowledge(games[0], one) == pairing.knowledge(games[1], one)
+            one for one in self.observers if pairing.knowledge(games[0], one) == pairing.knowledge(games[1], one)
         ]
         survey.paired = survey.paired or (bool(self.observers) and games[0] != games[1])
         # The spectator, who comes first, is the hardest to satisfy. One seat at a time joins it.
@@ -195,9 +187,7 @@ class PairedPlay(LegalPlay):
         }:
             for prop in (prop for prop in PAIRED if prop in survey.checked):
                 if next(pairing.leaks(*games, observer, self.table.scenario.scope, prop), None):
-                    survey.witnesses.setdefault(
-                        prop, Witness(prop, (self.walk.trace, self.twin.trace), observer)
-                    )
+                    survey.witnesses.setdefault(prop, Witness(prop, (self.walk.trace, self.twin.trace), observer))
                     raise Violated(prop.about)
 
     @precondition(lambda self: not self.observers or not self.walk.here.open)
@@ -215,8 +205,6 @@ def machine_for(base: type[LegalPlay], table: Table) -> type[LegalPlay]:
         return precondition(lambda self: self.open(action))(rule(pick=picks)(play))
 
     model = table.judge.model
-    members: dict[str, Any] = {
-        f"play_{action.replace('-', '_')}": rule_for(action) for action in model.rules.actions
-    }
+    members: dict[str, Any] = {f"play_{action.replace('-', '_')}": rule_for(action) for action in model.rules.actions}
     members |= {"table": table} | ({"pairing": Pairing(model)} if issubclass(base, PairedPlay) else {})
     return type(base.__name__, (base,), members)

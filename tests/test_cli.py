@@ -56,13 +56,7 @@ def test_a_typed_scenario_passes_under_every_method(run):
         ("fuzz", "sampled"),
         ("bmc", "bounded"),
     }
-    assert {one["family"] for one in results} == {
-        "conservation",
-        "exactly-once",
-        "progress",
-        "secrecy",
-        "rule",
-    }
+    assert {one["family"] for one in results} == {"conservation", "exactly-once", "progress", "secrecy", "rule"}
     assert (run.report["format"], run.report["seed"], run.report["rulings"]["overbid"]) == (1, 0, "fence")
     assert "lots 1; bids up to 3" in run.out
     assert len(ElementTree.parse("r.xml").findall(".//testcase")) == len(results)
@@ -115,9 +109,7 @@ def test_shrink_takes_a_trace_that_names_no_property(run, tmp_path):
     assert run("replay", result["fixture"]) == 1
 
 
-@pytest.mark.parametrize(
-    ("option", "reason"), [("--budget 0", "before it started"), ("--memory 4", "out of memory")]
-)
+@pytest.mark.parametrize(("option", "reason"), [("--budget 0", "before it started"), ("--memory 4", "out of memory")])
 def test_a_run_that_is_cut_off_is_undecided(run, option, reason):
     assert run(f"check --model two-phase --set managers=8 --method explore {option} --json r.json") == 3
     assert reason in run.out
@@ -201,9 +193,7 @@ def test_a_scenarios_name_stays_text(run, tmp_path):
 
 def test_a_finding_that_python_does_not_confirm_is_an_internal_error(run, monkeypatch):
     def deluded(model, scenario, properties, budget):
-        return Survey(
-            properties, witnesses={properties[1]: Witness(properties[1], (Trace(scenario.setups[0]),))}
-        )
+        return Survey(properties, witnesses={properties[1]: Witness(properties[1], (Trace(scenario.setups[0]),))})
 
     monkeypatch.setattr("dune_model.gate.explore_native", deluded)
     assert run("check last-card --method explore") == 4

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import attrs
 
-from dune_model.checkers.conditions import Breaks, Encoder, Pair, Transition, is_encoded
+from dune_model.checkers.conditions import Breaks, Encoder, Pair, Transition, deep_terms, is_encoded
 from dune_model.checkers.paths import trace_of
 from dune_model.compiler import ir
 from dune_model.compiler.layout import decode_move, encode
@@ -29,6 +29,7 @@ from dune_model.spec.walk import Trace, Walk
 _EFFORT = 200_000_000
 
 
+@deep_terms()
 def search_bounded(model: Model, scenario: Scenario, properties: list[Property], budget: Budget) -> Survey:
     survey = Survey([prop for prop in properties if is_encoded(prop)])
     walks = starts(Judge(model, survey.checked), scenario, survey)
@@ -66,16 +67,8 @@ class _Edge:
 
 
 class _Search:
-    def __init__(
-        self, model: Model, scenario: Scenario, survey: Survey, budget: Budget, walks: list[Walk]
-    ) -> None:
-        self.model, self.scenario, self.survey, self.budget, self.walks = (
-            model,
-            scenario,
-            survey,
-            budget,
-            walks,
-        )
+    def __init__(self, model: Model, scenario: Scenario, survey: Survey, budget: Budget, walks: list[Walk]) -> None:
+        self.model, self.scenario, self.survey, self.budget, self.walks = (model, scenario, survey, budget, walks)
         self.program = program = compile_model(model)
         self.encoder = Encoder(program, exact=True)
         self.t = t = self.encoder.t
@@ -88,9 +81,7 @@ class _Search:
             which = t.variable("observer", ir.NUMBER, 0, len(watchers) - 1)
             observer = t.lookup([t.const(bits, program.layout.seats) for bits in watchers], which)
             self.pair = Pair(self.encoder, program.observations, observer)
-        self.deals = [
-            t.variable(f"deal {side}", ir.NUMBER, 0, len(walks) - 1) for side in range(2 if self.pair else 1)
-        ]
+        self.deals = [t.variable(f"deal {side}", ir.NUMBER, 0, len(walks) - 1) for side in range(2 if self.pair else 1)]
 
     def run(self) -> None:
         fronts = self._first_fronts()
@@ -104,9 +95,7 @@ class _Search:
             self._ask(breaks, depth)
             if depth < self.scenario.depth:
                 breaks = defaultdict(list)
-                edges = [
-                    edge for pair in zip(fronts, paired, strict=True) for edge in self._edges(*pair, breaks)
-                ]
+                edges = [edge for pair in zip(fronts, paired, strict=True) for edge in self._edges(*pair, breaks)]
                 self.levels.append(edges)
                 self._ask(breaks, depth)
                 for goal in (goal for goal in self.scenario.goals if goal.name not in self.survey.reached):
@@ -145,9 +134,7 @@ class _Search:
             first = [(one, edge.tries[0].after) for edge, one, _ in ways]
             second = [(one, edge.tries[-1].after) for edge, one, both in ways if both is not t.false] or first
             worlds = [merge(t, shape, side) for side in (first, second)[: len(self.deals)]]
-            fronts.append(
-                _Front(worlds, [t.or_(*(one for _, one, _ in ways)), t.or_(*(both for _, _, both in ways))])
-            )
+            fronts.append(_Front(worlds, [t.or_(*(one for _, one, _ in ways)), t.or_(*(both for _, _, both in ways))]))
         return fronts
 
     def _paired(self, front: _Front) -> Term:
@@ -156,9 +143,7 @@ class _Search:
             return t.false
         first, second = front.worlds
         both = t.and_(front.alive[-1], *self.pair.paired(first, second, []))
-        self.survey.paired = self.survey.paired or self._is_possible(
-            t.and_(both, t.not_(same_game(t, first, second)))
-        )
+        self.survey.paired = self.survey.paired or self._is_possible(t.and_(both, t.not_(same_game(t, first, second))))
         return both
 
     def _inspect(self, front: _Front, both: Term, breaks: Breaks) -> None:
@@ -218,9 +203,7 @@ class _Search:
         """Any member of a set that is not empty. It is a constant if the set has only one."""
         t = self.t
         return t.ite(
-            t.has(options, unknown),
-            t.first(t.meet(options, t.single(unknown, options.sort))),
-            t.first(options),
+            t.has(options, unknown), t.first(t.meet(options, t.single(unknown, options.sort))), t.first(options)
         )
 
     def _move(self, world: World, code: StepCode, name: str, by: Term) -> tuple[Term, ...]:
@@ -243,9 +226,7 @@ class _Search:
         t, scope, step = self.t, self.scenario.scope, code.step
         seats = [None] if step.by_table else self.model.rules.seats.members
         allowed = [
-            t.not_(t.is_(move[0], seat.index if seat else 0))
-            for seat in seats
-            if not scope.allows(step.action, seat)
+            t.not_(t.is_(move[0], seat.index if seat else 0)) for seat in seats if not scope.allows(step.action, seat)
         ]
         for parameter, arg in zip(step.parameters, move[1:], strict=True):
             if isinstance(parameter.type, IntType):
@@ -258,9 +239,7 @@ class _Search:
             return t.false
         parts = [edge.accepted[0], t.is_(tried.move[0], goal.by.index) if goal.by else t.true]
         if goal.when:
-            run = self.encoder.run(
-                self.program.goals[goal.when], [tried.before, tried.after], log=tried.events
-            )
+            run = self.encoder.run(self.program.goals[goal.when], [tried.before, tried.after], log=tried.events)
             parts += [run.results[0], *(t.not_(when) for when, _ in run.stops)]
         for condition in goal.after:
             cell, place = self.program.layout.locate(condition)
@@ -279,18 +258,14 @@ class _Search:
     def _ask(self, breaks: Breaks, depth: int) -> None:
         """Look for a way to break each property."""
         t, survey, value = self.t, self.survey, self.solver.value
-        open_ = {
-            prop: t.or_(*ways) for prop, ways in breaks.items() if prop in survey.checked or prop is BOUNDS
-        }
+        open_ = {prop: t.or_(*ways) for prop, ways in breaks.items() if prop in survey.checked or prop is BOUNDS}
         while self._is_possible(t.or_(*open_.values())):
             for prop in [prop for prop, way in open_.items() if value(way)]:
                 del open_[prop]
                 if self.pair and prop in PAIRED:
                     # Replay tries every move from the paired states, so their traces end there.
                     observer = self.model.rules.seats(value(self.pair.observer))
-                    survey.witnesses[prop] = Witness(
-                        prop, (self._trace(0, depth), self._trace(1, depth)), observer
-                    )
+                    survey.witnesses[prop] = Witness(prop, (self._trace(0, depth), self._trace(1, depth)), observer)
                 else:
                     survey.witnesses[prop] = Witness(prop, (self._trace(0, len(self.levels)),))
         if survey.witnesses:

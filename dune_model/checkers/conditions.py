@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate, islice, product
 
 import attrs
@@ -14,23 +15,24 @@ from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.execute import Event, Executor, Run
 from dune_model.compiler.smt.terms import Term, Terms
 from dune_model.compiler.smt.world import World, unknown
-from dune_model.spec.properties import (
-    BOUNDS,
-    DEADLOCK,
-    OPTIONS,
-    PAIRED,
-    RELEASES,
-    TIMING,
-    UNSEEN,
-    VIEWS,
-    Property,
-)
+from dune_model.spec.properties import BOUNDS, DEADLOCK, OPTIONS, PAIRED, RELEASES, TIMING, UNSEEN, VIEWS, Property
 from dune_model.spec.steps import Kind
 
 Stops = list[tuple[Term, ir.Outcome]]
 #: Conditions, each of which is a way to break a property.
 Breaks = dict[Property, list[Term]]
 _MOST_WITNESSES = 4096
+
+
+@contextmanager
+def deep_terms() -> Iterator[None]:
+    """Terms as deep as a long search are walked recursively, in pure Python."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 100_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def is_encoded(prop: Property) -> bool:
@@ -59,8 +61,6 @@ class Transition:
 
 class Encoder:
     def __init__(self, program: Program, *, exact: bool) -> None:
-        # Terms as deep as a long search are walked recursively.
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 100_000))
         self.program, self.t = program, Terms()
         self.counter = Counter(self.t, exact=exact)
         self.run = Executor(program.layout, self.counter).run
@@ -73,28 +73,21 @@ class Encoder:
             if code.step.by_table
             else by or t.variable(f"{name} by", ir.NUMBER, 0, self.program.layout.seats - 1)
         )
-        cells = [
-            cell_of(f"{parameter.name} {parameter.type}", parameter.type)
-            for parameter in code.step.parameters
-        ]
+        cells = [cell_of(f"{parameter.name} {parameter.type}", parameter.type) for parameter in code.step.parameters]
         return (by, *(unknown(t, f"{name} {cell.name}", cell) for cell in cells))
 
     def verdict(self, stops: Stops) -> Verdict:
         t, going, reasons, breaches = self.t, self.t.true, [], []
         for when, outcome in stops:
             if outcome.refusal:
-                reasons.append(
-                    (t.and_(going, when), t.const(self.reasons.setdefault(outcome, len(self.reasons) + 1)))
-                )
+                reasons.append((t.and_(going, when), t.const(self.reasons.setdefault(outcome, len(self.reasons) + 1))))
             else:
                 breaches.append((t.and_(going, when), outcome))
             going = t.and_(going, t.not_(when))
         refused = t.or_(*(when for when, _ in reasons))
         return Verdict(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
 
-    def step(
-        self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False
-    ) -> Transition:
+    def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):
             return Transition(world, move, after, [], self.verdict(gate.stops))
@@ -121,11 +114,7 @@ class Encoder:
             return
         for parameter in code.step.parameters:
             cell = cell_of(parameter.name, parameter.type)
-            values = (
-                [0, *(1 << at for at in range(cell.sort))]
-                if cell.sort > 0
-                else range(cell.low, cell.high + 1)
-            )
+            values = [0, *(1 << at for at in range(cell.sort))] if cell.sort > 0 else range(cell.low, cell.high + 1)
             ranges.append([t.const(value, cell.sort) for value in islice(values, _MOST_WITNESSES)])
         yield from ((by, *args) for args in product(*ranges))
 
@@ -138,28 +127,19 @@ class Encoder:
         stuck = [t.ite(nobody, t.not_(over.results[0]), t.has(waiting.results[0], seat))]
         tops = {kind for height in world.heights if height for kind in world.slots[height - 1].fields}
         for kind in sorted(tops):
-            codes = [
-                code for code in program.steps if code.frame == kind and code.step.kind is not Kind.ANYTIME
-            ]
+            codes = [code for code in program.steps if code.frame == kind and code.step.kind is not Kind.ANYTIME]
             # A seat that can always decline needs no search through all that it could do.
-            has_free_move = any(
-                not (c.step.by_table or c.step.parameters or c.body.may_refuse) for c in codes
-            )
+            has_free_move = any(not (c.step.by_table or c.step.parameters or c.body.may_refuse) for c in codes)
             for code in codes:
                 if code.step.by_table or not (has_free_move and code.step.parameters):
-                    stuck.append(
-                        t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat))
-                    )
+                    stuck.append(t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat)))
         return t.and_(*stuck), waiting.stops + over.stops + self.run(program.seated, [world]).stops
 
     def alike(self, first: Run, second: Run) -> list[Term]:
         t, same = self.t, []
         for site in first.shown | second.shown:
             (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))
-            same += [
-                t.eq(ran, ran_too),
-                *(t.implies(ran, t.eq(*pair)) for pair in zip(values, others, strict=False)),
-            ]
+            same += [t.eq(ran, ran_too), *(t.implies(ran, t.eq(*pair)) for pair in zip(values, others, strict=False))]
         return [one for one in same if one is not t.true]
 
 
@@ -170,11 +150,7 @@ class Pair:
         self.encoder, self.t, self.observations, self.observer = encoder, encoder.t, observations, observer
 
     def _alike(
-        self,
-        function: ir.Function,
-        worlds: Sequence[World],
-        args: Sequence[Iterable[Term]],
-        stops: list[Term],
+        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Iterable[Term]], stops: list[Term]
     ) -> list[Term]:
         runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
         stops += [when for run in runs for when, _ in run.stops]
@@ -183,16 +159,12 @@ class Pair:
     def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
         """`stops` gains the ways in which the policy itself could fail."""
         functions = (self.observations.public, self.observations.private)
-        return [
-            one for f in functions for one in self._alike(f, (first, second), [[self.observer]] * 2, stops)
-        ]
+        return [one for f in functions for one in self._alike(f, (first, second), [[self.observer]] * 2, stops)]
 
     def observed(self, first: World, second: World) -> Breaks:
         """Condition 1."""
         t, stops = self.t, list[Term]()
-        waiting = [
-            self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)
-        ]
+        waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
         views = self._alike(self.observations.views, (first, second), [[self.observer]] * 2, stops)
         return {TIMING: [t.not_(t.eq(*waiting))], VIEWS: [*map(t.not_, views), *stops]}
 
@@ -200,9 +172,7 @@ class Pair:
         """Condition 3."""
         t, encoder, mine = self.t, self.encoder, tried.verdict
         if code.step.kind is Kind.CHANCE:
-            return {
-                OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]
-            }
+            return {OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]}
         its, stops = encoder.step(other, code, tried.move, guards_only=True).verdict, list[Term]()
         attested = self.observations.steps[code.step].attested
         same = self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
@@ -219,9 +189,7 @@ class Pair:
         """The premise of condition 2. Where the policy fails, it excuses nothing."""
         t, stops = self.t, list[Term]()
         args = [[self.observer, *tried.move] for tried in (first, second)]
-        same = self._alike(
-            self.observations.steps[code.step].appearance, (first.before, second.before), args, stops
-        )
+        same = self._alike(self.observations.steps[code.step].appearance, (first.before, second.before), args, stops)
         return t.and_(self.is_seen(code, first), t.or_(t.and_(*same), *stops))
 
     def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[Term]:
@@ -253,9 +221,7 @@ class Pair:
                 t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0)))
                 for e in events
             ]
-            places = list(
-                accumulate((t.ite(one, t.const(1), t.const(0)) for one in seen), t.add, initial=t.const(0))
-            )
+            places = list(accumulate((t.ite(one, t.const(1), t.const(0)) for one in seen), t.add, initial=t.const(0)))
             logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
         same = [t.eq(logs[0][1], logs[1][1])]
         for (event, seen_here, place), (other, seen_there, its_place) in product(logs[0][0], logs[1][0]):

@@ -36,9 +36,7 @@ _u32, _u64 = ctypes.c_uint32, ctypes.c_uint64
 @cache
 def native_explorer(program: Program) -> Native:
     parts = ("store.h", "findings.h", "pairs.h", "cycles.h", "explore.c")
-    return Native(
-        program, "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in parts)
-    )
+    return Native(program, "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in parts))
 
 
 def _structure(**fields: Any) -> Any:
@@ -89,19 +87,11 @@ class _Search:
             survey.stopped = survey.stopped or CUT_SHORT
         survey.seconds = time.perf_counter() - began
 
-        survey.states, survey.transitions, survey.paired = (
-            counts.states,
-            counts.transitions,
-            bool(counts.paired),
-        )
+        survey.states, survey.transitions, survey.paired = (counts.states, counts.transitions, bool(counts.paired))
         survey.extent = f"{counts.expanded:,} of the {counts.states:,} states found were expanded"
         fired = (ctypes.c_uint8 * len(self.program.steps)).in_dll(c, "fired")
-        survey.fired.update(
-            code.step.name for code, flag in zip(self.program.steps, fired, strict=True) if flag
-        )
-        survey.reached.update(
-            goal.name for goal, its in zip(self.scenario.goals, goals, strict=True) if its.reached
-        )
+        survey.fired.update(code.step.name for code, flag in zip(self.program.steps, fired, strict=True) if flag)
+        survey.reached.update(goal.name for goal, its in zip(self.scenario.goals, goals, strict=True) if its.reached)
         self._collect()
 
     def _expand(self) -> str | None:
@@ -124,9 +114,7 @@ class _Search:
             if self.budget.seconds_left <= 0:
                 return OUT_OF_TIME
             if (
-                status := self.c.explore_review(
-                    _u64(start), _u64(min(start + 10 * _SLICE, self.counts.expanded))
-                )
+                status := self.c.explore_review(_u64(start), _u64(min(start + 10 * _SLICE, self.counts.expanded)))
             ) != _DONE:
                 return _STOPPED[status]
         return None
@@ -171,17 +159,11 @@ class _Search:
         return packed
 
     def _collect(self) -> None:
-        kind = _structure(
-            found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type
-        )
-        for prop, finding in zip(
-            self.numbered, (kind * len(self.numbered)).in_dll(self.c, "findings"), strict=True
-        ):
+        kind = _structure(found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type)
+        for prop, finding in zip(self.numbered, (kind * len(self.numbered)).in_dll(self.c, "findings"), strict=True):
             if not finding.found:
                 continue
-            first = self._trace(
-                finding.state, [self.native.to_move(finding.move)] if finding.has_move else []
-            )
+            first = self._trace(finding.state, [self.native.to_move(finding.move)] if finding.has_move else [])
             if prop in built_in.PAIRED:
                 observer = self.program.model.rules.seats(finding.observer)
                 witness = Witness(prop, (first, self._trace(finding.other, [])), observer)
@@ -191,9 +173,7 @@ class _Search:
 
     def _trace(self, state: int, backwards: list[Move]) -> Trace:
         parent, move = _u32(), self.native.move_type()
-        while (
-            status := self.c.explore_parent(_u32(state), ctypes.byref(parent), ctypes.byref(move))
-        ) == _RUNNING:
+        while (status := self.c.explore_parent(_u32(state), ctypes.byref(parent), ctypes.byref(move))) == _RUNNING:
             backwards.append(self.native.to_move(move))
             state = parent.value
         if status != _DONE:

@@ -117,9 +117,7 @@ class _Search:
             for goal in self.scenario.goals:
                 if goal.name not in survey.reached and judge.meets(goal, game, tried.move, tried.after):
                     survey.reached.add(goal.name)
-            self.edges[state].append(
-                (self._number(after, (state, tried.move)), tried.step.kind is Kind.ANYTIME)
-            )
+            self.edges[state].append((self._number(after, (state, tried.move)), tried.step.kind is Kind.ANYTIME))
         if self.pairs:
             self.pairs.add(state, game, attempts)
         if judge.stall(game, attempts):
@@ -134,9 +132,7 @@ class _Search:
         for prop in broken:
             self.report(prop, state, move=move)
 
-    def report(
-        self, prop: Property, *states: int, move: Move | None = None, observer: Observer | None = None
-    ) -> None:
+    def report(self, prop: Property, *states: int, move: Move | None = None, observer: Observer | None = None) -> None:
         if (prop in self.survey.checked or prop is BOUNDS) and prop not in self.survey.witnesses:
             worlds = tuple(self._trace(state, [move] if move else []) for state in states)
             self.survey.witnesses[prop] = Witness(prop, worlds, observer)
@@ -179,10 +175,7 @@ class _Pairs:
             for tried in attempts:
                 if tried.after is None:
                     continue
-                looks, effect = (
-                    pairing.appearance(game, tried, observer),
-                    pairing.effect(tried.after, observer),
-                )
+                looks, effect = (pairing.appearance(game, tried, observer), pairing.effect(tried.after, observer))
                 if looks is None and effect != (knowledge, ()):
                     search.report(UNSEEN, state, state, observer=observer)
                 if (
@@ -194,9 +187,7 @@ class _Pairs:
                 self.members[bucket].append((state, game))
                 for step, move, _, error in attempts:
                     if pairing.steps[step].attests and not isinstance(error, Refused):
-                        self.attested[bucket].setdefault(
-                            (step, move, pairing.attested(game, step, move)), state
-                        )
+                        self.attested[bucket].setdefault((step, move, pairing.attested(game, step, move)), state)
 
     def _answer(self, tried: Attempt, observer: Observer) -> Hashable:
         """What paired states must agree on about a move, where it attests nothing to this observer."""

@@ -7,7 +7,7 @@ from itertools import product
 
 import attrs
 
-from dune_model.checkers.conditions import Breaks, Encoder, Pair, Stops, Transition, is_encoded
+from dune_model.checkers.conditions import Breaks, Encoder, Pair, Stops, Transition, deep_terms, is_encoded
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
@@ -71,9 +71,8 @@ def is_assumed(prop: Property) -> bool:
     return prop.function is not None or prop is BOUNDS
 
 
-def prove_rule(
-    model: Model, rulings: Mapping[str, str], rule: str, wanted: list[Property], budget: Budget
-) -> Proof:
+@deep_terms()
+def prove_rule(model: Model, rulings: Mapping[str, str], rule: str, wanted: list[Property], budget: Budget) -> Proof:
     began = time.perf_counter()
     prover = _Prover(compile_model(model), rulings, Proof(rule), wanted, budget)
     frames = {_waiting_in(cls): kind for cls, kind in prover.program.layout.kinds.items()} | {EMPTY: 0}
@@ -89,20 +88,9 @@ def prove_rule(
 
 class _Prover:
     def __init__(
-        self,
-        program: Program,
-        rulings: Mapping[str, str],
-        proof: Proof,
-        wanted: list[Property],
-        budget: Budget,
+        self, program: Program, rulings: Mapping[str, str], proof: Proof, wanted: list[Property], budget: Budget
     ) -> None:
-        self.program, self.rulings, self.proof, self.wanted, self.budget = (
-            program,
-            rulings,
-            proof,
-            wanted,
-            budget,
-        )
+        self.program, self.rulings, self.proof, self.wanted, self.budget = (program, rulings, proof, wanted, budget)
         self.encoder = Encoder(program, exact=False)
         self.t = self.encoder.t
         self.where = ""
@@ -135,9 +123,7 @@ class _Prover:
             other, more = self._assumed("b", top)
             paired = self._pair.paired(world, other, stops_of_policy)
             self._refute({VIEWS: stops_of_policy}, premises + more, "the policy itself can fail")
-            self._refute(
-                self._pair.observed(world, other), premises + more + paired, "paired states can differ in it"
-            )
+            self._refute(self._pair.observed(world, other), premises + more + paired, "paired states can differ in it")
 
     def step(self, code: StepCode) -> None:
         encoder, t = self.encoder, self.t
@@ -162,21 +148,13 @@ class _Prover:
             twin = encoder.step(other, code, encoder.move(code, "b", move[0]))
             self._focus_on(tried, twin)
             self._refute(
-                self._pair.answered(code, tried, other),
-                both,
-                "paired states can answer this move differently",
+                self._pair.answered(code, tried, other), both, "paired states can answer this move differently"
             )
             self._refute(
-                self._pair.stepped(code, tried, twin),
-                both,
-                "this step can show more than the policy releases",
+                self._pair.stepped(code, tried, twin), both, "this step can show more than the policy releases"
             )
             if RELEASES in self.wanted:
-                alike = [
-                    tried.verdict.accepted,
-                    twin.verdict.accepted,
-                    self._pair.look_alike(code, tried, twin),
-                ]
+                alike = [tried.verdict.accepted, twin.verdict.accepted, self._pair.look_alike(code, tried, twin)]
                 self.proof.can_differ = self._is_possible([*both, *alike, t.not_(same_game(t, world, other))])
         self.proof.can_fire = self.proof.can_differ or self._is_possible(accepted)
 
@@ -190,16 +168,10 @@ class _Prover:
 
     def _world(self, name: str, top: int | None, ledgers: Mapping[str, object]) -> tuple[World, Term]:
         layout, observations = self.program.layout, self.program.observations
-        world, lawful = arbitrary(
-            self.t, layout, name, top, observations.public_cells if observations else None
-        )
+        world, lawful = arbitrary(self.t, layout, name, top, observations.public_cells if observations else None)
         settings = self.program.model.settings(self.rulings)
-        fixed: list[tuple[str, Type, object]] = [
-            (root, layout.roots[root], kept) for root, kept in ledgers.items()
-        ]
-        fixed += [
-            (f"{GAME}.{field}", layout.roots[GAME].fields[field], item) for field, item in settings.items()
-        ]
+        fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
+        fixed += [(f"{GAME}.{field}", layout.roots[GAME].fields[field], item) for field, item in settings.items()]
         values: dict[str, list[int]] = {cell: [] for cell in layout.cells}
         for root, kind, item in fixed:
             fill(values, root, kind, item)
@@ -212,17 +184,12 @@ class _Prover:
         """Every obligation takes the settings as constants, so no step may change one."""
         t, outcome = self.t, ir.Outcome(False, "a setting changes during play")
         cells = [(values, after.cells[name]) for name, values in before.cells.items()]
-        pairs = [
-            pair for old, new in cells for pair in zip(old, new, strict=True) if pair[0].value is not None
-        ]
+        pairs = [pair for old, new in cells for pair in zip(old, new, strict=True) if pair[0].value is not None]
         return [(t.not_(t.eq(*pair)), outcome) for pair in pairs]
 
     def _assumed(self, name: str, top: int | None) -> tuple[World, list[Term]]:
         world, lawful = self._world(name, top, {})
-        return world, [
-            lawful,
-            *(self.t.not_(when) for _, stops in self._invariants(world) for when, _ in stops),
-        ]
+        return world, [lawful, *(self.t.not_(when) for _, stops in self._invariants(world) for when, _ in stops)]
 
     def _invariants(self, world: World) -> Iterator[tuple[Property, Stops]]:
         for prop, function in self.program.claims.items():

@@ -1,20 +1,12 @@
 """Writing one IR function: variables, blocks, checks and conversions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 
 from dune_model.compiler import ir
 from dune_model.compiler.layout import Layout, sort_of
-from dune_model.compiler.values import (
-    Compound,
-    Data,
-    Scalar,
-    Unsupported,
-    assemble,
-    exprs,
-    part_types,
-    variables,
-)
+from dune_model.compiler.values import Compound, Data, Scalar, Unsupported, assemble, exprs, part_types, variables
 from dune_model.spec.types import (
     INT,
     NONE,
@@ -162,10 +154,7 @@ class Builder:
                 built.append((block, build()))
             changed |= self.changed
         self.changed = changed
-        kind = built[0][1].type
-        for _, data in built[1:]:
-            kind = join(kind, data.type)
-        result = self.fresh(kind, mutable=True)
+        result = self.fresh(common_type(data.type for _, data in built), mutable=True)
         for block, data in built:
             with self.inside(block):
                 self.assign(result, data)
@@ -187,6 +176,10 @@ def _fits(given: Type, wanted: Type) -> bool:
     return given == wanted or (isinstance(given, IntType) and isinstance(wanted, IntType))
 
 
+def common_type(kinds: Iterable[Type]) -> Type:
+    return reduce(join, kinds)
+
+
 def join(first: Type, second: Type) -> Type:
     """The type that holds values of both."""
     if isinstance(first, IntType) and isinstance(second, IntType):
@@ -196,6 +189,4 @@ def join(first: Type, second: Type) -> Type:
             return wide
         if wide == NONE and (isinstance(narrow, EnumType) or (isinstance(narrow, IntType) and narrow.bounds)):
             return OptionalType(narrow)
-    raise Unsupported(
-        f"{first} and {second} do not go together: use an if statement and an annotated variable"
-    )
+    raise Unsupported(f"{first} and {second} do not go together: use an if statement and an annotated variable")

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from dune_model.compiler import ir, operators, places, tables
-from dune_model.compiler.builder import join
+from dune_model.compiler.builder import common_type
 from dune_model.compiler.expressions import Expressions
 from dune_model.compiler.layout import scalar_cells, scalars_of, sort_of
 from dune_model.compiler.values import (
@@ -70,9 +70,7 @@ class Calls(Expressions):
             if changes != self.out.changes:
                 raise Unsupported("these arguments change the state: compute them on a line of their own")
             return places.on_frame(
-                self.out,
-                callee.receiver,
-                lambda frame: as_data(self._method(frame, callee.name, args, keywords)),
+                self.out, callee.receiver, lambda frame: as_data(self._method(frame, callee.name, args, keywords))
             )
         args, keywords = self._arguments(node)
         if isinstance(callee, Method):
@@ -87,9 +85,7 @@ class Calls(Expressions):
             return found
         if isinstance(target, FunctionType) and not target.__module__.startswith("dune_model.spec"):
             return self.unit.call(self.out, target, args, keywords)
-        raise Unsupported(
-            f"this call of {describe(callee)} is not in the rule language: see docs/rule-language.md"
-        )
+        raise Unsupported(f"this call of {describe(callee)} is not in the rule language: see docs/rule-language.md")
 
     def _arguments(self, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
         args = [self.value(arg) for arg in node.args]
@@ -129,9 +125,7 @@ class Calls(Expressions):
                 return lift(target())
             if target.__name__ == "of":
                 empty = as_data(lift(sets.none()))
-                return reduce(
-                    lambda so_far, member: as_data(self._method(so_far, "plus", [member], {})), args, empty
-                )
+                return reduce(lambda so_far, member: as_data(self._method(so_far, "plus", [member], {})), args, empty)
         return None
 
     def _construct(
@@ -152,9 +146,7 @@ class Calls(Expressions):
             elif attribute.default is attrs.NOTHING or hasattr(attribute.default, "factory"):
                 raise Unsupported(f"{kind} needs a value for {name!r}")
             else:
-                parts.append(
-                    self.out.convert(as_data(lift(attribute.default)), kind.fields[name], bounded=True)
-                )
+                parts.append(self.out.convert(as_data(lift(attribute.default)), kind.fields[name], bounded=True))
         return Compound(tuple(parts), kind)
 
     def _method(self, receiver: Value, name: str, args: list[Value], keywords: dict[str, Value]) -> Value:
@@ -197,9 +189,7 @@ class Calls(Expressions):
             case Place(type=LogType()), "tell", [Scalar() as to, event] if to.type == self.unit.seats:
                 places.emit(out, as_data(event), to)
             case Outputs() | Place(type=LogType()), _, _:
-                raise Unsupported(
-                    "rules write the log with announce() or tell(); monitors loop over log.of()"
-                )
+                raise Unsupported("rules write the log with announce() or tell(); monitors loop over log.of()")
             case _:
                 return None
         return NOTHING
@@ -215,9 +205,7 @@ class Calls(Expressions):
                 frame = out.fresh(record_type(cls))
                 with out.inside([]) as block:
                     out.assign(so_far, as_data(self.unit.call(out, case, [so_far, frame, *extras], {})))
-                if any(
-                    isinstance(s, ir.Call) and (s.function.may_breach or s.function.may_refuse) for s in block
-                ):
+                if any(isinstance(s, ir.Call) and (s.function.may_breach or s.function.may_refuse) for s in block):
                     raise Unsupported(
                         f"the summary case {case.__name__} can fail, which a proof would miss in the frames that "
                         "it cannot see: keep flags, symbols and sets in it, and claim them afterwards"
@@ -237,11 +225,7 @@ class Calls(Expressions):
         return so_far
 
     def _gather(self, target: object, node: ast.Call) -> Scalar:
-        if (
-            node.keywords
-            or len(node.args) != 1
-            or not isinstance(generator := node.args[0], ast.GeneratorExp)
-        ):
+        if node.keywords or len(node.args) != 1 or not isinstance(generator := node.args[0], ast.GeneratorExp):
             raise Unsupported("any, all and sum take one generator, as in `any(... for seat in seats)`")
         out = self.out
         result = out.var(ir.NUMBER if target is sum else ir.BOOL, mutable=True)
@@ -249,9 +233,7 @@ class Calls(Expressions):
 
         def body() -> None:
             if target is sum:
-                out.add(
-                    ir.Let(result, ir.op("add", result, operators.integer(out, self.data(generator.elt))))
-                )
+                out.add(ir.Let(result, ir.op("add", result, operators.integer(out, self.data(generator.elt)))))
                 return
             holds = self.condition(generator.elt)
             with out.when(holds if target is any else ir.op("not", holds)):
@@ -263,9 +245,7 @@ class Calls(Expressions):
 
     def _fixed(self, node: ast.Call) -> Compound:
         match node.args:
-            case [ast.DictComp(ast.Name(key), item, [ast.comprehension(ast.Name(name), keys, [])])] if (
-                key == name
-            ):
+            case [ast.DictComp(ast.Name(key), item, [ast.comprehension(ast.Name(name), keys, [])])] if key == name:
                 over = self.value(keys)
                 if isinstance(over, Static) and isinstance(over.item, type) and issubclass(over.item, Symbol):
                     outer = self.names, self.assigned, self.not_none
@@ -274,7 +254,7 @@ class Calls(Expressions):
                         self.names, self.assigned = outer[0] | {name: lift(member)}, outer[1] | {name}
                         parts.append(self.data(item))
                     self.names, self.assigned, self.not_none = outer
-                    kind = reduce(join, (part.type for part in parts))
+                    kind = common_type(part.type for part in parts)
                     items = tuple(self.out.convert(part, kind) for part in parts)
                     return Compound(items, ArrayType(EnumType(over.item), kind, frozen=True))
         raise Unsupported("write a Fixed as `Fixed({key: ... for key in SomeSymbol})`")

@@ -27,17 +27,7 @@ from dune_model.compiler.values import (
 )
 from dune_model.spec.control import Summary
 from dune_model.spec.steps import Function
-from dune_model.spec.types import (
-    BOOL,
-    INT,
-    ArrayType,
-    EnumType,
-    ListType,
-    OptionalType,
-    RecordType,
-    SetType,
-    is_value,
-)
+from dune_model.spec.types import BOOL, INT, ArrayType, EnumType, ListType, OptionalType, RecordType, SetType, is_value
 
 if TYPE_CHECKING:
     from dune_model.compiler.unit import Unit
@@ -94,9 +84,7 @@ class Expressions(ABC):
                 return Scalar(self._compare(self.data(left), chain, rights), BOOL)
             case ast.IfExp(test, chosen, other):
                 branches = [(self.condition(test), chosen, True), (ir.TRUE, other, False)]
-                return out.choose(
-                    [(when, partial(self._given, test, holds, arm)) for when, arm, holds in branches]
-                )
+                return out.choose([(when, partial(self._given, test, holds, arm)) for when, arm, holds in branches])
         raise Unsupported(
             f"`{ast.unparse(node):.40}` is not in the rule language: use a module constant, a @value or a loop"
         )
@@ -117,9 +105,7 @@ class Expressions(ABC):
             if not hasattr(owner.item, name):
                 raise Unsupported(f"{describe(owner)} has no {name!r}")
             if vars(type(owner.item)).get("__record__"):
-                raise Unsupported(
-                    f"{describe(owner)} is mutable and outside the state: move it into the state"
-                )
+                raise Unsupported(f"{describe(owner)} is mutable and outside the state: move it into the state")
             return lift(getattr(owner.item, name))
         if isinstance(owner, SomeFrame) and not callable(getattr(owner.base, name, None)):
             return places.on_frame(self.out, owner, lambda frame: as_data(self.attribute(frame, name)))
@@ -203,9 +189,7 @@ class Expressions(ABC):
         right = self.data(rights[0])
         first = operators.compare(self.out, chain[0], left, right)
         return (
-            first
-            if len(chain) == 1
-            else self._lazily(first, True, lambda: self._compare(right, chain[1:], rights[1:]))
+            first if len(chain) == 1 else self._lazily(first, True, lambda: self._compare(right, chain[1:], rights[1:]))
         )
 
     def _contains(self, member: Data, node: ast.expr) -> ir.Expr:

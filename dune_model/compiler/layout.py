@@ -83,13 +83,7 @@ def decode(kind: ScalarType, number: int) -> Any:
         return None if number == ir.NONE or kind.inner is None else decode(kind.inner, number)
     if isinstance(kind, EnumType):
         return list(kind.cls)[number]
-    return (
-        kind.cls(number)
-        if isinstance(kind, SetType)
-        else bool(number)
-        if isinstance(kind, BoolType)
-        else number
-    )
+    return kind.cls(number) if isinstance(kind, SetType) else bool(number) if isinstance(kind, BoolType) else number
 
 
 def decode_move(model: Model, step: Step, by: int, args: list[int]) -> Move:
@@ -135,14 +129,10 @@ class Layout:
 
     def flatten(self, position: Position) -> Flat:
         cells: dict[str, list[int]] = {name: [] for name in self.cells}
-        for (root, kind), item in zip(
-            self.roots.items(), (position.game, *position.ledgers.values()), strict=True
-        ):
+        for (root, kind), item in zip(self.roots.items(), (position.game, *position.ledgers.values()), strict=True):
             fill(cells, root, kind, item)
         frames = position.game.stack.items
-        return Flat(
-            cells, [(self.kinds[type(one)], scalars_of(record_type(type(one)), one)) for one in frames]
-        )
+        return Flat(cells, [(self.kinds[type(one)], scalars_of(record_type(type(one)), one)) for one in frames])
 
     def locate(self, condition: Condition) -> tuple[ir.Cell, int]:
         """The cell that a goal's condition tests, and the place in it."""

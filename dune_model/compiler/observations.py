@@ -101,9 +101,7 @@ class Observations:
             out.add(loop)
             block, entry.names["owner"] = loop.body, Scalar(loop.var, self._unit.seat)
         with out.inside(block), out.when(_reaches(entry, fact.to, observer)):
-            owner = (
-                exprs(as_data(entry.names["owner"])) if fact.per_owner and fact.to is not Who.EVERYONE else ()
-            )
+            owner = exprs(as_data(entry.names["owner"])) if fact.per_owner and fact.to is not Who.EVERYONE else ()
             out.add(ir.Show(owner + exprs(entry.ask(fact.function))))
         entry.names.pop("owner", None)
 

@@ -5,18 +5,7 @@ import ast
 from dune_model.compiler import ir, places
 from dune_model.compiler.builder import Builder
 from dune_model.compiler.values import Compound, Data, Place, Scalar, Unsupported, Value, describe, exprs
-from dune_model.spec.types import (
-    BOOL,
-    INT,
-    NONE,
-    EnumType,
-    IntType,
-    ListType,
-    OptionalType,
-    SetType,
-    StackType,
-    Type,
-)
+from dune_model.spec.types import BOOL, INT, NONE, EnumType, IntType, ListType, OptionalType, SetType, StackType, Type
 
 _ARITHMETIC: dict[type, ir.Operator] = {
     ast.Add: "add",
@@ -49,9 +38,7 @@ def binary(out: Builder, operator: ast.operator, left: Data, right: Data) -> Sca
         other = exprs(out.convert(right, left.type))[0]
         return Scalar(ir.op(_SET_ALGEBRA[type(operator)], left.expr, other), left.type)
     if type(operator) not in _ARITHMETIC:
-        raise Unsupported(
-            "this operator is not in the rule language: use + - * // % on ints, and | & - on sets"
-        )
+        raise Unsupported("this operator is not in the rule language: use + - * // % on ints, and | & - on sets")
     name, second = _ARITHMETIC[type(operator)], integer(out, right)
     if name in ("div", "mod") and not (isinstance(second, ir.Const) and second.value > 0):
         raise Unsupported("// and % need a positive constant on the right")

@@ -6,17 +6,7 @@ from functools import partial
 from dune_model.compiler import ir
 from dune_model.compiler.builder import Builder
 from dune_model.compiler.layout import GAME, blank, scalar_cells, sort_of
-from dune_model.compiler.values import (
-    Compound,
-    Data,
-    Place,
-    Scalar,
-    SomeFrame,
-    Unsupported,
-    assemble,
-    exprs,
-    variables,
-)
+from dune_model.compiler.values import Compound, Data, Place, Scalar, SomeFrame, Unsupported, assemble, exprs, variables
 from dune_model.spec.control import LOG_CAPACITY, Frame
 from dune_model.spec.records import record_type
 from dune_model.spec.types import INT, ArrayType, EnumType, ListType, RecordType, ScalarType, is_value
@@ -48,9 +38,7 @@ def parts(place: Place) -> list[Place]:
 
 
 def leaves(place: Place) -> list[Place]:
-    return (
-        [place] if isinstance(place.type, ScalarType) else [leaf for p in parts(place) for leaf in leaves(p)]
-    )
+    return [place] if isinstance(place.type, ScalarType) else [leaf for p in parts(place) for leaf in leaves(p)]
 
 
 def load(out: Builder, place: Place) -> ir.Var:
@@ -137,9 +125,7 @@ def find_frame(out: Builder, world: str, below: int, base: type) -> Data | SomeF
     kinds = kinds_of(out, base)
     if not kinds:
         raise Unsupported(f"no frame of these rules is a {base.__name__}: add its module to the Rules")
-    out.check(
-        is_among(kind_at(out, world, below), list(kinds.values())), f"the frame is not a {base.__name__}"
-    )
+    out.check(is_among(kind_at(out, world, below), list(kinds.values())), f"the frame is not a {base.__name__}")
     return frame_at(out, world, below, *kinds) if len(kinds) == 1 else SomeFrame(world, below, base)
 
 
@@ -156,9 +142,7 @@ def push(out: Builder, world: str, frame: Data) -> None:
     cls = _class_of(frame, out.layout.kinds, "a frame")
     assert issubclass(cls, Frame)
     if cls.inside is not None:
-        parents = (
-            [kind for parent, kind in out.layout.kinds.items() if cls.fits_on(parent)] if cls.inside else [0]
-        )
+        parents = [kind for parent, kind in out.layout.kinds.items() if cls.fits_on(parent)] if cls.inside else [0]
         out.check(is_among(kind_at(out, world, 1), parents), f"{cls.__name__} may not sit on this frame")
     out.note_change(GAME)
     full = out.breach(f"the frame stack is deeper than {out.layout.depth}")

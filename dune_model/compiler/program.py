@@ -47,9 +47,7 @@ class Program:
             for prop in model.properties
             if prop.function
         }
-        self.goals = {
-            name: self._question(goal, BOOL, transition=True) for name, goal in specification.goals.items()
-        }
+        self.goals = {name: self._question(goal, BOOL, transition=True) for name, goal in specification.goals.items()}
         self.start = self._claims(specification.start, monitor=False) if specification.start else None
         self.observations = Observations(unit, model, model.policy) if model.policy else None
 
@@ -94,9 +92,7 @@ class Program:
         options = entry.ask(parameter.options)
         kind = options.type
         if not isinstance(kind, SetType) or parameter.type not in (kind, EnumType(kind.cls.symbol)):
-            raise ModelError(
-                f"{location(parameter.options)}: the options for {parameter.name!r} must be a set of them"
-            )
+            raise ModelError(f"{location(parameter.options)}: the options for {parameter.name!r} must be a set of them")
         return entry.end(exprs(options)[0])
 
     def _gate(self, step: Step, frame: int | None, options: tuple[ir.Function | None, ...]) -> ir.Function:
@@ -114,9 +110,7 @@ class Program:
             out.guard(ir.op("not", ir.is_empty(waiting)), Gate.NOT_YOUR_TURN.id)
             out.guard(ir.op("has", ask(self.seated), by), Gate.NOT_YOUR_TURN.id)
         else:
-            out.guard(
-                ir.is_empty(waiting) if step.by_table else ir.op("has", waiting, by), Gate.NOT_YOUR_TURN.id
-            )
+            out.guard(ir.is_empty(waiting) if step.by_table else ir.op("has", waiting, by), Gate.NOT_YOUR_TURN.id)
         args = [exprs(as_data(entry.names[parameter.name]))[0] for parameter in step.parameters]
         for at, (parameter, arg, function) in enumerate(zip(step.parameters, args, options, strict=True)):
             if function:

@@ -13,7 +13,7 @@ from dune_model.spec.steps import Function
 @lru_cache(maxsize=256)
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
     return {
-        min(part.lineno for part in (node, *node.decorator_list)): node
+        min([node.lineno, *(one.lineno for one in node.decorator_list)]): node
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.FunctionDef)
     }

@@ -25,18 +25,7 @@ from dune_model.compiler.values import (
 from dune_model.spec.records import record_type
 from dune_model.spec.steps import place
 from dune_model.spec.symbols import Symbol
-from dune_model.spec.types import (
-    INT,
-    NONE,
-    EnumType,
-    IntType,
-    ListType,
-    OptionalType,
-    SetType,
-    Type,
-    is_value,
-    type_of,
-)
+from dune_model.spec.types import INT, NONE, EnumType, IntType, ListType, OptionalType, SetType, Type, is_value, type_of
 
 _REPAIRS: dict[type, str] = {
     ast.While: "use `for ... in range(bound)` with `break`",
@@ -97,9 +86,7 @@ class Body(Calls):
                 self._bind(name, operators.binary(out, operator, self.data(target), self.data(source)), None)
             case ast.AugAssign(target, operator, source):
                 where = self._target(target)
-                places.write(
-                    out, where, operators.binary(out, operator, places.read(out, where), self.data(source))
-                )
+                places.write(out, where, operators.binary(out, operator, places.read(out, where), self.data(source)))
             case ast.If():
                 return self._if(node)
             case ast.For(ast.Name(name), over, body, []):
@@ -116,9 +103,7 @@ class Body(Calls):
                 return False
             case _:
                 repair = _REPAIRS.get(type(node), "use single assignments, if, for, return and calls")
-                raise Unsupported(
-                    f"`{ast.unparse(node).splitlines()[0]:.40}` is not in the rule language: {repair}"
-                )
+                raise Unsupported(f"`{ast.unparse(node).splitlines()[0]:.40}` is not in the rule language: {repair}")
         return True
 
     def _target(self, node: ast.expr) -> Place:
@@ -141,18 +126,14 @@ class Body(Calls):
         self.not_none = self.not_none - {name}
         if isinstance(found, Place | Static | Choice):
             if name in self.names:
-                raise Unsupported(
-                    f"{name!r} names a part of the state or a table, so it is set once: use a new name"
-                )
+                raise Unsupported(f"{name!r} names a part of the state or a table, so it is set once: use a new name")
             self.names[name] = found
         else:
             data = as_data(found)
             if name not in self.names:
                 kind = declared or (INT if isinstance(data.type, IntType) else data.type)
                 if kind == NONE:
-                    raise Unsupported(
-                        f"the type of {name!r} is not known: write `{name}: SomeType | None = None`"
-                    )
+                    raise Unsupported(f"the type of {name!r} is not known: write `{name}: SomeType | None = None`")
                 self.names[name] = self.out.fresh(kind, mutable=True)
             target = as_data(self.names[name])
             if not all(isinstance(expr, ir.Var) and expr.mutable for expr in exprs(target)):
@@ -167,10 +148,7 @@ class Body(Calls):
         branch = ir.If(self.condition(node.test), [], [])
         out.add(branch)
         entry, ends = (self.assigned, self.not_none, out.changed), []
-        for statements, block, holds in (
-            (node.body, branch.then, True),
-            (node.orelse, branch.otherwise, False),
-        ):
+        for statements, block, holds in ((node.body, branch.then, True), (node.orelse, branch.otherwise, False)):
             self.assigned, self.not_none, out.changed = entry
             self.not_none = self.not_none | proves_not_none(node.test, holds)
             with out.inside(block):
@@ -197,21 +175,13 @@ class Body(Calls):
             case _:
                 raise Unsupported("a generator takes one `for` with one name: nest two generators")
 
-    def _loop(
-        self, name: str, over: ast.expr, stored: set[str], body: Callable[[], bool], *, local: bool
-    ) -> None:
+    def _loop(self, name: str, over: ast.expr, stored: set[str], body: Callable[[], bool], *, local: bool) -> None:
         out = self.out
         if name in self.assigned and not local:
             raise Unsupported(f"the loop variable {name!r} is already in use: choose a new name")
         block: ir.Block = []
         member = self._iterate(over, block)
-        outer = (
-            self.names.get(name),
-            self.assigned,
-            self.not_none - stored,
-            out.changed,
-            self._changed_in_loop,
-        )
+        outer = (self.names.get(name), self.assigned, self.not_none - stored, out.changed, self._changed_in_loop)
         guards, changes, where = out.guards, out.changes, out.where
         self.names[name] = member
         self.assigned, self.not_none = outer[1] | {name}, outer[2] - {name}
@@ -225,11 +195,7 @@ class Body(Calls):
         del self.names[name]
         if outer[0] is not None:
             self.names[name] = outer[0]
-        self.assigned, self.not_none, out.changed, self._changed_in_loop = (
-            *outer[1:3],
-            outer[3] or changed,
-            outer[4],
-        )
+        self.assigned, self.not_none, out.changed, self._changed_in_loop = (*outer[1:3], outer[3] or changed, outer[4])
 
     def _iterate(self, over: ast.expr, block: ir.Block) -> Value:
         """Add a loop with `block` as its body, and return the value of the loop variable."""
@@ -240,9 +206,7 @@ class Body(Calls):
             out.add(ir.ForRange(index, out.pin(start), out.pin(stop), block))
 
         match over:
-            case ast.Call(ast.Name() as callee, [_] | [_, _] as ends, []) if self.value(callee) == Static(
-                range
-            ):
+            case ast.Call(ast.Name() as callee, [_] | [_, _] as ends, []) if self.value(callee) == Static(range):
                 bounds = [out.pin(operators.integer(out, self.data(end))) for end in ends]
                 count(*[ir.number(0), *bounds][-2:])
                 return Scalar(index, INT)
@@ -269,9 +233,7 @@ class Body(Calls):
                     return places.read(out, places.item(found, index))
         table = tables.rows_of(found)
         if table is None or not all(isinstance(row, tuple) for row in table.rows):
-            raise Unsupported(
-                f"a loop cannot run over {describe(found)}: use a set, Symbol, list, tuple or range"
-            )
+            raise Unsupported(f"a loop cannot run over {describe(found)}: use a set, Symbol, list, tuple or range")
         count(ir.number(0), ir.number(tables.size(table)))
         with out.inside(block):
             return tables.entry(out, table, index)
@@ -284,7 +246,5 @@ def _stored_names(statements: list[ast.stmt]) -> set[str]:
         for node in ast.walk(statement)
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign)
     ]
-    targets = [
-        t for node in assignments for t in (node.targets if isinstance(node, ast.Assign) else [node.target])
-    ]
+    targets = [t for node in assignments for t in (node.targets if isinstance(node, ast.Assign) else [node.target])]
     return {target.id for target in targets if isinstance(target, ast.Name)}

@@ -1,11 +1,10 @@
 """Constant tables: tuples and dicts of constants, of records, or of further tables."""
 
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 from dune_model.compiler import ir
-from dune_model.compiler.builder import Builder, join
+from dune_model.compiler.builder import Builder, common_type
 from dune_model.compiler.layout import encode, sort_of
 from dune_model.compiler.operators import equal, integer
 from dune_model.compiler.values import (
@@ -70,7 +69,7 @@ def entry(out: Builder, table: Choice, index: ir.Expr) -> Value:
     if all(isinstance(one, tuple | Mapping) for one in entries):
         return Choice(index, entries)
     kinds = [scalar_type(one) or as_data(lift(one)).type for one in entries]
-    return _column(reduce(join, kinds), entries, index)
+    return _column(common_type(kinds), entries, index)
 
 
 def _column(kind: Type, entries: tuple[Any, ...], index: ir.Expr) -> Data:

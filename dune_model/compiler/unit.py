@@ -94,9 +94,7 @@ class Unit:
             one = given[name] if name in given else lift(parameter.default)
             if isinstance(one, Scalar):
                 if name not in self._hints[function]:
-                    raise Unsupported(
-                        f"the parameter {name!r} of {function.__name__} needs a type annotation"
-                    )
+                    raise Unsupported(f"the parameter {name!r} of {function.__name__} needs a type annotation")
                 one = out.convert(one, type_of(self._hints[function][name]))
             elif not isinstance(one, Compound | Place | Static | Outputs):
                 raise Unsupported(f"{describe(one)} cannot be passed on: use one of its fields or methods")

@@ -9,18 +9,7 @@ from dune_model.compiler import ir
 from dune_model.compiler.layout import encode, sort_of
 from dune_model.spec.errors import ModelError
 from dune_model.spec.symbols import SetOf, Symbol
-from dune_model.spec.types import (
-    BOOL,
-    INT,
-    LARGEST,
-    NONE,
-    ArrayType,
-    EnumType,
-    RecordType,
-    ScalarType,
-    SetType,
-    Type,
-)
+from dune_model.spec.types import BOOL, INT, LARGEST, NONE, ArrayType, EnumType, RecordType, ScalarType, SetType, Type
 
 
 class Unsupported(ModelError):
@@ -109,9 +98,7 @@ def lift(item: Any, kind: Type | None = None) -> Value:
     if isinstance(kind, ScalarType):
         return Scalar(ir.Const(encode(item), sort_of(kind)), kind)
     if isinstance(kind, RecordType) and kind.frozen:
-        return Compound(
-            tuple(as_data(lift(getattr(item, name), part)) for name, part in kind.fields.items()), kind
-        )
+        return Compound(tuple(as_data(lift(getattr(item, name), part)) for name, part in kind.fields.items()), kind)
     if isinstance(kind, ArrayType):
         return Compound(tuple(as_data(lift(inner, kind.item)) for inner in item.items), kind)
     return Static(item)
@@ -159,6 +146,4 @@ def assemble(kind: Type, make: Callable[[ScalarType], ir.Expr]) -> Data:
         return Scalar(make(kind), kind)
     if isinstance(kind, RecordType | ArrayType) and kind.frozen:
         return Compound(tuple(assemble(part, make) for part in part_types(kind)), kind)
-    raise Unsupported(
-        f"{kind} is mutable and cannot be copied: pass it as an argument, or change it in place"
-    )
+    raise Unsupported(f"{kind} is mutable and cannot be copied: pass it as an argument, or change it in place")

@@ -49,9 +49,7 @@ def read_scenario(
     pool.used = cards_of(listed_cards(fortunes[0]))
     with at("vary.cards"):
         cards = pool.take(varied)
-    setups = tuple(
-        islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1)
-    )
+    setups = tuple(islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1))
     if len(setups) > MOST_SETUPS:
         raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: vary fewer cards")
 
@@ -96,8 +94,7 @@ def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tup
 def _fortunes(base: Setup) -> Iterator[dict[str, Any]]:
     with at("spice"):
         lists = {
-            name: one if isinstance(one, list) else [one]
-            for name, one in expect(base.get("spice", {}), dict).items()
+            name: one if isinstance(one, list) else [one] for name, one in expect(base.get("spice", {}), dict).items()
         }
         if not all(lists.values()):
             raise InputError("a list of amounts to try is empty")
@@ -121,11 +118,7 @@ def _deals(setup: Setup, varied: list[Card], listed: Cards) -> Iterator[Setup]:
 
 
 def _scope(
-    given: dict[str, Any],
-    limits: Mapping[str, object],
-    setups: tuple[Setup, ...],
-    pool: CardPool,
-    varied: Cards,
+    given: dict[str, Any], limits: Mapping[str, object], setups: tuple[Setup, ...], pool: CardPool, varied: Cards
 ) -> tuple[Scope, list[str]]:
     first = setups[0]
     # Without a limit, one more than anybody has still lets every seat overbid.
@@ -155,12 +148,8 @@ def _representatives(deck: Cards) -> Cards:
 
 def _forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
     entry = table(data, ["action", "by"], ["action"])
-    action = pick(
-        "action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table]
-    )
-    return action, next(
-        iter(by_faction({expect(entry["by"], str): None}, factions))
-    ) if "by" in entry else None
+    action = pick("action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table])
+    return action, next(iter(by_faction({expect(entry["by"], str): None}, factions))) if "by" in entry else None
 
 
 class _Reader:
@@ -194,9 +183,7 @@ class _Reader:
         for faction, amount in by_faction(entry.get("spice", {}), self.factions).items():
             after.append(Condition(("spice", faction), whole_number(amount, 0, MOST_SPICE)))
         for faction, names in by_faction(entry.get("hands", {}), self.factions).items():
-            after.append(
-                Condition(("hands", faction), Cards.of(*self.pool.find_each(names, self.hands[faction])))
-            )
+            after.append(Condition(("hands", faction), Cards.of(*self.pool.find_each(names, self.hands[faction]))))
         name = expect(entry.get("name", when or action or ""), str)
         if not name or not (when or action or after):
             raise InputError("a goal needs `goal` or `action`, or a `name` with `spice` or `hands`")
@@ -206,6 +193,4 @@ class _Reader:
             for choice in choices if isinstance(choices, list) else [choices]:
                 for key, alternative in parse_rulings({ruling: choice}).items():
                     waived = f"{key}={alternative}" if in_force[key] == alternative else waived
-        return Goal(
-            name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived
-        )
+        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived)

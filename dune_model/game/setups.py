@@ -49,9 +49,7 @@ class CardPool:
     def __init__(self, cards: Cards, named: list[object]) -> None:
         self.cards, self.used = cards, Cards.none()
         # Copies that the file names by id are never given to a printed name.
-        self._spoken_for = Cards.of(
-            *(_BY_ID[normal(str(name))] for name in named if normal(str(name)) in _BY_ID)
-        )
+        self._spoken_for = Cards.of(*(_BY_ID[normal(str(name))] for name in named if normal(str(name)) in _BY_ID))
 
     def find(self, name: object, prefer: Cards) -> Card:
         card = parse_symbol(Card, name)
@@ -63,9 +61,7 @@ class CardPool:
             home = next((title for title, cards in CARD_SETS.items() if card in cards), None)
             reprint = next((new for new, old in REPRINTS.items() if old is card and new in self.cards), None)
             repair = f"add {home!r} to card-sets" if home else "add it to extra-cards"
-            raise InputError(
-                f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}"
-            )
+            raise InputError(f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}")
         return next((one for one in copies if one in prefer), copies[0])
 
     def find_each(self, names: object, prefer: Cards) -> list[Card]:
@@ -103,9 +99,7 @@ def read_factions(data: object) -> list[Faction]:
         if factions.count(faction) > 1:
             raise InputError(f"{faction.id} is seated twice")
         if faction in NOT_MODELLED:
-            raise InputError(
-                f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards"
-            )
+            raise InputError(f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards")
     if not 2 <= len(factions) <= MOST_SEATS:
         raise InputError(f"a game seats 2 to {MOST_SEATS} factions, not {len(factions)}")
     return factions
@@ -156,16 +150,14 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
             setup.get("spice", {}), factions
         )
     with at("hands"):
-        hands = {faction: [] for faction in factions} | by_faction(setup.get("hands", {}), factions)
+        hands: dict[Faction, Any] = {faction: [] for faction in factions} | by_faction(setup.get("hands", {}), factions)
     for faction in factions:
         with at(f"spice.{faction.id}"):
             whole_number(spice[faction], 0, MOST_STARTING_SPICE)
         with at(f"hands.{faction.id}"):
             hands[faction] = pool.take(hands[faction])
             if len(hands[faction]) > HAND_LIMIT[faction]:
-                raise InputError(
-                    f"{len(hands[faction])} cards are over the hand limit of {HAND_LIMIT[faction]}"
-                )
+                raise InputError(f"{len(hands[faction])} cards are over the hand limit of {HAND_LIMIT[faction]}")
     with at("deck"):
         deck = pool.take(setup.get("deck", []))
         if len(deck) > MOST_ON_TOP:
@@ -208,9 +200,7 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
     return Game(
         table=Table(
             seated=Factions.of(*factions),
-            seat=Fixed(
-                {faction: factions.index(faction) if faction in factions else 0 for faction in Faction}
-            ),
+            seat=Fixed({faction: factions.index(faction) if faction in factions else 0 for faction in Faction}),
             advanced=setup["game"] == "advanced",
             cards=cards - cards_of(setup["removed"]),
             most_lots=setup["lots"],
@@ -222,10 +212,7 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
         spice=Array({faction: setup["spice"].get(faction.id, 0) for faction in Faction}),
         hands=Array({faction: cards_of(setup["hands"].get(faction.id, [])) for faction in Faction}),
         reserved=Array({faction: Cards.none() for faction in Faction}),
-        deck=Deck(
-            BoundedList(_BY_ID[name] for name in reversed(setup["deck"])),
-            cards - cards_of(listed_cards(setup)),
-        ),
+        deck=Deck(BoundedList(_BY_ID[name] for name in reversed(setup["deck"])), cards - cards_of(listed_cards(setup))),
         discard=cards_of(setup["discard"]),
         row=BoundedList(),
         lot=None,
@@ -242,13 +229,8 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
 def simpler(setup: Setup) -> Iterator[tuple[str, Setup]]:
     """One change at a time, the largest first. A set-up that `start` refuses is passed over."""
     for name in setup["factions"]:
-        parts = {
-            key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")
-        }
-        yield (
-            f"unseat {name}",
-            setup | parts | {"factions": [one for one in setup["factions"] if one != name]},
-        )
+        parts = {key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")}
+        yield (f"unseat {name}", setup | parts | {"factions": [one for one in setup["factions"] if one != name]})
     for lots in range(1, setup["lots"]):
         yield f"deal {lots}", setup | {"lots": lots}
     for key in ("extra-cards", "card-sets", "deck", "discard", "removed"):

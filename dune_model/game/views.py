@@ -62,9 +62,7 @@ def view(game: Game, seat: Faction | None) -> View:
         spice=None if seat is None else game.spice[seat],
         hand=Cards.none() if seat is None else game.hands[seat],
         reserved=Cards.none() if seat is None else game.reserved[seat],
-        hand_sizes=Fixed(
-            {faction: len(game.hands[faction]) if counts_are_public else 0 for faction in Faction}
-        ),
+        hand_sizes=Fixed({faction: len(game.hands[faction]) if counts_are_public else 0 for faction in Faction}),
         deck_size=len(game.deck.top) + len(game.deck.middle),
         discard_size=len(game.discard),
         row_size=len(game.row),
@@ -92,12 +90,8 @@ def prompt(game: Game, seat: Faction | None) -> Prompt:
         return Prompt(Question.KULL, attempt.by, attempt.use)
     if stack.top_is(FreshDiscard):
         fresh = stack.top(FreshDiscard)
-        return Prompt(
-            Question.SEMUTA, fresh.by, cards=fresh.cards if fresh.shown or seat is fresh.by else Cards.none()
-        )
+        return Prompt(Question.SEMUTA, fresh.by, cards=fresh.cards if fresh.shown or seat is fresh.by else Cards.none())
     if stack.top_is(SemutaChoice):
         choice = stack.top(SemutaChoice)
-        return Prompt(
-            Question.TAKE, choice.holder, cards=choice.cards if seat is choice.holder else Cards.none()
-        )
+        return Prompt(Question.TAKE, choice.holder, cards=choice.cards if seat is choice.holder else Cards.none())
     return Prompt()

@@ -176,9 +176,7 @@ class View:
 
 
 def view(game: Hand, seat: Player | None) -> View:
-    return View(
-        None if seat is None else game.hole[seat], game.shared, sum(game.staked[one] for one in Player)
-    )
+    return View(None if seat is None else game.hole[seat], game.shared, sum(game.staked[one] for one in Player))
 
 
 SPECIFICATION = Specification()
@@ -205,16 +203,7 @@ def showdown(after: Hand) -> bool:
 
 POLICY = Policy()
 POLICY.label(
-    Hand,
-    "is_leduc",
-    "players",
-    "cards",
-    "shared",
-    "folded",
-    "staked",
-    "history",
-    to=Who.EVERYONE,
-    rule="open",
+    Hand, "is_leduc", "players", "cards", "shared", "folded", "staked", "history", to=Who.EVERYONE, rule="open"
 )
 POLICY.label(Hand, "deck", to=Who.NOBODY, rule="face down")
 POLICY.label(Hand, "hole", to=Who.OWNER, rule="face down")

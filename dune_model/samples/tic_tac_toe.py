@@ -91,9 +91,7 @@ def one_winner(game: Grid) -> None:
     """At most one player has a line, and play goes on only while nobody has one and a square is free."""
     claim(not (has_line(game, Mark.CROSS) and has_line(game, Mark.NOUGHT)), "both players have a line")
     if game.stack:
-        claim(
-            not any(has_line(game, mark) for mark in Mark) and marked(game, None) > 0, "play goes on too long"
-        )
+        claim(not any(has_line(game, mark) for mark in Mark) and marked(game, None) > 0, "play goes on too long")
 
 
 @SPECIFICATION.at_start
@@ -112,9 +110,6 @@ def start(setup: Setup, rulings: Mapping[str, str]) -> Grid:
 
 
 MODEL = Model(
-    "tic-tac-toe",
-    Rules(Grid, Marks, [sys.modules[__name__]], seated=seated, is_over=is_over),
-    SPECIFICATION,
-    start,
+    "tic-tac-toe", Rules(Grid, Marks, [sys.modules[__name__]], seated=seated, is_over=is_over), SPECIFICATION, start
 )
 SCENARIO = Scenario("tic-tac-toe", ({},), goals=(Goal("crosses-win", when="crosses-win"),), depth=9)

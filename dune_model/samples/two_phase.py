@@ -139,7 +139,8 @@ def commits_are_unanimous(game: Network) -> None:
     claim(game.verdict is Verdict.COMMIT or not game.committed, "a manager committed without being told to")
     claim(game.verdict is not Verdict.COMMIT or game.counted == game.managers, "the commit came too soon")
     claim(
-        game.aborted <= game.managers and bool(game.stack), "the protocol is not running among its managers"
+        game.aborted | game.prepared | game.committed <= game.managers and bool(game.stack),
+        "the protocol is not running among its managers",
     )
 
 
@@ -164,9 +165,6 @@ def start(setup: Setup, rulings: Mapping[str, str]) -> Network:
 
 
 MODEL = Model(
-    "two-phase",
-    Rules(Network, Managers, [sys.modules[__name__]], seated=seated, is_over=is_over),
-    SPECIFICATION,
-    start,
+    "two-phase", Rules(Network, Managers, [sys.modules[__name__]], seated=seated, is_over=is_over), SPECIFICATION, start
 )
 SCENARIO = Scenario("two-phase", ({"managers": 3},), goals=(Goal("all-commit", when="all-commit"),), depth=12)

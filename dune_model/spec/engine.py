@@ -65,7 +65,8 @@ class Engine:
                 for args in _arguments(game, step, by, scope, ()):
                     # Guards come before changes, so one copy serves until a move gets past them.
                     scratch = scratch or self.copy(game)
-                    after, error = None, None
+                    after = None
+                    error: Exception | None = None
                     try:
                         call(step.function, step.names(scratch, by, args))
                         after, scratch = scratch, None

@@ -10,9 +10,7 @@ Edges = Sequence[Sequence[tuple[int, bool]]]
 
 def find_cycle(edges: Edges) -> list[int]:
     """The states of a cycle that uses no any-time action, if there is one."""
-    chains = {
-        state: [to for to, is_anytime in leaving if not is_anytime] for state, leaving in enumerate(edges)
-    }
+    chains = {state: [to for to, is_anytime in leaving if not is_anytime] for state, leaving in enumerate(edges)}
     try:
         TopologicalSorter(chains).prepare()
     except CycleError as error:

@@ -47,7 +47,7 @@ class Pairing:
         """All that the observer may know. States with equal knowledge are paired."""
         return tuple([item for _, item in self.known(game, observer)])
 
-    def known(self, game: Any, observer: Observer) -> Iterator[tuple[str, Hashable]]:
+    def known(self, game: Any, observer: Observer) -> Iterator[tuple[str, Any]]:
         yield from self._known(None, game, {"game": game}, observer)
         for frame in game.stack.items:
             yield "frame", type(frame)
@@ -56,9 +56,7 @@ class Pairing:
     def _parts_of(self, frame: type[Frame] | None) -> tuple[list[tuple[Any, ...]], list[Fact]]:
         fields = []
         for field in self.policy.fields(record_type(frame) if frame else self.rules.state, self.rules):
-            kind = (
-                field.type.item if field.to is Who.OWNER and isinstance(field.type, ArrayType) else field.type
-            )
+            kind = field.type.item if field.to is Who.OWNER and isinstance(field.type, ArrayType) else field.type
             if field.to is not Who.NOBODY:
                 name = ".".join(field.path)
                 fields.append((kebab(name), attrgetter(name), keyer(kind), field.to))
@@ -80,9 +78,7 @@ class Pairing:
         if not fact.per_owner:
             return call(fact.function, names) if _reaches(fact.to, names, observer) else HIDDEN
         each = [names | {"owner": seat} for seat in self.rules.seats.members]
-        return tuple(
-            [call(fact.function, one) if _reaches(fact.to, one, observer) else HIDDEN for one in each]
-        )
+        return tuple([call(fact.function, one) if _reaches(fact.to, one, observer) else HIDDEN for one in each])
 
     def views(self, game: Any, observer: Observer) -> tuple[Hashable, ...]:
         view = self.rules.view
@@ -117,9 +113,7 @@ class Pairing:
             pass
         return None
 
-    def leaks(
-        self, first: Any, second: Any, observer: Observer, scope: Scope, prop: Property
-    ) -> Iterator[Leak]:
+    def leaks(self, first: Any, second: Any, observer: Observer, scope: Scope, prop: Property) -> Iterator[Leak]:
         """Every way in which two paired states break one of the conditions."""
         if prop is TIMING and self.engine.waiting(first) != self.engine.waiting(second):
             yield Leak(TIMING)
@@ -143,18 +137,14 @@ class Pairing:
         )
         if prop is UNSEEN:
             unchanged = (self.knowledge(first, observer), ())
-            yield from (
-                Leak(UNSEEN, (move,)) for looks, move, effect in here if looks is None and effect != unchanged
-            )
+            yield from (Leak(UNSEEN, (move,)) for looks, move, effect in here if looks is None and effect != unchanged)
             return
         differing = [
             (move, its_move)
             for (looks, move, effect), (its_looks, its_move, its_effect) in product(here, there)
             if looks is not None and looks == its_looks and effect != its_effect
         ]
-        yield from (
-            Leak(RELEASES, moves) for moves in sorted(differing, key=lambda moves: moves[0] != moves[1])
-        )
+        yield from (Leak(RELEASES, moves) for moves in sorted(differing, key=lambda moves: moves[0] != moves[1]))
 
     def _is_answered_unlike(
         self, game: Any, other: Any, other_attempts: list[Attempt], observer: Observer, tried: Attempt

@@ -106,9 +106,7 @@ class Policy:
 
         return self._decorator(Who.EVERYONE, rule, add)
 
-    def releases(
-        self, *steps: Function, to: Audience, rule: str, on: type[Frame] | None = None
-    ) -> Callable[[Fn], Fn]:
+    def releases(self, *steps: Function, to: Audience, rule: str, on: type[Frame] | None = None) -> Callable[[Fn], Fn]:
         """What the step may show, from the state before it. `on` narrows a shared step to one frame."""
 
         def add(fact: Fact) -> None:
@@ -153,9 +151,7 @@ class Policy:
         where = location(step.function)
         for parameter in step.parameters:
             if parameter.name not in shared.arguments:
-                raise ModelError(
-                    f"{where}: the policy does not say who may know {parameter.name!r}: label it"
-                )
+                raise ModelError(f"{where}: the policy does not say who may know {parameter.name!r}: label it")
         if shared.attests and (shared.is_decline or step.by_table):
             raise ModelError(f"{where}: a decline or a step of the table attests nothing")
         return attrs.evolve(shared, releases=shared.releases + own.releases)

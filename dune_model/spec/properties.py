@@ -53,15 +53,11 @@ LIVELOCK = Property("no-livelock", Family.PROGRESS, "Play is never trapped among
 CHAINS = Property("chains-end", Family.PROGRESS, "Automatic steps and responses never return to a state.")
 TIMING = Property("reaction-timing", Family.SECRECY, "Paired states wait for the same seats.")
 VIEWS = Property("same-view", Family.SECRECY, "Paired states give the observer the same view.")
-OPTIONS = Property(
-    "same-options", Family.SECRECY, "Paired states accept a move alike, unless it attests what differs."
-)
+OPTIONS = Property("same-options", Family.SECRECY, "Paired states accept a move alike, unless it attests what differs.")
 RELEASES = Property(
     "lawful-release", Family.SECRECY, "A step that looks the same leaves states paired, with the same log."
 )
-UNSEEN = Property(
-    "unseen-steps", Family.SECRECY, "A step that the observer cannot see changes nothing for it."
-)
+UNSEEN = Property("unseen-steps", Family.SECRECY, "A step that the observer cannot see changes nothing for it.")
 #: The properties of two paired states.
 PAIRED = (TIMING, VIEWS, OPTIONS, RELEASES, UNSEEN)
 

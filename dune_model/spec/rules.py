@@ -44,17 +44,13 @@ class Rules:
         self.steps = [read_step(function, None) for function, base in free if base is None]
         for step in self.steps:
             if step.kind is not Kind.ANYTIME:
-                raise ModelError(
-                    f"{location(step.function)}: give {step.action} a `frame`, or make it @anytime"
-                )
+                raise ModelError(f"{location(step.function)}: give {step.action} a `frame`, or make it @anytime")
         everywhere = list(self.steps)
         #: The steps on offer while each kind of frame is on top, by action name.
         self.offered: dict[type[Frame], dict[str, Step]] = {}
         for cls in self.frames:
             names = dict.fromkeys(name for base in reversed(cls.__mro__) for name in vars(base))
-            functions = [
-                getattr(cls, name) for name in names if hasattr(getattr(cls, name, None), "__step__")
-            ]
+            functions = [getattr(cls, name) for name in names if hasattr(getattr(cls, name, None), "__step__")]
             functions += [function for function, base in free if base and issubclass(cls, base)]
             own = [read_step(function, cls) for function in functions]
             self.steps += own

@@ -44,9 +44,7 @@ class Survey:
 
     def note(self, walk: Walk, probe: Move | None = None) -> None:
         for violation in walk.violations:
-            self.witnesses.setdefault(
-                violation.property, Witness(violation.property, (walk.trace,), probe=probe)
-            )
+            self.witnesses.setdefault(violation.property, Witness(violation.property, (walk.trace,), probe=probe))
 
     def tally(self, walk: Walk, goals: tuple[Goal, ...], since: int = 0) -> None:
         """Count the steps and goals along a walk, from one of its stops on."""

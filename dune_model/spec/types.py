@@ -109,18 +109,12 @@ def type_of(annotation: Any) -> Type:
         return _bounded(args[0], args[1])
     if origin in (Union, types.UnionType) and len(args) == 2 and type(None) in args:
         inner = type_of(args[0] if args[1] is type(None) else args[1])
-        if isinstance(inner, EnumType) or (
-            isinstance(inner, IntType) and inner.bounds and inner.bounds.low >= 0
-        ):
+        if isinstance(inner, EnumType) or (isinstance(inner, IntType) and inner.bounds and inner.bounds.low >= 0):
             return OptionalType(inner)
-        raise ModelError(
-            f"{inner} cannot be optional: use a Symbol, or an int whose Range starts at 0 or more"
-        )
+        raise ModelError(f"{inner} cannot be optional: use a Symbol, or an int whose Range starts at 0 or more")
     if origin in (Array, Fixed):
         key, item = type_of(args[0]), type_of(args[1])
-        if not (
-            isinstance(key, EnumType) or (isinstance(key, IntType) and key.bounds and key.bounds.low == 0)
-        ):
+        if not (isinstance(key, EnumType) or (isinstance(key, IntType) and key.bounds and key.bounds.low == 0)):
             raise ModelError(f"an array cannot be indexed by {key}: use a Symbol, or an int Range from 0")
         if origin is Fixed and not is_value(item):
             raise ModelError(f"a Fixed cannot hold the mutable {item}: use an Array")

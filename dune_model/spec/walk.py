@@ -137,9 +137,7 @@ class Walk:
         """Save the game as JSON, and go on from what loads."""
         rules, saved = self.judge.model.rules, self.here
         try:
-            loaded = from_json(
-                rules.state, json.loads(json.dumps(to_json(rules.state, self.game))), rules.frames
-            )
+            loaded = from_json(rules.state, json.loads(json.dumps(to_json(rules.state, self.game))), rules.frames)
         except InputError as error:
             self.violations = [Violation(RELOADS, f"the save does not load: {error}")]
             return

@@ -93,8 +93,7 @@ def test_both_explorers_obey_openings_filters_and_goals_alike():
         """
     )
     native, python = (
-        attrs.evolve(run(explore, dune().model, its), seconds=0)
-        for explore in (explore_native, explore_python)
+        attrs.evolve(run(explore, dune().model, its), seconds=0) for explore in (explore_native, explore_python)
     )
     assert native == python
     assert native.reached == {"guild pays"}
@@ -113,10 +112,7 @@ def test_a_trace_is_a_shortest_one(explore):
 def test_passes_that_are_not_recorded_are_a_livelock(explore):
     subject = dune(patch("game/phases/bidding.py", "game.auction.passed.plus(by)", "NOBODY"))
     its = bundled("last-card", subject)
-    assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {
-        "no-livelock",
-        "chains-end",
-    }
+    assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {"no-livelock", "chains-end"}
 
 
 @both
@@ -129,17 +125,14 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
         )
     )
     its = scenario(
-        'factions = ["guild", "fremen"]\nspice = { guild = [1, 2] }\nlimits = { lots = 1, max-bid = 1 }',
-        subject,
+        'factions = ["guild", "fremen"]\nspice = { guild = [1, 2] }\nlimits = { lots = 1, max-bid = 1 }', subject
     )
     assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {"chains-end"}
 
 
 @both
 def test_an_overflow_is_a_finding(explore):
-    subject = dune(
-        patch("game/payments.py", "game.spice[payer] -= amount", "game.spice[payer] -= 2 * amount")
-    )
+    subject = dune(patch("game/payments.py", "game.spice[payer] -= amount", "game.spice[payer] -= 2 * amount"))
     its = bundled("last-card", subject)
     finding = confirmed(subject.model, its, run(explore, subject.model, its))["in-bounds"]
     assert finding.violation.message == "-1 is outside 0..999"
@@ -148,9 +141,7 @@ def test_an_overflow_is_a_finding(explore):
 
 @both
 def test_a_limit_is_never_blamed_on_the_rules(explore):
-    its = scenario(
-        'factions = ["guild", "fremen"]\nlimits = { lots = 1, max-bid = 0 }\nforbid = [{ action = "pass" }]'
-    )
+    its = scenario('factions = ["guild", "fremen"]\nlimits = { lots = 1, max-bid = 0 }\nforbid = [{ action = "pass" }]')
     assert "no-deadlock" not in {prop.name for prop in run(explore, dune().model, its).witnesses}
 
 
@@ -176,9 +167,7 @@ def test_a_search_that_is_cut_off_is_never_exhausted(explore, limit, reason):
 def test_memory_can_run_out_anywhere_without_a_false_verdict():
     model, its = dune().model, bundled("contested-lot")
     whole = run(explore_native, model, its)
-    surveys = [
-        run(explore_native, model, its, Budget(memory=memory)) for memory in range(20_000, 3_000_000, 60_000)
-    ]
+    surveys = [run(explore_native, model, its, Budget(memory=memory)) for memory in range(20_000, 3_000_000, 60_000)]
     assert {survey.stopped for survey in surveys} == {None, OUT_OF_MEMORY}
     assert all(survey.stopped or survey.states == whole.states for survey in surveys)
     assert not any(survey.witnesses for survey in surveys)

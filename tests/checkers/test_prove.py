@@ -36,9 +36,7 @@ def test_an_invariant_that_fails_takes_every_proof_with_it():
 
 def test_an_impossible_start_proves_nothing():
     results = verdicts(
-        two_phase(
-            "Verdict.OPEN and game.stack.top_is(Protocol)", "Verdict.OPEN and game.verdict is Verdict.ABORT"
-        )
+        two_phase("Verdict.OPEN and game.stack.top_is(Protocol)", "Verdict.OPEN and game.verdict is Verdict.ABORT")
     )
     assert "would be empty" in results["consistent"].detail
 
@@ -51,9 +49,7 @@ def test_a_start_that_breaks_an_invariant_is_caught():
 
 
 def test_a_step_that_cannot_fire_is_reported():
-    results = verdicts(
-        two_phase("game.counted == game.managers, Refusal", "game.verdict is Verdict.ABORT, Refusal")
-    )
+    results = verdicts(two_phase("game.counted == game.managers, Refusal", "game.verdict is Verdict.ABORT, Refusal"))
     assert (results["every-step-can-fire"].verdict, results["consistent"].verdict) == (
         Verdict.UNDECIDED,
         Verdict.PROVED,
@@ -77,7 +73,8 @@ def test_a_fault_that_only_a_deep_frame_shows_is_caught():
         patch(
             "game/windows.py",
             "passed=self.passed.plus(by)))",
-            "passed=self.passed.plus(by)))\n        game.deck.middle |= game.discard\n        game.discard = Cards.none()",
+            "passed=self.passed.plus(by)))\n"
+            "        game.deck.middle |= game.discard\n        game.discard = Cards.none()",
         )
     ).model
     wanted = [prop for prop in provable(model) if prop.family != "secrecy"]
@@ -87,11 +84,10 @@ def test_a_fault_that_only_a_deep_frame_shows_is_caught():
 
 
 def test_a_rule_may_not_change_a_ruling():
-    change = "game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        game.stack.replace(evolve(self, passed=self"
-    model = dune(patch("game/windows.py", "game.stack.replace(evolve(self, passed=self", change)).model
-    assert any(
-        "setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures
-    )
+    old = "game.stack.replace(evolve(self, passed=self"
+    change = f"game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        {old}"
+    model = dune(patch("game/windows.py", old, change)).model
+    assert any("setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures)
 
 
 def test_every_bundled_set_up_is_a_start_that_the_proof_covers():

@@ -25,11 +25,7 @@ OBLIGATIONS = {
     "cash-in-cards-logged": ("cash-in.resume", "lawful-release"),
     "peek-shown-to-all": ("waiting in bidding", "same-view"),
 }
-SEARCHES = {
-    "explore": explore_native,
-    "bmc": search_bounded,
-    "fuzz": lambda *args: fuzz(*args, seed=0, examples=60),
-}
+SEARCHES = {"explore": explore_native, "bmc": search_bounded, "fuzz": lambda *args: fuzz(*args, seed=0, examples=60)}
 
 
 @pytest.mark.parametrize("search", SEARCHES)
@@ -65,9 +61,7 @@ def test_every_bundled_fault_is_listed_here():
 def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
     model, (rule, prop) = dune(fault).model, OBLIGATIONS[fault]
     wanted = [one for one in provable(model) if one.family != "secrecy" or one.name == prop]
-    failure = next(
-        one for one in prove_rule(model, {}, rule, wanted, Budget()).failures if one.property == prop
-    )
+    failure = next(one for one in prove_rule(model, {}, rule, wanted, Budget()).failures if one.property == prop)
     assert failure.rule == rule
     assert failure.where.startswith("game/")
     assert "gave up" not in failure.why

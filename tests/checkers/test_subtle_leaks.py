@@ -101,7 +101,8 @@ VARIANTS = {
     "the window opens only for a holder": (
         "lawful-release",
         {
-            "game.stack.replace(Offer())  # begin": f"game.stack.finish()\n        if {HOLDS}:\n            game.stack.push(Offer())"
+            "game.stack.replace(Offer())  # begin": f"game.stack.finish()\n        if {HOLDS}:\n"
+            "            game.stack.push(Offer())"
         },
     ),
     "a skip made of two guarded automatic steps": (
@@ -122,10 +123,7 @@ VARIANTS = {
         },
     ),
     "a private step bumps a public counter": ("unseen-steps", {"# notes": "\n        game.version = 1"}),
-    "a private step writes a public log line": (
-        "unseen-steps",
-        {"# notes": "\n        game.log.announce(Noted())"},
-    ),
+    "a private step writes a public log line": ("unseen-steps", {"# notes": "\n        game.log.announce(Noted())"}),
     "a view shows the secret": ("same-view", {"seat is not None and game.holds[seat]  # shows": HOLDS}),
 }
 DEALS = Scenario("offer", ({"holds": False}, {"holds": True}), depth=3)

@@ -16,9 +16,7 @@ STEPS_A_SEED = 2_600
 
 
 def wrong_move(random, rules, walk):
-    step = random.choice(
-        rules.steps if random.random() < 0.3 else list(walk.judge.engine.offered(walk.game).values())
-    )
+    step = random.choice(rules.steps if random.random() < 0.3 else list(walk.judge.engine.offered(walk.game).values()))
     seats = list(rules.seated(walk.game)) * 3 + list(rules.seats.members)
     args = tuple(random_value(random, parameter.type) for parameter in step.parameters)
     return Move(step.action, None if step.by_table else random.choice(seats), args)
@@ -29,9 +27,7 @@ def play_and_compare(subject, seed, steps):
     scenarios, outcomes, fired = subject.scenarios(), Counter(), set()
     while outcomes.total() < steps:
         scenario = random.choice(scenarios)
-        rulings = {
-            one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.2
-        }
+        rulings = {one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.2}
         walk = Walk(backends.judge, random.choice(scenario.setups), rulings, scenario.scope)
         walk.judge = type(walk.judge)(model, [])
         position = walk.here.position
@@ -74,9 +70,7 @@ def test_generated_programs_agree(seed, tmp_path):
         )
         amount, other, chosen = (random_value(random, parameter.type) for parameter in step.parameters)
         chosen = chosen & game.wides if random.random() < 0.95 else chosen
-        move = Move(
-            step.action, random.choice(list(made.Seat)), (amount + (random.random() < 0.05), other, chosen)
-        )
+        move = Move(step.action, random.choice(list(made.Seat)), (amount + (random.random() < 0.05), other, chosen))
         outcomes[backends.compare(Position(game, {}), move)] += 1
     assert outcomes[None] > 30
     assert outcomes[BREACH] > 10

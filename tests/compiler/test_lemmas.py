@@ -24,8 +24,7 @@ class Sample:
         values = [first, first & bits(WIDTH), self.random.choice([0, first, bits(WIDTH) & ~first])]
         self.sets = [(self.t.variable(f"s{n}", WIDTH), value) for n, value in enumerate(values)]
         self.numbers = [
-            (self.t.variable(f"n{n}", NUMBER, -1, WIDTH - 1), self.random.randint(-1, WIDTH - 1))
-            for n in range(3)
+            (self.t.variable(f"n{n}", NUMBER, -1, WIDTH - 1), self.random.randint(-1, WIDTH - 1)) for n in range(3)
         ]
         self.given = [self.t.is_(term, value) for term, value in self.sets + self.numbers]
 
@@ -54,27 +53,15 @@ class Sample:
         if roll < 3:
             a, x = self.set(depth)
             return (
-                (self.counter.size(a), x.bit_count())
-                if roll == 1 or not x
-                else (t.first(a), (x & -x).bit_length() - 1)
+                (self.counter.size(a), x.bit_count()) if roll == 1 or not x else (t.first(a), (x & -x).bit_length() - 1)
             )
         (a, x), (b, y), three = self.number(depth - 1), self.number(depth - 1), t.const(3)
-        forms = [
-            (t.add(a, b), x + y),
-            (t.sub(a, b), x - y),
-            (t.mul(a, t.const(-2)), x * -2),
-            (t.div(a, three), x // 3),
-        ]
+        forms = [(t.add(a, b), x + y), (t.sub(a, b), x - y), (t.mul(a, t.const(-2)), x * -2), (t.div(a, three), x // 3)]
         return [*forms, (t.mod(a, three), x % 3), (t.narrow(a, min(x, 0), max(x, 4)), x)][roll - 3]
 
     def test(self, depth):
         t, roll = self.t, self.random.randrange(5)
-        (a, x), (b, y), (m, i), (n, j) = (
-            self.set(depth),
-            self.set(depth),
-            self.number(depth),
-            self.number(depth),
-        )
+        (a, x), (b, y), (m, i), (n, j) = (self.set(depth), self.set(depth), self.number(depth), self.number(depth))
         has = t.has(a, m), 0 <= i < WIDTH and bool(x >> i & 1)
         return [
             (t.eq(a, b), x == y),

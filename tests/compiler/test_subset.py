@@ -12,9 +12,7 @@ GUARD = "require(game.flag, No.FIRST)"
 
 
 def compiled(tmp_path, body, more=""):
-    source = (
-        HEADER + HELPERS + more + "\n" + STEP + "".join(f"    {line}\n" for line in body.split("\n")) + FOOTER
-    )
+    source = HEADER + HELPERS + more + "\n" + STEP + "".join(f"    {line}\n" for line in body.split("\n")) + FOOTER
     with pytest.raises(ModelError) as refused:
         compile_model(load_source(tmp_path, source).MODEL)
     return source.splitlines(), str(refused.value)
@@ -27,15 +25,9 @@ def compiled(tmp_path, body, more=""):
         (f"game.small = 1\n{GUARD}  # here", "above the first change"),
         (f"if game.flag:\n    take(game)\n{GUARD}  # here", "above the first change"),
         (f"for seat in Seat:  # here\n    {GUARD}\n    game.small = 1", "later round"),
-        (
-            f"for seat in Seat:\n    if game.flag:\n        take(game)\n        break\n{GUARD}  # here",
-            "first change",
-        ),
+        (f"for seat in Seat:\n    if game.flag:\n        take(game)\n        break\n{GUARD}  # here", "first change"),
         ("game.seat = game.maybe  # here", "known()"),
-        (
-            "one = game.maybe\nif one is not None:\n    one = game.maybe\n    game.seat = one  # here",
-            "known()",
-        ),
+        ("one = game.maybe\nif one is not None:\n    one = game.maybe\n    game.seat = one  # here", "known()"),
         ("if game.small:  # here\n    pass", "compare it"),
         ("game.seats = game.seats or Seats.all()  # here", "expected bool"),
         ("game.small = 7 // game.small  # here", "positive constant"),
@@ -84,13 +76,9 @@ def test_helpers_are_held_to_the_subset(tmp_path, helper, cause):
 def test_only_a_step_may_change_the_game(tmp_path):
     sly = "@frame(inside=None)\nclass Sly(Frame):\n    def waits_for(self, game: Game) -> Seats:\n"
     assert (
-        "only a step may change"
-        in compiled(tmp_path, "pass", sly + "        take(game)\n        return game.seats")[1]
+        "only a step may change" in compiled(tmp_path, "pass", sly + "        take(game)\n        return game.seats")[1]
     )
 
 
 def test_a_stored_number_needs_bounds(tmp_path):
-    assert (
-        "needs bounds"
-        in compiled(tmp_path, "pass", "@frame(inside=None)\nclass Loose(Frame):\n    count: int")[1]
-    )
+    assert "needs bounds" in compiled(tmp_path, "pass", "@frame(inside=None)\nclass Loose(Frame):\n    count: int")[1]

@@ -15,11 +15,7 @@ from support.models import dune
 def trace(model, setup, text):
     moves = []
     for words in (line.split() for line in text.split(",")):
-        data = (
-            {"action": "draw", "card": words[1]}
-            if words[0] == "draw"
-            else {"by": words[0], "action": words[1]}
-        )
+        data = {"action": "draw", "card": words[1]} if words[0] == "draw" else {"by": words[0], "action": words[1]}
         if words[2:]:
             data |= {"amount": int(words[2])} if words[2].isdigit() else {"card": words[2]}
         moves.append(move_from_json(model.rules, data))
@@ -54,14 +50,7 @@ def deadlock():
 
 def test_steps_arguments_and_the_deal_all_shrink(deadlock):
     (world,) = deadlock[1].witness.worlds
-    assert [move.action for move in world.moves] == [
-        "draw",
-        "bid",
-        "pass",
-        "pay-with-karama",
-        "declare-kull",
-        "pass",
-    ]
+    assert [move.action for move in world.moves] == ["draw", "bid", "pass", "pay-with-karama", "declare-kull", "pass"]
     assert world.moves[1].args == (1,)
     assert world.setup["hands"] == {"guild": ["karama-1"], "choam": ["ix-kull-wahad"]}
     assert (world.setup["spice"], world.setup["card-sets"]) == ({"guild": 0, "choam": 0}, ["base", "ix"])

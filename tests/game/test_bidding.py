@@ -6,13 +6,7 @@ FULL = ["shield-1", "shield-2", "shield-3", "shield-4"]
 
 
 def test_deck_sizes():
-    sets = [
-        ["base"],
-        ["base", "choam-richese"],
-        ["base", "ix"],
-        ["base", "ix", "choam-richese"],
-        list(CARD_SETS),
-    ]
+    sets = [["base"], ["base", "choam-richese"], ["base", "ix"], ["base", "ix", "choam-richese"], list(CARD_SETS)]
     assert [len(read_cards_in_play({"card-sets": chosen})) for chosen in sets] == [33, 35, 47, 47, 50]
     assert len(Card) == 64
 
@@ -47,11 +41,7 @@ def test_the_emperor_is_paid_unless_it_buys_or_is_cancelled():
     assert sold("emperor").spice("emperor") == 8
     assert sold("guild").passes("guild").spice("emperor") == 12
     cancelled = sold("guild").play("guild", "cancel", card="karama-1")
-    assert (cancelled.spice("emperor"), cancelled.spice("guild"), cancelled.hand("guild")) == (
-        10,
-        3,
-        {"hajr"},
-    )
+    assert (cancelled.spice("emperor"), cancelled.spice("guild"), cancelled.hand("guild")) == (10, 3, {"hajr"})
 
 
 def test_only_atreides_sees_the_lot_and_only_if_not_cancelled():
@@ -59,11 +49,7 @@ def test_only_atreides_sees_the_lot_and_only_if_not_cancelled():
     assert table.view("atreides").lot is None
     table.passes("guild")
     assert [table.view(seat).lot for seat in ("atreides", "guild", None)] == [Card.HAJR, None, None]
-    table = (
-        Table("guild atreides", hands={"guild": ["karama"]})
-        .draw("hajr")
-        .play("guild", "cancel", card="karama-1")
-    )
+    table = Table("guild atreides", hands={"guild": ["karama"]}).draw("hajr").play("guild", "cancel", card="karama-1")
     assert (table.view("atreides").lot, table.waiting) == (None, {"guild"})
 
 
@@ -88,9 +74,7 @@ def test_an_overbid_must_be_paid_with_its_karama():
 
 def test_a_winner_whose_conversion_is_cancelled_defaults_and_is_left_out():
     table = Table("bene-gesserit guild", hands={"bene-gesserit": ["kulon"], "guild": ["karama"]}).draw("hajr")
-    table.play("bene-gesserit", "bid", amount=9).passes("guild").play(
-        "bene-gesserit", "pay-with-karama", card="kulon"
-    )
+    table.play("bene-gesserit", "bid", amount=9).passes("guild").play("bene-gesserit", "pay-with-karama", card="kulon")
     assert table.play("guild", "cancel", card="karama-1").is_discarded("kulon")
     table.play("bene-gesserit", "default").play("guild", "bid", amount=1).play("guild", "pay-spice")
     assert table.hand("guild") == {"hajr"}
@@ -104,9 +88,7 @@ def test_the_basic_game_has_no_conversion_or_cash_in():
 
 
 def test_the_cash_in_pays_three_a_card_once_a_game():
-    table = Table("guild choam", hands={"choam": ["karama", "karama", "hajr", "kulon", "lasgun"]}).draw(
-        "stunner"
-    )
+    table = Table("guild choam", hands={"choam": ["karama", "karama", "hajr", "kulon", "lasgun"]}).draw("stunner")
     assert table.refusal("choam", "cash-in", card="karama-1", cards=["karama-1"]) == "not-an-option"
     table.play("choam", "cash-in", card="karama-1", cards=["hajr", "kulon"])
     assert (table.spice("choam"), table.waiting) == (8, {"guild"})

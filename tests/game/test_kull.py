@@ -63,27 +63,18 @@ def test_the_same_karama_saves_its_owner_from_the_block_and_buys_nothing():
 
 
 def test_custody():
-    assert (
-        attempt(kull_custody="discard")
-        .play("choam", "declare-kull")
-        .passes("guild fremen")
-        .is_discarded("karama-1")
-    )
+    assert attempt(kull_custody="discard").play("choam", "declare-kull").passes("guild fremen").is_discarded("karama-1")
 
 
 @pytest.mark.parametrize(("ruling", "barred"), [("this-card", 1), ("same-name", 1), ("all-worthless", 6)])
 def test_what_a_counter_bars(ruling, barred):
     hands = {"guild": ["karama", "karama"], "choam": ["kull wahad"]}
-    table = Table("guild choam", hands=hands, lots=2, rulings={"prevented-worthless": ruling}).draw(
-        "hajr", "lasgun"
-    )
+    table = Table("guild choam", hands=hands, lots=2, rulings={"prevented-worthless": ruling}).draw("hajr", "lasgun")
     table.play("guild", "buy-with-karama", card="karama-1").play("choam", "declare-kull")
     assert len(table.play("guild", "cancel", card="karama-2").passes("choam").game.barred_worthless) == barred
 
 
-@pytest.mark.parametrize(
-    ("ruling", "kept"), [("before", True), ("after-return", True), ("after-discard", False)]
-)
+@pytest.mark.parametrize(("ruling", "kept"), [("before", True), ("after-return", True), ("after-discard", False)])
 def test_kull_against_a_conversion(ruling, kept):
     hands = {"bene-gesserit": ["kulon", "baliset"], "choam": ["kull wahad"]}
     table = Table("bene-gesserit choam", hands=hands, rulings={"kull-conversion": ruling}).draw("hajr")
@@ -98,9 +89,7 @@ def test_kull_against_a_conversion(ruling, kept):
 
 @pytest.mark.parametrize(("ruling", "asked"), [("no", set()), ("yes", {"choam"})])
 def test_choams_own_karama(ruling, asked):
-    table = Table("choam guild", hands={"choam": ["karama"]}, rulings={"kull-self-target": ruling}).draw(
-        "hajr"
-    )
+    table = Table("choam guild", hands={"choam": ["karama"]}, rulings={"kull-self-target": ruling}).draw("hajr")
     assert table.play("choam", "buy-with-karama", card="karama-1").waiting == asked
 
 

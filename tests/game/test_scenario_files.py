@@ -14,15 +14,11 @@ def test_lists_and_varied_cards_make_every_set_up():
     setups = bundled("contested-lot").setups
     holders = [[name for name, hand in setup["hands"].items() if "ix-kull-wahad" in hand] for setup in setups]
     assert holders == [[], ["choam"], ["emperor"]] * 2
-    assert [setup["spice"] for setup in setups[::3]] == [
-        {"choam": n, "harkonnen": 1, "emperor": 10} for n in (0, 3)
-    ]
+    assert [setup["spice"] for setup in setups[::3]] == [{"choam": n, "harkonnen": 1, "emperor": 10} for n in (0, 3)]
 
 
 def test_two_varied_cards_never_share_a_place():
-    setups = scenario(
-        TWO + 'hands = { guild = ["shield"], choam = ["hajr"] }\nvary.cards = ["kulon", "karama"]'
-    ).setups
+    setups = scenario(TWO + 'hands = { guild = ["shield"], choam = ["hajr"] }\nvary.cards = ["kulon", "karama"]').setups
     assert len(setups) == len({str(setup) for setup in setups}) == 7
 
 
@@ -40,9 +36,7 @@ def test_a_printed_name_finds_a_reprint():
 
 
 def test_the_command_line_wins_over_a_files_rulings():
-    its = scenario(
-        TWO + 'rulings = { reaction-window = "auto-pass", overbid = "late-guard" }', overbid="fence"
-    )
+    its = scenario(TWO + 'rulings = { reaction-window = "auto-pass", overbid = "late-guard" }', overbid="fence")
     assert (its.rulings["overbid"], its.rulings["kull-window"]) == ("fence", "auto-pass")
 
 

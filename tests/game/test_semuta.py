@@ -35,9 +35,7 @@ def test_hidden_faces_are_shown_only_after_the_holder_commits():
 def test_a_full_hand():
     full = [SEMUTA, "shield", "shield", "shield"]
     assert cashing_in(full).refusal("guild", "play-semuta") == "not-playable"
-    assert "karama-1" in cashing_in(full, semuta_full_hand="exchange").play("guild", "play-semuta").hand(
-        "guild"
-    )
+    assert "karama-1" in cashing_in(full, semuta_full_hand="exchange").play("guild", "play-semuta").hand("guild")
 
 
 def test_there_is_no_window_in_a_game_without_it():

@@ -8,21 +8,10 @@ from dune_model.counterexamples.fault import import_with
 from dune_model.spec.judge import Judge
 from dune_model.spec.survey import Budget, Survey, starts
 from dune_model.strategies.fuzz import fuzz
-from dune_model.strategies.machines import (
-    LegalPlay,
-    NearLegalPlay,
-    PairedPlay,
-    ReloadedPlay,
-    Table,
-    machine_for,
-)
+from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for
 from support.models import bundled, confirmed, dune, patch, searched
 
-DEAL = {
-    "factions": ["guild", "fremen"],
-    "spice": {"guild": 2, "fremen": 2},
-    "limits": {"lots": 1, "max-bid": 2},
-}
+DEAL = {"factions": ["guild", "fremen"], "spice": {"guild": 2, "fremen": 2}, "limits": {"lots": 1, "max-bid": 2}}
 
 
 def found_with(fault):
@@ -67,7 +56,6 @@ def test_a_machine_runs_as_an_ordinary_hypothesis_test(base):
 
 def test_a_seed_repeats_its_run():
     first, again, other = (
-        fuzz(dune().model, bundled("last-card"), searched(dune().model), Budget(), seed, 4)
-        for seed in (1, 1, 2)
+        fuzz(dune().model, bundled("last-card"), searched(dune().model), Budget(), seed, 4) for seed in (1, 1, 2)
     )
     assert first.transitions == again.transitions != other.transitions

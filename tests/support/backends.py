@@ -65,11 +65,7 @@ class Backends:
         stop, state, events = self.native.step(before, step, move)
         assert (stop and (stop.text if stop.refusal else BREACH)) == outcome, ("C", step.name, move, stop)
         if expected:
-            assert (state, events) == (self.native.memory.pack(expected[0]), expected[1]), (
-                "C",
-                step.name,
-                move,
-            )
+            assert (state, events) == (self.native.memory.pack(expected[0]), expected[1]), ("C", step.name, move)
             self._compare_claims(position, Attempt(step, move, after, None), before, state)
         elif outcome != BREACH:
             assert state == before
@@ -98,26 +94,15 @@ class Backends:
             code = next(code for code in self.program.steps if code.step is step)
             tried = self.encoder.step(self.world, code, self.encoder.move(code, "a"))
             after, verdict = tried.after, tried.verdict
-            outputs = [
-                verdict.refusal,
-                verdict.accepted,
-                *(when for when, why in verdict.breaches if why is TOO_DEEP),
-            ]
-            outputs += [term for values in after.cells.values() for term in values] + list(
-                after.heights.values()
-            )
-            outputs += [
-                term for slot in after.slots for row in ([slot.kind], *slot.fields.values()) for term in row
-            ]
-            outputs += [
-                term for event in tried.events for term in (event.when, event.to, *event.fields) if term
-            ]
+            outputs = [verdict.refusal, verdict.accepted, *(when for when, why in verdict.breaches if why is TOO_DEEP)]
+            outputs += [term for values in after.cells.values() for term in values] + list(after.heights.values())
+            outputs += [term for slot in after.slots for row in ([slot.kind], *slot.fields.values()) for term in row]
+            outputs += [term for event in tried.events for term in (event.when, event.to, *event.fields) if term]
             outputs = [term for term in dict.fromkeys(outputs) if term.op not in ("var", "const")]
             one, zero = (z3.BitVecVal(bit, 1, self.translation.context) for bit in (1, 0))
             parts = [self.translation.expression(term) for term in outputs]
             parts = [
-                z3.If(part, one, zero) if term.sort == BOOL else part
-                for term, part in zip(outputs, parts, strict=True)
+                z3.If(part, one, zero) if term.sort == BOOL else part for term, part in zip(outputs, parts, strict=True)
             ]
             self.formulas[step] = (
                 tried,
@@ -130,13 +115,9 @@ class Backends:
         tried, outputs, formula = self._formula(step)
         args = [move.by.index if move.by else 0, *map(encode, move.args)]
         if any(
-            term.sort == NUMBER and not term.low <= arg <= term.high
-            for term, arg in zip(tried.move, args, strict=True)
+            term.sort == NUMBER and not term.low <= arg <= term.high for term, arg in zip(tried.move, args, strict=True)
         ):
-            assert outcome not in (
-                None,
-                BREACH,
-            )  # No variable can hold such an argument, so no proof meets it.
+            assert outcome not in (None, BREACH)  # No variable can hold such an argument, so no proof meets it.
             return
         for term, arg in zip(tried.move, args, strict=True):
             self._assign(term, arg)
@@ -162,9 +143,7 @@ class Backends:
         if any(value(when) for when, why in tried.verdict.breaches if why is TOO_DEEP):
             return  # A proof fails here, which is never unsound.
         reasons = {number: why.text for why, number in self.encoder.reasons.items()}
-        answer = reasons.get(value(tried.verdict.refusal)) or (
-            None if value(tried.verdict.accepted) else BREACH
-        )
+        answer = reasons.get(value(tried.verdict.refusal)) or (None if value(tried.verdict.accepted) else BREACH)
         assert answer == outcome, ("Z3", step.name, move)
         if expected:
             assert {name: [*map(value, row)] for name, row in tried.after.cells.items()} == expected[0].cells
@@ -172,7 +151,5 @@ class Backends:
             slots = [(value(slot.kind), slot) for slot in tried.after.slots[:height]]
             frames = [(kind, tuple(map(value, slot.fields[kind]))) for kind, slot in slots if kind]
             assert flat.frames[:-WINDOW] + frames == expected[0].frames
-            log = [
-                (e.kind, e.to and value(e.to), [*map(value, e.fields)]) for e in tried.events if value(e.when)
-            ]
+            log = [(e.kind, e.to and value(e.to), [*map(value, e.fields)]) for e in tried.events if value(e.when)]
             assert log == expected[1]

@@ -46,8 +46,6 @@ def searched(model):
 def confirmed(model, scenario, survey):
     """The findings of a search that plain Python replays, by property name. All of them must."""
     setting = Setting(model, scenario.rulings, scenario.scope)
-    findings = {
-        prop.name: Replayer(setting, prop).replay(witness) for prop, witness in survey.witnesses.items()
-    }
+    findings = {prop.name: Replayer(setting, prop).replay(witness) for prop, witness in survey.witnesses.items()}
     assert all(findings.values()), findings
     return findings

@@ -126,7 +126,8 @@ FORMS = {
     "Maybe": (["game.maybe", "game.pair.seat"], ["{Seat}", "{Pair}.seat", "(None if {bool} else {Seat})"]),
     "Seats": (
         ["game.seats", "Seats.all()", "Seats.none()"],
-        ["({Seats} | {Seats})", "({Seats} & {Seats})", "({Seats} - {Seats})", "{Seats}.plus({Seat})", "Seats.of({Seat}, {Seat})"],
+        ["({Seats} | {Seats})", "({Seats} & {Seats})", "({Seats} - {Seats})", "{Seats}.plus({Seat})",
+         "Seats.of({Seat}, {Seat})"],
     ),
     "Wide": (["game.wide", "Wide.W64", "Wide.W129"], ["{Wides}.first()"]),
     "Wides": (
@@ -138,15 +139,18 @@ FORMS = {
     ),
     "Pair": (
         ["game.pair", "Pair(1)"],
-        ["Pair({int}, {Maybe})", "PAIRS[{Seat}]", "evolve({Pair}, seat={Maybe})", "game.pile[{index}]", "({Pair} if {bool} else {Pair})"],
+        ["Pair({int}, {Maybe})", "PAIRS[{Seat}]", "evolve({Pair}, seat={Maybe})", "game.pile[{index}]",
+         "({Pair} if {bool} else {Pair})"],
     ),
 }  # fmt: skip
 CHANGES = [
-    "game.small = {int}", "game.large += {int} * 90", "game.flag = {bool}", "game.seat = {Seat}", "game.maybe = {Maybe}",
+    "game.small = {int}", "game.large += {int} * 90", "game.flag = {bool}", "game.seat = {Seat}",
+    "game.maybe = {Maybe}",
     "game.slot = {index}", "game.slot = None", "game.seats -= {Seats}", "game.wides = {Wides}", "game.wide = {Wide}",
     "game.pair = {Pair}", "game.grid[{Seat}][{index}] = {int}", "game.owned[{Seat}] |= {Wides}",
     "game.boxes[{index}].count += 1", "bump(game.boxes[{index}], game.boxes[{index}])", "game.pile.append({Pair})",
-    "game.pair = game.pile.pop()", "game.pile.pop_first()", "game.small = game.small + take(game) - game.small",
+    "game.pair = game.pile.pop()", "game.pile.pop_first()",
+    "game.small = game.small + take(game) - game.small",
     "game.log.announce(Said({int}, {Wides}, {Maybe}))", "game.log.tell({Seats}, Said({int}, EDGES, None))",
     "game.stack.push(Plain({Seat}))", "game.stack.replace(Heavy({Seat}, {Pair}, {Wides}))", "game.stack.finish()",
     "game.fixed = Fixed({{k: game.grid[k][2] for k in Seat}})", "game.flag = {bool} and take(game) > 0",
@@ -190,8 +194,7 @@ class Writer:
         """Forms that often end in a breach are kept rare, so that most steps run to their end."""
         form = self.random.choice(forms)
         is_risky = any(
-            word in form
-            for word in ("known", "SOME[", "first()", "pile[", "Heavy(", "Pair({", "% 4)", ".pop")
+            word in form for word in ("known", "SOME[", "first()", "pile[", "Heavy(", "Pair({", "% 4)", ".pop")
         )
         return self.pick(forms) if is_risky and self.random.random() < 0.7 else form
 
@@ -214,18 +217,13 @@ class Writer:
             elif roll < 0.5 and depth:
                 lines += [self.fill("if {bool}:"), *self.block(result, effects, depth - 1, in_loop)]
                 if random.random() < 0.5:
-                    lines.append(
-                        "    " + random.choice([self.leave(result), *["break", "continue"] * in_loop])
-                    )
+                    lines.append("    " + random.choice([self.leave(result), *["break", "continue"] * in_loop]))
                 if random.random() < 0.5:
                     lines += ["else:", *self.block(result, effects, depth - 1, in_loop)]
             elif roll < 0.62 and depth:
                 kind = random.choice(list(LOOPS))
                 over = self.fill(random.choice(LOOPS[kind]), 1)
-                lines += [
-                    f"for {self.name('each', kind)} in {over}:",
-                    *self.block(result, effects, depth - 1, True),
-                ]
+                lines += [f"for {self.name('each', kind)} in {over}:", *self.block(result, effects, depth - 1, True)]
                 self.names.pop()
             else:
                 lines.append(self.fill(self.pick(effects)))
@@ -241,10 +239,7 @@ class Writer:
             self.names = [("vn", "int"), ("seat", "Seat")]
             lines += [f"def help{number}(game: Game, vn: int, seat: Seat = Seat.C) -> {result}:"]
             lines += [*self.block(result, ["pass", "vn = (vn + {int}) % 9"], 2), f"    {self.leave(result)}"]
-            self.calls += [
-                (f"help{number}(game, {{int}}, seat={{Seat}})", result),
-                (f"help{number}(game, 2)", result),
-            ]
+            self.calls += [(f"help{number}(game, {{int}}, seat={{Seat}})", result), (f"help{number}(game, 2)", result)]
         for number in range(steps):
             self.names = [
                 ("by", "Seat"),
@@ -256,7 +251,8 @@ class Writer:
             lines += [f"def options{number}(game: Game) -> Wides:", "    return game.wides | EDGES"]
             lines += [f"@{self.random.choice(['action', 'anytime'])}(chosen=options{number})"]
             lines += [
-                f"def step{number}(frame: Plain, game: Game, by: Seat, amount: Small, other: Seat | None, chosen: Wides) -> None:"
+                f"def step{number}(frame: Plain, game: Game, by: Seat,",
+                "    amount: Small, other: Seat | None, chosen: Wides) -> None:",
             ]
             lines += self.block(
                 None, ["require({bool} or {bool}, No.FIRST)", "require({int} != 1, No.SECOND)", "pass"], 1
@@ -270,15 +266,12 @@ def random_value(random, kind, frames=()):
         case SetType(cls):
             width = len(cls.members)
             return cls(
-                random.getrandbits(width)
-                & random.choice([-1, random.getrandbits(width), 1 << random.randrange(width)])
+                random.getrandbits(width) & random.choice([-1, random.getrandbits(width), 1 << random.randrange(width)])
             )
         case RecordType(cls, fields):
             return cls(**{name: random_value(random, part, frames) for name, part in fields.items()})
         case ArrayType():
-            return (Fixed if kind.frozen else Array)(
-                {key: random_value(random, kind.item) for key in kind.keys}
-            )
+            return (Fixed if kind.frozen else Array)({key: random_value(random, kind.item) for key in kind.keys})
         case ListType(item, capacity):
             return BoundedList(random_value(random, item) for _ in range(random.randint(0, capacity)))
         case StackType():
@@ -287,7 +280,5 @@ def random_value(random, kind, frames=()):
             return Log()
     bounds = getattr(kind, "bounds", None)
     if bounds:
-        return random.choice(
-            [bounds.low, bounds.high, *[random.randint(max(bounds.low, -1), min(bounds.high, 4))] * 8]
-        )
+        return random.choice([bounds.low, bounds.high, *[random.randint(max(bounds.low, -1), min(bounds.high, 4))] * 8])
     return random.choice(values_of(kind))

@@ -60,9 +60,7 @@ class Writer:
         parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
         parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
         yield f"static inline int {function.name}({', '.join(parameters) or 'void'}) {{"
-        yield from (
-            f"{c_type(var.sort)} {var.name};" for var in function.variables if var not in function.parameters
-        )
+        yield from (f"{c_type(var.sort)} {var.name};" for var in function.variables if var not in function.parameters)
         yield from self._block(function.body)
         yield "return 0;\n}"
 
@@ -85,9 +83,7 @@ class Writer:
         return f"({_INFIX[name].join(args)})" if name in _INFIX else f"num_{name}({', '.join(args)})"
 
     def _cell(self, world: str, cell: ir.Cell, indexes: tuple[ir.Expr, ...]) -> str:
-        return f"{world}->{self.memory.slots[cell.name].member}" + "".join(
-            f"[{self.expr(at)}]" for at in indexes
-        )
+        return f"{world}->{self.memory.slots[cell.name].member}" + "".join(f"[{self.expr(at)}]" for at in indexes)
 
     def _fields(self, variables: tuple[ir.Var, ...], frame: str, kind: int) -> Iterator[str]:
         for var, slot in zip(variables, self.memory.frames[kind], strict=True):
@@ -119,25 +115,21 @@ class Writer:
                 if otherwise:
                     yield from self._nested("else", otherwise)
             case ir.ForRange(ir.Var(name), start, stop, body):
-                yield from self._nested(
-                    f"for ({name} = {expr(start)}; {name} < {expr(stop)}; {name}++)", body
-                )
+                yield from self._nested(f"for ({name} = {expr(start)}; {name} < {expr(stop)}; {name}++)", body)
             case ir.ForMembers(ir.Var(name), members, body):
                 sets, left = c_type(members.sort), f"{name}_left"
-                head = (
-                    f"for ({sets} {left} = {expr(members)}; {sets}_any({left}); {left} = {sets}_rest({left}))"
-                )
+                head = f"for ({sets} {left} = {expr(members)}; {sets}_any({left}); {left} = {sets}_rest({left}))"
                 yield from self._nested(head, body, [f"{name} = {sets}_first({left});"])
             case ir.ForEvents(fields, kind, body):
                 starts = offsets(var.sort for var in fields)
                 reads = [
-                    f"{v.name} = {get_word('e->words', at, v.sort)};"
-                    for v, at in zip(fields, starts, strict=False)
+                    f"{v.name} = {get_word('e->words', at, v.sort)};" for v, at in zip(fields, starts, strict=False)
                 ]
                 head = f"for (const Event *e = events; e < events + event_count; e++) if (e->kind == {kind})"
                 yield from self._nested(head, body, reads)
             case ir.ForFrames(world, cases):
-                yield f"for (const Frame *f = {world}->frames; f < {world}->frames + {world}->depth; f++) switch (f->kind) {{"
+                yield f"for (const Frame *f = {world}->frames; f < {world}->frames + {world}->depth; f++)"
+                yield "switch (f->kind) {"
                 for kind, (fields, body) in cases.items():
                     yield from self._nested(f"case {kind}:", body, self._fields(fields, "(*f)", kind))
                     yield "break;"
@@ -148,7 +140,8 @@ class Writer:
                 yield from (f"*r{at} = {expr(value)};" for at, value in enumerate(values))
                 yield "return 0;"
             case ir.Call(targets, function, worlds, args):
-                call = f"{function.name}({', '.join([*worlds, *map(expr, args), *(f'&{var.name}' for var in targets)])})"
+                passed = [*worlds, *map(expr, args), *(f"&{var.name}" for var in targets)]
+                call = f"{function.name}({', '.join(passed)})"
                 stops = function.may_refuse or function.may_breach
                 yield f"{{ int stop = {call}; if (stop) return stop; }}" if stops else f"{call};"
             case ir.KindOf(var, world, below):

@@ -25,11 +25,7 @@ def width(cell: ir.Cell) -> int:
 
 
 def stored_type(cell: ir.Cell) -> str:
-    return (
-        f"set{words(cell.sort)}"
-        if cell.sort > 32
-        else f"{'int' if cell.low < 0 else 'uint'}{8 * width(cell)}_t"
-    )
+    return f"set{words(cell.sort)}" if cell.sort > 32 else f"{'int' if cell.low < 0 else 'uint'}{8 * width(cell)}_t"
 
 
 def round_up(size: int, unit: int) -> int:

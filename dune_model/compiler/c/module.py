@@ -23,9 +23,7 @@ class Module:
     def __init__(self, program: Program) -> None:
         layout = program.layout
         if layout.seats > 64 or len(layout.kinds) > 255:
-            raise ModelError(
-                "the native back end takes 64 seats and 255 kinds of frame: use --backend python"
-            )
+            raise ModelError("the native back end takes 64 seats and 255 kinds of frame: use --backend python")
         self.program, self.memory = program, Memory(layout)
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
@@ -72,24 +70,18 @@ class Module:
             return " ".join(slot.declaration for slot in slots)
 
         yield "typedef union { uint8_t kind;"
-        yield from (
-            f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items()
-        )
+        yield from (f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items())
         yield "} Frame;"
         padding = f"uint8_t padding[{memory.size - memory.used}];" if memory.size > memory.used else ""
         yield "typedef struct __attribute__((aligned(8), may_alias)) {"
         yield f"{members(list(memory.slots.values()))} uint8_t depth; Frame frames[MOST_FRAMES]; {padding} }} State;"
         facts = [f"offsetof(State, {slot.member}) == {slot.offset}" for slot in memory.slots.values()]
         facts += [
-            f"offsetof(Frame, k{k}.{s.member}) == {s.offset}"
-            for k, slots in memory.frames.items()
-            for s in slots
+            f"offsetof(Frame, k{k}.{s.member}) == {s.offset}" for k, slots in memory.frames.items() for s in slots
         ]
         facts += [f"offsetof(State, frames) == {memory.frames_at}", f"sizeof(Frame) == {memory.frame_size}"]
         facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
-        yield from (
-            f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts
-        )
+        yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
         yield """
 typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
 static Event events[MOST_EVENTS];
@@ -106,12 +98,7 @@ static Move *next_move(void);"""
             yield f"INLINE int {name}(State *s, const Move *m{', set1 observer' * observer}) {{ switch (m->step) {{"
             for number, (code, function) in enumerate(zip(program.steps, functions, strict=True)):
                 if function:
-                    args = [
-                        "s",
-                        *["observer"] * observer,
-                        "m->by",
-                        *_arguments(code, len(code.step.parameters)),
-                    ]
+                    args = ["s", *["observer"] * observer, "m->by", *_arguments(code, len(code.step.parameters))]
                     yield f"case {number}: return {function.name}({', '.join(args)});"
             yield "} return 0; }"
 
@@ -132,8 +119,7 @@ static Move *next_move(void);"""
         yield "} return 0; }"
         yield "static int model_goal(int goal, State *before, State *after, int64_t *met) { switch (goal) {"
         yield from (
-            f"case {n}: return {goal.name}(before, after, met);"
-            for n, goal in enumerate(program.goals.values())
+            f"case {n}: return {goal.name}(before, after, met);" for n, goal in enumerate(program.goals.values())
         )
         yield "} return 0; }"
         if observations:
@@ -179,9 +165,7 @@ def _loops(code: StepCode, index: int) -> Iterator[str]:
     if options is None:
         cell = cell_of("an argument", kind)
         high = (
-            f"(l->most[{at}] < {cell.high} ? l->most[{at}] : {cell.high})"
-            if isinstance(kind, IntType)
-            else cell.high
+            f"(l->most[{at}] < {cell.high} ? l->most[{at}] : {cell.high})" if isinstance(kind, IntType) else cell.high
         )
         yield f"for (int64_t a{index} = {cell.low}; a{index} <= {high}; a{index}++) {{ m->words[{at}] = a{index};"
         if isinstance(kind, OptionalType) and isinstance(kind.inner, IntType) and kind.inner.bounds:
@@ -191,7 +175,8 @@ def _loops(code: StepCode, index: int) -> Iterator[str]:
         return
     sets, offered = c_type(options.results[0]), f"o{index}"
     yield f"{sets} {offered};"
-    yield f"if ((stop = {options.name}({', '.join(['s', 'm->by', *_arguments(code, index), f'&{offered}'])}))) return stop;"
+    passed = ["s", "m->by", *_arguments(code, index), f"&{offered}"]
+    yield f"if ((stop = {options.name}({', '.join(passed)}))) return stop;"
     if sorts[index] > 0:
         yield f"{sets} a{index} = {{{{0}}}}; do {{ {put_word('m->words', at, sorts[index], f'a{index}')}"
         yield from _loops(code, index + 1)

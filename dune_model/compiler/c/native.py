@@ -99,20 +99,14 @@ class Native:
 
     def to_move(self, move: Any) -> Move:
         code = self.program.steps[move.step]
-        return decode_move(
-            self.program.model, code.step, move.by, join_words(move.words, argument_sorts(code))
-        )
+        return decode_move(self.program.model, code.step, move.by, join_words(move.words, argument_sorts(code)))
 
-    def step(
-        self, state: bytes, step: Step, move: Move
-    ) -> tuple[ir.Outcome | None, bytes, list[tuple[Any, ...]]]:
+    def step(self, state: bytes, step: Step, move: Move) -> tuple[ir.Outcome | None, bytes, list[tuple[Any, ...]]]:
         """One move: what stopped it, the state after it, and its events as (kind, audience, fields)."""
         sent = self.move_type(self.numbers[step], move.by.index if move.by else 0)
         sorts = argument_sorts(self.program.steps[sent.step])
         flat = [
-            word
-            for arg, sort in zip(move.args, sorts, strict=True)
-            for word in split_words(encode(arg), words(sort))
+            word for arg, sort in zip(move.args, sorts, strict=True) for word in split_words(encode(arg), words(sort))
         ]
         sent.words[: len(flat)] = flat
         after, count = ctypes.create_string_buffer(state, len(state)), ctypes.c_int()

@@ -27,9 +27,7 @@ class Counter:
         t = self.terms
         parts = [self._one_if(t.bit(a, at)) for at in members(a.may & ~a.must)]
         while len(parts) > 1:
-            parts = [t.add(*pair) for pair in zip(parts[::2], parts[1::2], strict=False)] + parts[
-                len(parts) & ~1 :
-            ]
+            parts = [t.add(*pair) for pair in zip(parts[::2], parts[1::2], strict=False)] + parts[len(parts) & ~1 :]
         return t.add(parts[0] if parts else t.const(0), t.const(a.must.bit_count()))
 
     def _one_if(self, condition: Term) -> Term:
@@ -65,9 +63,7 @@ class Counter:
         one, other = (t.variable(f"member {at} of #{a.id}", NUMBER, -1, a.sort - 1) for at in range(2))
         size = t.add(self._one_if(t.le(t.const(0), one)), self._one_if(t.lt(one, other)))
         return t.and_(
-            t.le(one, other),
-            t.eq(a, t.union(t.single(one, a.sort), t.single(other, a.sort))),
-            t.eq(guess, size),
+            t.le(one, other), t.eq(a, t.union(t.single(one, a.sort), t.single(other, a.sort))), t.eq(guess, size)
         )
 
     def congruence(self, equality: Term) -> Term | None:

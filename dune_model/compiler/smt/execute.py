@@ -1,7 +1,7 @@
 """Running IR on terms: both sides of each branch, with every write guarded by its path."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
 import attrs
@@ -45,11 +45,7 @@ class Executor:
         self.remainders: dict[Hashable, int] = {}
 
     def run(
-        self,
-        function: ir.Function,
-        worlds: Sequence[World],
-        args: Iterable[Term] = (),
-        log: Sequence[Event] = (),
+        self, function: ir.Function, worlds: Sequence[World], args: Iterable[Term] = (), log: Sequence[Event] = ()
     ) -> Run:
         """The worlds are changed in place. `log` is what a monitor reads."""
         run = Run()
@@ -112,9 +108,7 @@ class _Call:
             self.statement(statement)
 
     def set(self, var: ir.Var, term: Term) -> None:
-        self.values[var] = (
-            self.t.ite(self.live, term, self.values[var]) if var.mutable and var in self.values else term
-        )
+        self.values[var] = self.t.ite(self.live, term, self.values[var]) if var.mutable and var in self.values else term
 
     def stop(self, when: Term, outcome: ir.Outcome) -> None:
         if (when := self.t.and_(self.live, when)) is not self.t.false:
@@ -126,10 +120,7 @@ class _Call:
             case ir.Let(var, value):
                 self.set(var, self.expr(value))
             case ir.Load(var, world, cell, indexes):
-                self.set(
-                    var,
-                    self._load(self.worlds[world].cells[cell.name], cell.shape, [*map(self.expr, indexes)]),
-                )
+                self.set(var, self._load(self.worlds[world].cells[cell.name], cell.shape, [*map(self.expr, indexes)]))
             case ir.Check(condition, outcome):
                 self.stop(t.not_(self.expr(condition)), outcome)
             case ir.If(condition, then, otherwise):
@@ -154,9 +145,7 @@ class _Call:
                 self._loop([(at, t.bit(chosen, at), {var: t.const(at)}, body) for at in members(chosen.may)])
             case ir.ForEvents(fields, kind, body):
                 events = [(at, event) for at, event in enumerate(self.log) if event.kind == kind]
-                self._loop(
-                    [(at, one.when, dict(zip(fields, one.fields, strict=True)), body) for at, one in events]
-                )
+                self._loop([(at, one.when, dict(zip(fields, one.fields, strict=True)), body) for at, one in events])
             case ir.ForFrames():
                 self._for_frames(statement, self.worlds[statement.world])
             case ir.Jump(to):
@@ -171,40 +160,31 @@ class _Call:
                     for when, s in self._below(self.worlds[world], below)
                     if s and kind in s.fields
                 ]
-                for at, (var, cell) in enumerate(
-                    zip(variables, self.executor.layout.frames[kind], strict=True)
-                ):
+                for at, (var, cell) in enumerate(zip(variables, self.executor.layout.frames[kind], strict=True)):
                     self.set(
                         var,
-                        t.choose((when, row[at]) for when, row in rows)
-                        if rows
-                        else t.const(blank(cell), cell.sort),
+                        t.choose((when, row[at]) for when, row in rows) if rows else t.const(blank(cell), cell.sort),
                     )
             case ir.Push(world, kind, fields, when_full):
-                self._push(
-                    self.worlds[world],
-                    kind,
-                    self._fitted(fields, self.executor.layout.frames[kind]),
-                    when_full,
-                )
+                self._push(self.worlds[world], kind, self._fitted(fields, self.executor.layout.frames[kind]), when_full)
             case ir.Pop(world):
                 self._shift(self.worlds[world], -1)
             case ir.Emit(kind, fields, to, when_full):
-                events = self.run.events
-                if len(events) >= LOG_CAPACITY:
-                    count = t.const(0)
-                    for event in events:
-                        count = t.add(count, t.ite(event.when, t.const(1), t.const(0)))
-                    self.stop(t.le(t.const(LOG_CAPACITY), count), when_full)
-                values = self._fitted(fields, self.executor.layout.events[kind])
-                events.append(Event(self.live, kind, self.expr(to) if to else None, values))
+                self._emit(kind, fields, to, when_full)
             case ir.Show(values):
                 self.run.shown[statement, self.rounds] = (self.live, tuple(map(self.expr, values)))
 
+    def _emit(self, kind: int, fields: tuple[ir.Expr, ...], to: ir.Expr | None, when_full: ir.Outcome) -> None:
+        t, events = self.t, self.run.events
+        if len(events) >= LOG_CAPACITY:
+            count = reduce(t.add, (t.ite(event.when, t.const(1), t.const(0)) for event in events))
+            self.stop(t.le(t.const(LOG_CAPACITY), count), when_full)
+        values = self._fitted(fields, self.executor.layout.events[kind])
+        events.append(Event(self.live, kind, self.expr(to) if to else None, values))
+
     def _fitted(self, fields: tuple[ir.Expr, ...], cells: list[ir.Cell]) -> tuple[Term, ...]:
         return tuple(
-            self.t.narrow(self.expr(one), cell.low, cell.high)
-            for one, cell in zip(fields, cells, strict=True)
+            self.t.narrow(self.expr(one), cell.low, cell.high) for one, cell in zip(fields, cells, strict=True)
         )
 
     def _load(self, values: tuple[Term, ...], shape: tuple[int, ...], indexes: list[Term]) -> Term:
@@ -213,10 +193,7 @@ class _Call:
         stride = len(values) // shape[0]
         if (at := indexes[0].value) is not None and 0 <= at < shape[0]:
             return self._load(values[at * stride : (at + 1) * stride], shape[1:], indexes[1:])
-        rows = [
-            self._load(values[at : at + stride], shape[1:], indexes[1:])
-            for at in range(0, len(values), stride)
-        ]
+        rows = [self._load(values[at : at + stride], shape[1:], indexes[1:]) for at in range(0, len(values), stride)]
         return self.t.lookup(rows, indexes[0])
 
     def _store(self, world: World, cell: ir.Cell, indexes: list[Term], value: Term) -> None:
@@ -262,12 +239,7 @@ class _Call:
             results = invoke(run=self.run, live=self.live).results
         else:
             # A function that changes nothing is run apart from the path that leads to it, and only once.
-            key = (
-                function,
-                args,
-                tuple(world.version for world in worlds),
-                self.log if function.reads_log else (),
-            )
+            key = (function, args, tuple(world.version for world in worlds), self.log if function.reads_log else ())
             if (done := executor.remembered.get(key)) is None:
                 done = Run()
                 done.results = invoke(run=done, live=self.t.true).results
@@ -283,8 +255,7 @@ class _Call:
             if world.remainder and height < below:
                 self.stop(self.t.and_(when, self.t.not_(self.t.is_(world.slots[0].kind, 0))), TOO_DEEP)
         return [
-            (when, world.slots[height - below] if height >= below else None)
-            for height, when in world.heights.items()
+            (when, world.slots[height - below] if height >= below else None) for height, when in world.heights.items()
         ]
 
     def _push(self, world: World, kind: int, fields: tuple[Term, ...], when_full: ir.Outcome) -> None:
@@ -298,9 +269,7 @@ class _Call:
             # The slot holds a frame only where the stack is higher, so elsewhere it may be overwritten.
             kept = t.or_(*(higher for level, higher in world.heights.items() if level > height))
             old = slots[height]
-            mixed = tuple(
-                t.ite(kept, *pair) for pair in zip(old.fields.get(kind, fields), fields, strict=True)
-            )
+            mixed = tuple(t.ite(kept, *pair) for pair in zip(old.fields.get(kind, fields), fields, strict=True))
             slots[height] = Slot(
                 t.ite(kept, old.kind, t.const(kind)), ({} if kept is t.false else old.fields) | {kind: mixed}
             )
@@ -342,9 +311,7 @@ class _Call:
             executor.summaries[key], self.live = [self.values[var] for var, _ in loop.carried], entry
         self.values.update(zip((var for var, _ in loop.carried), executor.summaries[key], strict=True))
 
-    def _frame_rounds(
-        self, loop: ir.ForFrames, world: World
-    ) -> list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]:
+    def _frame_rounds(self, loop: ir.ForFrames, world: World) -> list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]:
         t, rounds = self.t, []
         for level, slot in enumerate(world.slots):
             higher = [when for height, when in world.heights.items() if height > level]

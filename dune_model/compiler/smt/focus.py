@@ -71,9 +71,7 @@ class Focus:
         deciding = [self._witnesses[test]] if test in self._witnesses else []
         if test.args[1].value == 0 and first.op == "meet":
             for side in (side for side in first.args if not _is_plural(side)):
-                deciding.append(
-                    t.narrow(side.args[0], 0, self.sort - 1) if side.op == "single" else t.first(side)
-                )
+                deciding.append(t.narrow(side.args[0], 0, self.sort - 1) if side.op == "single" else t.first(side))
         return t.and_(*lemmas, *(t.eq(test, self._agree(test, member)) for member in deciding))
 
     def witnessed(self, way: Term) -> Term:

@@ -59,11 +59,7 @@ class Translation:
 
     def bounds(self, term: Term) -> Any:
         """That a variable lies within its bounds, which the terms take for granted."""
-        variable, low, high = (
-            self.expression(term),
-            self.literal(term, term.low),
-            self.literal(term, term.high),
-        )
+        variable, low, high = (self.expression(term), self.literal(term, term.low), self.literal(term, term.high))
         if self.integers or term.low < 0:
             return z3.And(low <= variable, variable <= high)
         return z3.And(z3.ULE(low, variable), z3.ULE(variable, high))
@@ -210,13 +206,7 @@ class Solver:
         if answer == z3.unknown and self._z3.reason_unknown() == "interrupted from keyboard":
             raise KeyboardInterrupt
         self._model = self._z3.model() if answer == z3.sat else None
-        return (
-            Answer.POSSIBLE
-            if answer == z3.sat
-            else Answer.IMPOSSIBLE
-            if answer == z3.unsat
-            else Answer.UNKNOWN
-        )
+        return Answer.POSSIBLE if answer == z3.sat else Answer.IMPOSSIBLE if answer == z3.unsat else Answer.UNKNOWN
 
     def value(self, term: Term) -> int:
         """In the example that the last check found."""

@@ -82,17 +82,13 @@ class Terms:
         term = self._constants.get((value, sort))
         if term is None:
             bits = value if sort > 0 else -1
-            term = self._constants[value, sort] = self._make(
-                "const", (), sort, value, value, bits, bits, value
-            )
+            term = self._constants[value, sort] = self._make("const", (), sort, value, value, bits, bits, value)
             term.value = value
         return term
 
     def variable(self, name: str, sort: Sort, low: int = 0, high: int = 1) -> Term:
         """The same name gives the same variable. Z3 is told its bounds."""
-        return self._make(
-            "var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high)
-        )
+        return self._make("var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high))
 
     def not_(self, a: Term) -> Term:
         if a.value is not None:
@@ -209,9 +205,7 @@ class Terms:
     def mod(self, a: Term, b: Term) -> Term:
         if a.low // b.low == a.high // b.low:
             return self.sub(a, self.const(a.low // b.low * b.low))
-        return self._make(
-            "mod", (self.add(a, self.const(max(0, -(a.low // b.low)) * b.low)), b), NUMBER, 0, b.low - 1
-        )
+        return self._make("mod", (self.add(a, self.const(max(0, -(a.low // b.low)) * b.low)), b), NUMBER, 0, b.low - 1)
 
     def narrow(self, a: Term, low: int, high: int) -> Term:
         """`a` where it is within the bounds. Elsewhere a check has failed, and it is the lowest bound."""

@@ -48,17 +48,12 @@ def unknown(t: Terms, name: str, cell: ir.Cell) -> Term:
 
 def concrete(t: Terms, layout: Layout, flat: Flat) -> World:
     cells = {
-        name: tuple(t.const(one, layout.cells[name].sort) for one in values)
-        for name, values in flat.cells.items()
+        name: tuple(t.const(one, layout.cells[name].sort) for one in values) for name, values in flat.cells.items()
     }
     slots = [
         Slot(
             t.const(kind),
-            {
-                kind: tuple(
-                    t.const(one, cell.sort) for one, cell in zip(values, layout.frames[kind], strict=True)
-                )
-            },
+            {kind: tuple(t.const(one, cell.sort) for one, cell in zip(values, layout.frames[kind], strict=True))},
         )
         for kind, values in flat.frames
     ]
@@ -76,9 +71,7 @@ def arbitrary(
     def part(cell: ir.Cell, place: object) -> Term:
         return unknown(t, f"{'' if cell.name in (shared or ()) else name} {cell.name} {place}", cell)
 
-    cells = {
-        key: tuple(part(cell, at) for at in range(prod(cell.shape))) for key, cell in layout.cells.items()
-    }
+    cells = {key: tuple(part(cell, at) for at in range(prod(cell.shape))) for key, cell in layout.cells.items()}
     classes: dict[int, type[Frame]] = {kind: cls for cls, kind in layout.kinds.items()}
     everything = [0, *classes]
     possible = everything if top is None else [top]
@@ -95,10 +88,7 @@ def arbitrary(
             parents = t.or_(*(t.is_(kind, parent) for parent in possible if fits(above, parent)))
             lawful.append(t.implies(t.is_(slots[-1].kind, above), parents))
         slots.append(
-            Slot(
-                kind,
-                {one: tuple(part(cell, below) for cell in layout.frames[one]) for one in possible if one},
-            )
+            Slot(kind, {one: tuple(part(cell, below) for cell in layout.frames[one]) for one in possible if one})
         )
         possible = [parent for parent in everything if any(fits(one, parent) for one in possible)] or [0]
     return World(cells, tuple(reversed(slots)), {WINDOW: t.true}, name), t.and_(*lawful)
