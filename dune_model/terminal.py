@@ -25,10 +25,11 @@ _STYLES = {
 
 
 def say(line: str = "", *, error: bool = False) -> None:
-    text = Text(printable(line))
+    console = Console(stderr=error, soft_wrap=True)
+    text = Text(printable(line).encode(console.encoding, "backslashreplace").decode(console.encoding))
     for pattern, style in _STYLES.items():
         text.highlight_regex(pattern, style)
-    Console(stderr=error, soft_wrap=True).print(text)
+    console.print(text)
 
 
 @contextmanager

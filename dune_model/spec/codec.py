@@ -1,6 +1,7 @@
 """States and moves as JSON. It stores names, never positions in an enum."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -29,7 +30,7 @@ from dune_model.spec.types import (
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Symbol)
-_NOUNS = {bool: "true or false", int: "a whole number", str: "text", list: "a list", dict: "a table"}
+_NOUNS = {bool: "true or false", int: "a whole number", str: "text", list: "a list", dict: "a table", float: "a decimal"}
 
 
 @contextmanager
@@ -55,7 +56,7 @@ def whole_number(data: object, low: int, high: int) -> int:
 
 def normal(name: str) -> str:
     """Any letter case works, and `_` or a space for `-`."""
-    return re.sub(r"[\s_-]+", "-", name.strip()).lower()
+    return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", name).strip()).lower()
 
 
 def pick(what: str, given: object, valid: Collection[str]) -> str:
