@@ -1,6 +1,7 @@
 """A finding in the game's own words."""
 
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise, zip_longest
@@ -85,7 +86,7 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
         OPTIONS: "by whether a move is accepted",
         UNSEEN: "by a step that it should not notice",
     }.get(leak.property, "by what a step shows")
-    subject = "what happened" if leak.property is UNSEEN else "these worlds apart"
+    subject = "what happened" if leak.property is UNSEEN else setting.model.secret(*games) or "these worlds apart"
     lines = [f"{who} can tell {subject}, {tells}.", ""]
 
     deals = [dict(_deal(world.setup)) for world in worlds]
@@ -174,25 +175,26 @@ def _plain(view: Any) -> Any:
 
 
 def _parting(causes: list[Callable[[], object]]) -> str | None:
-    """The last line of the rules that both worlds ran before they went different ways."""
+    """The line of the rules after which the two worlds went different ways."""
     first, second = map(_lines_run, causes)
     shared = next((at for at, pair in enumerate(zip_longest(first, second)) if pair[0] != pair[1]), None)
     if shared is None:
-        return first[0] if first else None
-    return first[shared - 1] if shared else None
+        return first[0][1] if first else None
+    # A helper that had already returned did not decide it.
+    depth = max(lines[shared][0] for lines in (first, second) if shared < len(lines))
+    return next((where for its_depth, where in reversed(first[:shared]) if its_depth <= depth), None)
 
 
-def _lines_run(cause: Callable[[], object]) -> list[str]:
-    lines: list[str] = []
+def _lines_run(cause: Callable[[], object]) -> list[tuple[int, str]]:
+    """Each line of the rules that runs, with its depth of calls."""
+    lines: list[tuple[int, str]] = []
 
     def follow(frame: FrameType, event: str, _: object) -> Any:
         module = frame.f_globals.get("__name__", "")
-        if module.startswith(("dune_model.spec", "attr", "enum", "functools")) or frame.f_code.co_filename.startswith(
-            "<"
-        ):
+        if module.startswith(("dune_model.spec", "attr", "enum")) or frame.f_code.co_filename.startswith("<"):
             return None
         if event == "line":
-            lines.append(place(module, frame.f_lineno))
+            lines.append((sum(1 for _ in traceback.walk_stack(frame)), place(module, frame.f_lineno)))
         return follow
 
     previous = sys.gettrace()

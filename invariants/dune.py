@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from dune_model.game.components import Cards, Faction
 from dune_model.game.rules import RULES
 from dune_model.game.rulings import RULINGS, make_rulings
 from dune_model.game.scenario_files import read_scenario
 from dune_model.game.setups import normalise, simpler, start
+from dune_model.game.state import Game
 from dune_model.invariants import conservation, exactly_once, goals, lemmas, progress, rule_claims
 from dune_model.invariants.secrecy import POLICY
 from dune_model.invariants.terms import SPECIFICATION
@@ -15,6 +17,18 @@ from dune_model.spec.scenario import Scenario
 #: Importing these adds their claims to the specification.
 CLAIMS = (conservation, exactly_once, goals, lemmas, progress, rule_claims)
 
+
+def secret(first: Game, second: Game) -> str | None:
+    def either(one: Cards, other: Cards) -> str:
+        return " or ".join(" and ".join(map(str, cards)) for cards in (one - other, other - one))
+
+    hands = [(faction, first.hands[faction], second.hands[faction]) for faction in Faction]
+    secrets = [f"whether {faction} holds {either(one, other)}" for faction, one, other in hands if one != other]
+    secrets += [f"how much spice {one} has" for one in Faction if first.spice[one] != second.spice[one]]
+    secrets += [f"whether the lot is {first.lot} or {second.lot}"] if first.lot is not second.lot else []
+    return secrets[0] if len(secrets) == 1 and first.discard == second.discard else None
+
+
 MODEL = Model(
     "dune",
     RULES,
@@ -23,6 +37,7 @@ MODEL = Model(
     POLICY,
     normalise=normalise,
     simpler=simpler,
+    secret=secret,
     rulings=RULINGS,
     settings=lambda rulings: {"rulings": make_rulings(rulings)},
 )

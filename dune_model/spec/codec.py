@@ -30,7 +30,14 @@ from dune_model.spec.types import (
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Symbol)
-_NOUNS = {bool: "true or false", int: "a whole number", str: "text", list: "a list", dict: "a table", float: "a decimal"}
+_NOUNS = {
+    bool: "true or false",
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "a table",
+    float: "a decimal",
+}
 
 
 @contextmanager

@@ -34,6 +34,8 @@ class Model:
     normalise: Callable[[Setup], Setup] = lambda setup: setup
     #: Set-ups one change simpler than the given one, each with a key that names the change.
     simpler: Callable[[Setup], Iterable[tuple[str, Setup]]] = lambda setup: ()
+    #: What two states differ in, in words that can follow "a seat can tell", where that is simple to say.
+    secret: Callable[[Any, Any], str | None] = lambda first, second: None
     rulings: tuple[Ruling, ...] = ()
     #: The fields that a proof holds constant, by name, for the given rulings.
     settings: Callable[[Mapping[str, str]], Mapping[str, Any]] = lambda rulings: {}

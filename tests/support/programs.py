@@ -91,7 +91,8 @@ def seated(game: Game) -> Seats:
     return game.seats
 def is_over(game: Game) -> bool:
     return game.flag
-MODEL = Model("made", Rules(Game, Seats, [sys.modules[__name__]], seated=seated, is_over=is_over), Specification(), None)
+RULES = Rules(Game, Seats, [sys.modules[__name__]], seated=seated, is_over=is_over)
+MODEL = Model("made", RULES, Specification(), None)
 """
 #: For each type, its leaves and then its compound forms. A word in braces is another expression.
 FORMS = {
