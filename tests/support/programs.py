@@ -110,7 +110,8 @@ FORMS = {
     ),
     "index": (["0", "2"], ["({int} % 3)", "({int} % 3)", "({int} % 4)", "min({int}, 2)"]),
     "bool": (
-        ["True", "game.flag", "(game.maybe is None)", "bool(game.pile)", "game.stack.parent_is(Plain)"],
+        ["True", "game.flag", "(game.maybe is None)", "bool(game.pile)", "game.stack.parent_is(Plain)",
+         "(game.slot == -1)"],
         [
             "({int} < {int})", "({int} == {int})", "({int} >= {int})", "({int} <= {int} < {int})", "(not {bool})",
             "({bool} and {bool})", "({bool} or {bool})", "({bool} == {bool})", "({Maybe} in {Seats})",
