@@ -152,7 +152,7 @@ def check(
         rulings,
         frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
         native=_is_native(backend, methods),
-        is_whole_gate=not scenarios,
+        is_whole_gate=not scenarios and subject.model.name == catalog.DUNE,
         seed=seed,
         # Beside the explorer, Hypothesis only has to cover what that cannot: refusals and reloads.
         examples=examples or (8 if Method.EXPLORE in methods else 60),

@@ -26,7 +26,7 @@ class Request:
     rulings: dict[str, str] = attrs.Factory(dict)
     skip: frozenset[Family] = frozenset()
     native: bool = True
-    #: Whether these are all the bundled scenarios, which together must fire every step.
+    #: Whether these are all of Dune's bundled scenarios, which together must fire every step.
     is_whole_gate: bool = False
     seed: int = 0
     examples: int = 10

@@ -88,6 +88,11 @@ def test_the_whole_gate_fires_every_step(run):
     assert "no scenario fired" in run.out
 
 
+@pytest.mark.parametrize("model", ["two-phase", "tic-tac-toe", "kuhn-poker", "leduc-poker"])
+def test_each_sample_passes(run, model):
+    assert run(f"check --model {model}") == 0
+
+
 def test_replay_statuses(run):
     assert run("replay", BUNDLED / "ruling-lost-karama.json") == 1
     assert run("replay --ruling lost-karama=restart", BUNDLED / "ruling-lost-karama.json") == 0

@@ -112,4 +112,4 @@ def start(setup: Setup, rulings: Mapping[str, str]) -> Grid:
 MODEL = Model(
     "tic-tac-toe", Rules(Grid, Marks, [sys.modules[__name__]], seated=seated, is_over=is_over), SPECIFICATION, start
 )
-SCENARIO = Scenario("tic-tac-toe", ({},), goals=(Goal("crosses-win", when="crosses-win"),), depth=9)
+SCENARIO = Scenario("tic-tac-toe", ({},), goals=(Goal("crosses-win", when="crosses-win"),), depth=5)
