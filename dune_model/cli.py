@@ -20,7 +20,7 @@ from dune_model.findings import keep, replay_fixture
 from dune_model.jobs import InternalError, cores
 from dune_model.reports import json_report, junit_report
 from dune_model.request import SEARCHES, Request
-from dune_model.spec.codec import at, pick
+from dune_model.spec.codec import pick
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import check_writable, write_text
 from dune_model.spec.model import Model
@@ -143,8 +143,7 @@ def check(
     known = [one.value for one in (*SEARCHES, Method.PROVE)]
     methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or ())) or SEARCHES
     subject = catalog.load(model, _faults(fault))
-    with at("--ruling"):
-        rulings = subject.rulings(_pairs("--ruling", ruling), preset)
+    rulings = subject.rulings(_pairs("--ruling", ruling), preset)
     request = Request(
         subject,
         subject.scenarios(scenarios or (), rulings, _numbers(settings)),

@@ -4,11 +4,13 @@ import time
 from functools import partial
 
 import attrs
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.explore_native import explore_native, native_explorer
 from dune_model.checkers.explore_python import explore_python
 from dune_model.checkers.result import Method, Result, Verdict, verdict_of
+from dune_model.compiler.c.native import cache_folder
 from dune_model.compiler.program import compile_model
 from dune_model.counterexamples.replay import DoesNotApply, Replayer, Setting
 from dune_model.findings import keep
@@ -88,6 +90,7 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
     if method is Method.EXPLORE:
         return (explore_native if request.native else explore_python)(model, scenario, properties, budget)
     if method is Method.FUZZ:
+        set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.
         return fuzz(model, scenario, properties, budget, request.seed, request.examples)
     # The explorer decides goals outright, which saves Z3 a question at every depth.
     return search_bounded(

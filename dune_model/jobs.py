@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
 import traceback
 from collections import deque
@@ -32,8 +33,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _die_with_parent() -> None:
+    """A parent that is killed cannot end its workers, so each watches for that itself."""
+    parent = os.getppid()
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
 def _work(job: Job[Any], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     last = time.monotonic()
 
     def progress(text: str) -> None:
@@ -46,8 +56,6 @@ def _work(job: Job[Any], pipe: Connection) -> None:
         pipe.send(("done", job.run(progress)))
     except (InputError, InternalError) as error:
         pipe.send(("error", error))
-    except BrokenPipeError:
-        pass  # Nobody is listening any more.
     except Exception:
         pipe.send(("error", InternalError(f"{job.name}:\n{traceback.format_exc()}")))
 

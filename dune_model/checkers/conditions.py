@@ -41,7 +41,7 @@ def is_encoded(prop: Property) -> bool:
 
 
 @attrs.frozen
-class Verdict:
+class Ending:
     """What the first stop of a run was."""
 
     refusal: Term  # 0, or a number for the reason
@@ -56,7 +56,7 @@ class Transition:
     move: tuple[Term, ...]  # by, and the arguments
     after: World
     events: list[Event]
-    verdict: Verdict
+    verdict: Ending
 
 
 class Encoder:
@@ -76,7 +76,7 @@ class Encoder:
         cells = [cell_of(f"{parameter.name} {parameter.type}", parameter.type) for parameter in code.step.parameters]
         return (by, *(unknown(t, f"{name} {cell.name}", cell) for cell in cells))
 
-    def verdict(self, stops: Stops) -> Verdict:
+    def verdict(self, stops: Stops) -> Ending:
         t, going, reasons, breaches = self.t, self.t.true, [], []
         for when, outcome in stops:
             if outcome.refusal:
@@ -85,7 +85,7 @@ class Encoder:
                 breaches.append((t.and_(going, when), outcome))
             going = t.and_(going, t.not_(when))
         refused = t.or_(*(when for when, _ in reasons))
-        return Verdict(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
+        return Ending(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
 
     def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)

@@ -191,5 +191,3 @@ int explore_parent(uint32_t id, uint32_t *parent, Move *found) {
     }
     return -1;
 }
-
-uint64_t explore_memory(void) { return memory_used; }
