@@ -1,12 +1,14 @@
 """The gate: its searches, and the verdicts that their answers allow."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 import attrs
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from dune_model.checkers.bounded import search_bounded
+from dune_model.checkers.conditions import is_encoded
 from dune_model.checkers.explore_native import explore_native, native_explorer
 from dune_model.checkers.explore_python import explore_python
 from dune_model.checkers.result import Method, Result, Verdict, verdict_of
@@ -22,13 +24,13 @@ from dune_model.spec.properties import CHAINS, DEADLOCK, LIVELOCK, OPTIONS, REFU
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import openings
-from dune_model.strategies.fuzz import fuzz
+from dune_model.strategies.fuzz import fuzz, is_sampled
 
-#: The properties that each method cannot decide, and so gives no verdict on.
-_BLIND_SPOTS = {
-    Method.EXPLORE: (REFUSALS, RELOADS),
-    Method.FUZZ: (LIVELOCK, CHAINS),
-    Method.BMC: (REFUSALS, RELOADS, LIVELOCK, CHAINS),
+#: A method gives no verdict on a property that it cannot decide.
+_CAN_DECIDE: dict[Method, Callable[[Property], bool]] = {
+    Method.EXPLORE: lambda prop: prop not in (REFUSALS, RELOADS),
+    Method.FUZZ: is_sampled,
+    Method.BMC: is_encoded,
 }
 #: Seconds that a finding gets for shrinking even when the budget is spent.
 _GRACE = 3
@@ -78,7 +80,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
 
 
 def _checked_by(request: Request, method: Method) -> list[Property]:
-    return [prop for prop in request.properties if prop.form is not Form.LEMMA and prop not in _BLIND_SPOTS[method]]
+    return [prop for prop in request.properties if prop.form is not Form.LEMMA and _CAN_DECIDE[method](prop)]
 
 
 def _result(scenario: Scenario, prop: Property, method: Method, verdict: Verdict, detail: str) -> Result:

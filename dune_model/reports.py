@@ -25,7 +25,7 @@ def json_report(results: list[Result], model: Model, rulings: dict[str, str], fa
         "seed": seed,
         "model": model.name,
         "faults": faults,
-        "rulings": {one.name: rulings.get(one.name, one.alternatives[0]) for one in model.rulings},
+        "rulings": {one.name: one.under(rulings) for one in model.rulings},
         "standings": {one.name: one.standing for one in model.rulings},
         "results": [attrs.asdict(result) for result in results],
     }

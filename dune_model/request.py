@@ -65,9 +65,6 @@ def unfired(request: Request, missed: list[str], count: int, how: str) -> tuple[
     if not missed:
         return Verdict.REACHED, f"all {count} steps"
     # A ruling may lawfully switch a step off, as `lost-karama=none` does the default.
-    is_default = all(
-        request.rulings.get(one.name, one.alternatives[0]) == one.alternatives[0]
-        for one in request.subject.model.rulings
-    )
+    is_default = all(one.is_default(request.rulings) for one in request.subject.model.rulings)
     listed = ", ".join(missed[:6]) + (f" and {len(missed) - 6} more" if len(missed) > 6 else "")
     return Verdict.UNDECIDED if is_default else Verdict.SKIPPED, f"{how} {listed}"

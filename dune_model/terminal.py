@@ -68,8 +68,8 @@ def _cell(results: list[Result]) -> str:
 
 
 def _rulings(result: Result, model: Model) -> list[str]:
-    chosen = [(one, result.rulings.get(one.name, one.alternatives[0])) for one in model.rulings]
-    return [f"{one.name}={choice} [{one.standing}]" for one, choice in chosen if choice != one.alternatives[0]]
+    changed = [one for one in model.rulings if not one.is_default(result.rulings)]
+    return [f"{one.name}={one.under(result.rulings)} [{one.standing}]" for one in changed]
 
 
 def show_searches(results: list[Result], model: Model) -> None:

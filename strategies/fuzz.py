@@ -19,11 +19,15 @@ class _Halt(BaseException):
     """Not an Exception, so that Hypothesis lets it through and does not try the game again."""
 
 
+def is_sampled(prop: Property) -> bool:
+    """One line of play cannot show that the end stays reachable, though it can run into a circle."""
+    return prop not in (LIVELOCK, CHAINS)
+
+
 def fuzz(
     model: Model, scenario: Scenario, properties: list[Property], budget: Budget, seed: int, examples: int
 ) -> Survey:
-    # One line of play cannot show that the end stays reachable, though it can run into a circle.
-    survey = Survey([prop for prop in properties if prop not in (LIVELOCK, CHAINS)])
+    survey = Survey([prop for prop in properties if is_sampled(prop)])
     judge = Judge(model, survey.checked)
     table = Table(judge, scenario, starts(judge, scenario, survey), survey)
     wanted = {

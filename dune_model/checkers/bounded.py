@@ -174,20 +174,20 @@ class _Search:
                 for side, one in enumerate(front.worlds)
             ]
             tried = tries[0]
-            if tried.verdict.refused is t.true:
+            if tried.ending.refused is t.true:
                 continue
             chosen = [t.and_(t.is_(choice, number), self._in_scope(code, one.move)) for one in tries]
             taken = t.and_(front.alive[0], chosen[0])
-            accepted = t.and_(taken, tried.verdict.accepted)
+            accepted = t.and_(taken, tried.ending.accepted)
             edges.append(
                 _Edge(
                     code,
                     tries,
                     taken,
-                    [accepted, t.and_(accepted, front.alive[-1], chosen[-1], tries[-1].verdict.accepted)],
+                    [accepted, t.and_(accepted, front.alive[-1], chosen[-1], tries[-1].ending.accepted)],
                 )
             )
-            breaks[BOUNDS] += [t.and_(taken, when) for when, _ in tried.verdict.breaches]
+            breaks[BOUNDS] += [t.and_(taken, when) for when, _ in tried.ending.breaches]
             if self.pair:
                 for prop, ways in (
                     self.pair.answered(code, tried, front.worlds[1]) | self.pair.stepped(code, *tries)

@@ -56,7 +56,7 @@ class Transition:
     move: tuple[Term, ...]  # by, and the arguments
     after: World
     events: list[Event]
-    verdict: Ending
+    ending: Ending
 
 
 class Encoder:
@@ -76,7 +76,7 @@ class Encoder:
         cells = [cell_of(f"{parameter.name} {parameter.type}", parameter.type) for parameter in code.step.parameters]
         return (by, *(unknown(t, f"{name} {cell.name}", cell) for cell in cells))
 
-    def verdict(self, stops: Stops) -> Ending:
+    def ending(self, stops: Stops) -> Ending:
         t, going, reasons, breaches = self.t, self.t.true, [], []
         for when, outcome in stops:
             if outcome.refusal:
@@ -90,15 +90,15 @@ class Encoder:
     def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):
-            return Transition(world, move, after, [], self.verdict(gate.stops))
+            return Transition(world, move, after, [], self.ending(gate.stops))
         body = self.run(code.guards if guards_only else code.body, [after], move)
-        return Transition(world, move, after, body.events, self.verdict(gate.stops + body.stops))
+        return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops))
 
     def some_move(self, world: World, code: StepCode, by: Term) -> Term:
         """That some move of this step is not refused. It may miss one, but never invents one."""
         t, found = self.t, []
         for move in islice(self._moves(world, code, by), _MOST_WITNESSES):
-            found.append(t.not_(self.step(world, code, move, guards_only=True).verdict.refused))
+            found.append(t.not_(self.step(world, code, move, guards_only=True).ending.refused))
             if found[-1] is t.true:
                 break
         return t.or_(*found)
@@ -170,10 +170,10 @@ class Pair:
 
     def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
         """Condition 3."""
-        t, encoder, mine = self.t, self.encoder, tried.verdict
+        t, encoder, mine = self.t, self.encoder, tried.ending
         if code.step.kind is Kind.CHANCE:
             return {OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]}
-        its, stops = encoder.step(other, code, tried.move, guards_only=True).verdict, list[Term]()
+        its, stops = encoder.step(other, code, tried.move, guards_only=True).ending, list[Term]()
         attested = self.observations.steps[code.step].attested
         same = self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
         unlike = t.and_(t.not_(mine.refused), its.refused, t.or_(t.and_(*same), *stops))
@@ -201,13 +201,13 @@ class Pair:
     def stepped(self, code: StepCode, first: Transition, second: Transition) -> Breaks:
         """Conditions 2 and 4."""
         t = self.t
-        alike = t.and_(first.verdict.accepted, second.verdict.accepted, self.look_alike(code, first, second))
+        alike = t.and_(first.ending.accepted, second.ending.accepted, self.look_alike(code, first, second))
         effects = self.effects(first.after, second.after, first.events, second.events)
         return {RELEASES: [t.and_(alike, way) for way in effects]} | self.unseen(code, first)
 
     def unseen(self, code: StepCode, tried: Transition) -> Breaks:
         t = self.t
-        hidden = t.and_(tried.verdict.accepted, t.not_(self.is_seen(code, tried)))
+        hidden = t.and_(tried.ending.accepted, t.not_(self.is_seen(code, tried)))
         return (
             {}
             if hidden is t.false
@@ -221,7 +221,7 @@ class Pair:
                 t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0)))
                 for e in events
             ]
-            places = list(accumulate((t.ite(one, t.const(1), t.const(0)) for one in seen), t.add, initial=t.const(0)))
+            places = list(accumulate(map(t.one_if, seen), t.add, initial=t.const(0)))
             logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
         same = [t.eq(logs[0][1], logs[1][1])]
         for (event, seen_here, place), (other, seen_there, its_place) in product(logs[0][0], logs[1][0]):

@@ -132,8 +132,8 @@ class _Prover:
         move = encoder.move(code, "a")
         tried = encoder.step(world, code, move)
         self._focus_on(tried)
-        accepted = [*premises, tried.verdict.accepted]
-        self._oblige(BOUNDS, premises, tried.verdict.breaches)
+        accepted = [*premises, tried.ending.accepted]
+        self._oblige(BOUNDS, premises, tried.ending.breaches)
         self._oblige(BOUNDS, accepted, self._changed_settings(world, tried.after))
         after = tried.after.copy()
         for prop, function in self.program.claims.items():
@@ -154,7 +154,7 @@ class _Prover:
                 self._pair.stepped(code, tried, twin), both, "this step can show more than the policy releases"
             )
             if RELEASES in self.wanted:
-                alike = [tried.verdict.accepted, twin.verdict.accepted, self._pair.look_alike(code, tried, twin)]
+                alike = [tried.ending.accepted, twin.ending.accepted, self._pair.look_alike(code, tried, twin)]
                 self.proof.can_differ = self._is_possible([*both, *alike, t.not_(same_game(t, world, other))])
         self.proof.can_fire = self.proof.can_differ or self._is_possible(accepted)
 
@@ -249,8 +249,8 @@ class _Prover:
         if self._widest > _WIDE:
             moved = [term for step in steps for values in step.after.cells.values() for term in values]
             moved += [term for step in steps for term in step.move]
-            moved += [when for step in steps for when, _ in step.verdict.breaches] + [
-                step.verdict.refused for step in steps
+            moved += [when for step in steps for when, _ in step.ending.breaches] + [
+                step.ending.refused for step in steps
             ]
             focus = Focus(self.t, self._widest, moved)
             self._focused[1:] = [Translation(focus=focus, integers=True)]

@@ -111,7 +111,10 @@ def parse_rulings(given: Mapping[str, object]) -> dict[str, str]:
     return chosen
 
 
+def in_force(chosen: Mapping[str, str]) -> dict[str, str]:
+    return {ruling.name: ruling.under(chosen) for ruling in RULINGS}
+
+
 def make_rulings(given: Mapping[str, str]) -> Rulings:
-    defaults = {ruling.name: ruling.alternatives[0] for ruling in RULINGS}
-    rulings: Rulings = from_json(record_type(Rulings), defaults | parse_rulings(given))
+    rulings: Rulings = from_json(record_type(Rulings), in_force(parse_rulings(given)))
     return rulings

@@ -7,7 +7,7 @@ from typing import Any
 
 from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, WORTHLESS, Card, Cards, Faction
 from dune_model.game.rules import RULES
-from dune_model.game.rulings import RULINGS, parse_rulings
+from dune_model.game.rulings import in_force, parse_rulings
 from dune_model.game.setups import (
     SETUP_KEYS,
     CardPool,
@@ -17,6 +17,7 @@ from dune_model.game.setups import (
     normalise,
     read_cards_in_play,
     read_factions,
+    seated_faction,
 )
 from dune_model.game.state import Phase
 from dune_model.spec.codec import at, expect, move_from_json, normal, parse_symbol, pick, table, whole_number
@@ -149,7 +150,7 @@ def _representatives(deck: Cards) -> Cards:
 def _forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
     entry = table(data, ["action", "by"], ["action"])
     action = pick("action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table])
-    return action, next(iter(by_faction({expect(entry["by"], str): None}, factions))) if "by" in entry else None
+    return action, seated_faction(entry["by"], factions) if "by" in entry else None
 
 
 class _Reader:
@@ -163,7 +164,7 @@ class _Reader:
         }
 
     def seat(self, name: object) -> Faction:
-        return next(iter(by_faction({expect(name, str): None}, self.factions)))
+        return seated_faction(name, self.factions)
 
     def move(self, data: object) -> Move:
         entry = {normal(key): item for key, item in expect(data, dict).items()}
@@ -187,10 +188,9 @@ class _Reader:
         name = expect(entry.get("name", when or action or ""), str)
         if not name or not (when or action or after):
             raise InputError("a goal needs `goal` or `action`, or a `name` with `spice` or `hands`")
-        in_force = {ruling.name: ruling.alternatives[0] for ruling in RULINGS} | dict(rulings)
         waived = None
         for ruling, choices in expect(entry.get("unless", {}), dict).items():
             for choice in choices if isinstance(choices, list) else [choices]:
                 for key, alternative in parse_rulings({ruling: choice}).items():
-                    waived = f"{key}={alternative}" if in_force[key] == alternative else waived
+                    waived = f"{key}={alternative}" if in_force(rulings)[key] == alternative else waived
         return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived)

@@ -81,12 +81,17 @@ class CardPool:
         return taken
 
 
+def seated_faction(name: object, factions: list[Faction]) -> Faction:
+    faction = parse_symbol(Faction, name)
+    if faction not in factions:
+        raise InputError(f"{faction.id} is not seated: add it to factions")
+    return faction
+
+
 def by_faction(data: object, factions: list[Faction]) -> dict[Faction, Any]:
     found: dict[Faction, Any] = {}
     for name, item in expect(data, dict).items():
-        faction = parse_symbol(Faction, name)
-        if faction not in factions:
-            raise InputError(f"{faction.id} is not seated: add it to factions")
+        faction = seated_faction(name, factions)
         if faction in found:
             raise InputError(f"{faction.id} is given twice")
         found[faction] = item

@@ -21,6 +21,13 @@ class Ruling:
     standing: str
     about: str
 
+    def under(self, chosen: Mapping[str, str]) -> str:
+        """The alternative in force."""
+        return chosen.get(self.name, self.alternatives[0])
+
+    def is_default(self, chosen: Mapping[str, str]) -> bool:
+        return self.under(chosen) == self.alternatives[0]
+
 
 @attrs.frozen(eq=False, slots=False)
 class Model:

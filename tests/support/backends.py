@@ -93,8 +93,8 @@ class Backends:
         if step not in self.formulas:
             code = next(code for code in self.program.steps if code.step is step)
             tried = self.encoder.step(self.world, code, self.encoder.move(code, "a"))
-            after, verdict = tried.after, tried.verdict
-            outputs = [verdict.refusal, verdict.accepted, *(when for when, why in verdict.breaches if why is TOO_DEEP)]
+            after, ending = tried.after, tried.ending
+            outputs = [ending.refusal, ending.accepted, *(when for when, why in ending.breaches if why is TOO_DEEP)]
             outputs += [term for values in after.cells.values() for term in values] + list(after.heights.values())
             outputs += [term for slot in after.slots for row in ([slot.kind], *slot.fields.values()) for term in row]
             outputs += [term for event in tried.events for term in (event.when, event.to, *event.fields) if term]
@@ -140,10 +140,10 @@ class Backends:
         def value(term):
             return term.value if term.op == "const" else found[term] if term in found else self.assigned[term]
 
-        if any(value(when) for when, why in tried.verdict.breaches if why is TOO_DEEP):
+        if any(value(when) for when, why in tried.ending.breaches if why is TOO_DEEP):
             return  # A proof fails here, which is never unsound.
         reasons = {number: why.text for why, number in self.encoder.reasons.items()}
-        answer = reasons.get(value(tried.verdict.refusal)) or (None if value(tried.verdict.accepted) else BREACH)
+        answer = reasons.get(value(tried.ending.refusal)) or (None if value(tried.ending.accepted) else BREACH)
         assert answer == outcome, ("Z3", step.name, move)
         if expected:
             assert {name: [*map(value, row)] for name, row in tried.after.cells.items()} == expected[0].cells

@@ -25,20 +25,17 @@ class Counter:
 
     def add_up(self, a: Term) -> Term:
         t = self.terms
-        parts = [self._one_if(t.bit(a, at)) for at in members(a.may & ~a.must)]
+        parts = [t.one_if(t.bit(a, at)) for at in members(a.may & ~a.must)]
         while len(parts) > 1:
             parts = [t.add(*pair) for pair in zip(parts[::2], parts[1::2], strict=False)] + parts[len(parts) & ~1 :]
         return t.add(parts[0] if parts else t.const(0), t.const(a.must.bit_count()))
-
-    def _one_if(self, condition: Term) -> Term:
-        return self.terms.ite(condition, self.terms.const(1), self.terms.const(0))
 
     def _size(self, a: Term) -> Term:
         t = self.terms
         if (a.may & ~a.must).bit_count() <= _FEW:
             return self.add_up(a)
         if a.op == "single" or (a.op == "meet" and any(side.op == "single" for side in a.args)):
-            return self._one_if(t.not_(t.is_(a, 0)))
+            return t.one_if(t.not_(t.is_(a, 0)))
         if a.op == "ite":
             return t.ite(a.args[0], self.size(a.args[1]), self.size(a.args[2]))
         if a.op in ("union", "without"):
@@ -61,7 +58,7 @@ class Counter:
         """That the set has at most two members, and the guess is right. Examples are found sooner this way."""
         t, a = self.terms, self.guesses[guess]
         one, other = (t.variable(f"member {at} of #{a.id}", NUMBER, -1, a.sort - 1) for at in range(2))
-        size = t.add(self._one_if(t.le(t.const(0), one)), self._one_if(t.lt(one, other)))
+        size = t.add(t.one_if(t.le(t.const(0), one)), t.one_if(t.lt(one, other)))
         return t.and_(
             t.le(one, other), t.eq(a, t.union(t.single(one, a.sort), t.single(other, a.sort))), t.eq(guess, size)
         )

@@ -177,7 +177,7 @@ class _Call:
     def _emit(self, kind: int, fields: tuple[ir.Expr, ...], to: ir.Expr | None, when_full: ir.Outcome) -> None:
         t, events = self.t, self.run.events
         if len(events) >= LOG_CAPACITY:
-            count = reduce(t.add, (t.ite(event.when, t.const(1), t.const(0)) for event in events))
+            count = reduce(t.add, (t.one_if(event.when) for event in events))
             self.stop(t.le(t.const(LOG_CAPACITY), count), when_full)
         values = self._fitted(fields, self.executor.layout.events[kind])
         events.append(Event(self.live, kind, self.expr(to) if to else None, values))
@@ -283,8 +283,7 @@ class _Call:
             if world.remainder and height + by < lowest:
                 self.stop(when, TOO_DEEP)
             moves = t.and_(when, self.live)
-            # One path often finishes a frame and then pushes one, which leaves no case at the lower height.
-            stays = t.false if when is self.live else t.and_(when, t.not_(self.live))
+            stays = t.and_(when, t.not_(self.live))
             for level, case in ((max(lowest, height + by), moves), (height, stays)):
                 if case is not t.false:
                     heights[level] = t.or_(heights.get(level, t.false), case)

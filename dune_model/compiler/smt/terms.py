@@ -136,6 +136,9 @@ class Terms:
         low, high = min(a.low, b.low), max(a.high, b.high)
         return self._make("ite", (condition, a, b), a.sort, low, high, a.may | b.may, a.must & b.must)
 
+    def one_if(self, condition: Term) -> Term:
+        return self.ite(condition, self.const(1), self.const(0))
+
     def choose(self, cases: Iterable[tuple[Term, Term]]) -> Term:
         """The value whose condition holds. At most one does, and if none does the value is of no account."""
         by_value: dict[Term, list[Term]] = {}
