@@ -7,7 +7,17 @@ from typing import Any
 import attrs
 
 from dune_model.counterexamples.replay import Finding, Setting
-from dune_model.spec.codec import at, expect, move_from_json, move_to_json, parse_symbol, pick, table
+from dune_model.spec.codec import (
+    at,
+    expect,
+    move_from_json,
+    move_to_json,
+    parse_symbol,
+    pick,
+    read_most,
+    read_only,
+    table,
+)
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import read_json
 from dune_model.spec.model import Model
@@ -112,7 +122,7 @@ def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
 
 
 def _read_scope(model: Model, data: object) -> Scope:
-    limits, rules = table(data, ["most", "draws", "without"]), model.rules
+    limits, rules = table(data, ["most", "draws", "without", "only"]), model.rules
     kinds = [one.type for step in rules.steps if step.kind is Kind.CHANCE for one in step.parameters]
     drawn = {member.id: member for kind in reversed(kinds) if isinstance(kind, EnumType) for member in kind.cls}
     without = []
@@ -120,11 +130,11 @@ def _read_scope(model: Model, data: object) -> Scope:
         given = table(entry, ["action", "by"], ["action"])
         by = parse_symbol(rules.seats.symbol, given["by"]) if "by" in given else None
         without.append((pick("action", given["action"], rules.actions), by))
-    arguments = {one.name for step in rules.steps for one in step.parameters}
     return Scope(
-        {name: expect(most, int) for name, most in table(limits.get("most", {}), arguments).items()},
+        read_most(rules, limits.get("most", {})),
         tuple(drawn[pick("draw", name, drawn)] for name in expect(limits.get("draws", []), list)),
         frozenset(without),
+        read_only(rules, limits.get("only", {})),
     )
 
 
@@ -143,7 +153,8 @@ def fixture_text(setting: Setting, finding: Finding, scenario: str, faults: list
             "most": scope.most,
             "draws": [one.id for one in scope.draws],
             "without": [{"action": action} | ({"by": by} if by else {}) for action, by in without],
-        },
+        }
+        | ({"only": {name: [one.id for one in its] for name, its in scope.only.items()}} if scope.only else {}),
     }
     if witness.observer is not None:
         data["observer"] = [seat.id for seat in witness.observer]

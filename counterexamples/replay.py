@@ -107,12 +107,13 @@ class Replayer:
         return None
 
     def _blind(self, walk: Walk) -> list[Violation]:
-        """A crash in a view or in the policy, on the way to the last position."""
-        for stop in walk.stops if self.pairing else ():
-            assert self.pairing
+        """A crash in the options, a view or the policy, since the last choice but one."""
+        for stop in (stop for stop in walk.stops if stop.chosen >= len(walk.moves) - 1):
             game = stop.position.game
             try:
-                for observer in self.pairing.observers(game):
+                self.judge.stall(game, stop.attempts)
+                for observer in self.pairing.observers(game) if self.pairing else ():
+                    assert self.pairing
                     self.pairing.views(game, observer)
                     self.pairing.knowledge(game, observer)
                     for tried in stop.open:

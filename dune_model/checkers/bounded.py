@@ -214,12 +214,16 @@ class _Search:
             low, high = move[at].low, move[at].high
             if isinstance(parameter.type, IntType):
                 move[at] = t.narrow(move[at], low, max(low, scope.highest(parameter.name, high)))
+                if options:
+                    least = t.narrow(self.encoder.run(options, [world], move[:at]).results[0], low, high)
+                    move[at] = t.ite(t.le(least, move[at]), move[at], least)
             elif options:
                 offered = self.encoder.run(options, [world], move[:at]).results[0]
-                if scope.limits_draw(code.step, parameter):
-                    wanted = t.meet(offered, t.const(sum({one.bit for one in scope.draws}), offered.sort))
+                if favoured := scope.favoured(code.step, parameter):
+                    wanted = t.meet(offered, t.const(favoured, offered.sort))
                     offered = t.ite(t.is_(wanted, 0), t.single(t.first(offered), offered.sort), wanted)
-                move[at] = t.meet(move[at], offered) if move[at].sort > 0 else self._among(offered, move[at])
+                chosen = t.meet(move[at], offered) if move[at].sort > 0 else self._among(offered, move[at])
+                move[at] = t.ite(t.is_(move[at], ir.NONE), t.const(ir.NONE), chosen) if low < 0 else chosen
         return tuple(move)
 
     def _in_scope(self, code: StepCode, move: tuple[Term, ...]) -> Term:
@@ -229,7 +233,7 @@ class _Search:
             t.not_(t.is_(move[0], seat.index if seat else 0)) for seat in seats if not scope.allows(step.action, seat)
         ]
         for parameter, arg in zip(step.parameters, move[1:], strict=True):
-            if isinstance(parameter.type, IntType):
+            if isinstance(parameter.type, IntType) and not parameter.options:
                 allowed.append(t.le(arg, t.const(scope.highest(parameter.name, arg.high))))
         return t.and_(*allowed)
 

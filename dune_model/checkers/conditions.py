@@ -8,12 +8,12 @@ from itertools import accumulate, islice, product
 import attrs
 
 from dune_model.compiler import ir
-from dune_model.compiler.layout import cell_of, sort_of
+from dune_model.compiler.layout import cell_of
 from dune_model.compiler.observations import Observations
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.execute import Event, Executor, Run
-from dune_model.compiler.smt.terms import Term, Terms
+from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.compiler.smt.world import World, unknown
 from dune_model.spec.properties import BOUNDS, DEADLOCK, OPTIONS, PAIRED, RELEASES, TIMING, UNSEEN, VIEWS, Property
 from dune_model.spec.steps import Kind
@@ -21,7 +21,7 @@ from dune_model.spec.steps import Kind
 Stops = list[tuple[Term, ir.Outcome]]
 #: Conditions, each of which is a way to break a property.
 Breaks = dict[Property, list[Term]]
-_MOST_WITNESSES = 4096
+_MOST_WITNESSES, _FEW = 4096, 8
 
 
 @contextmanager
@@ -103,20 +103,31 @@ class Encoder:
                 break
         return t.or_(*found)
 
-    def _moves(self, world: World, code: StepCode, by: Term) -> Iterator[tuple[Term, ...]]:
-        t, ranges = self.t, []
-        if len(code.options) == 1 and code.options[0] and sort_of(code.step.parameters[0].type) == ir.NUMBER:
-            offered = self.run(code.options[0], [world], [by]).results[0]
-            if not code.body.may_refuse:
-                yield by, t.first(offered)  # With no guard, one option is as good as another.
-            else:
-                yield from ((by, t.const(at)) for at in range(offered.sort) if offered.may >> at & 1)
+    def _moves(self, world: World, code: StepCode, *chosen: Term) -> Iterator[tuple[Term, ...]]:
+        if len(chosen) > len(code.options):
+            yield chosen
             return
-        for parameter in code.step.parameters:
-            cell = cell_of(parameter.name, parameter.type)
-            values = [0, *(1 << at for at in range(cell.sort))] if cell.sort > 0 else range(cell.low, cell.high + 1)
-            ranges.append([t.const(value, cell.sort) for value in islice(values, _MOST_WITNESSES)])
-        yield from ((by, *args) for args in product(*ranges))
+        for value in self._values(world, code, chosen):
+            yield from self._moves(world, code, *chosen, value)
+
+    def _values(self, world: World, code: StepCode, chosen: tuple[Term, ...]) -> list[Term]:
+        """The values to try for the next argument."""
+        t, parameter, options = self.t, code.step.parameters[len(chosen) - 1], code.options[len(chosen) - 1]
+        cell = cell_of(parameter.name, parameter.type)
+        if options is None:
+            return [t.const(value, cell.sort) for value in range(cell.low, cell.high + 1)[:_MOST_WITNESSES]]
+        offered = self.run(options, [world], chosen).results
+        is_easy = not code.body.may_refuse and len(chosen) == len(code.options)  # One option is as good as another.
+        if cell.sort > 0:
+            return [t.const(0, cell.sort), *offered]
+        if len(offered) == 2:
+            least = t.ite(t.le(offered[0], t.const(cell.low)), t.const(cell.low), offered[0])
+            more = range(1 if is_easy else max(1, min(_FEW, offered[1].high - least.low + 1)))
+            return [t.narrow(t.add(least, t.const(at)), cell.low, cell.high) for at in more]
+        possible = members(offered[0].may)
+        is_wide = is_easy or (len(possible) > _FEW and len(code.options) > 1)
+        values = [t.first(offered[0])] if is_wide else [t.const(at) for at in possible]
+        return [t.const(ir.NONE), *values] if cell.low < 0 else values
 
     def deadlock(self, world: World, name: str) -> tuple[Term, Stops]:
         """That some seat, or the table, is waited for and has no move."""

@@ -133,8 +133,7 @@ class _Search:
                 limits.seats = sum(seat.bit for seat in seats if scope.allows(step.action, seat))
             for parameter, at in zip(step.parameters, offsets(argument_sorts(code)), strict=False):
                 limits.most[at] = scope.highest(parameter.name, 2**62)
-                if scope.limits_draw(step, parameter):
-                    limits.draws[at][:] = split_words(sum({one.bit for one in scope.draws}), module.set_words)
+                limits.draws[at][:] = split_words(scope.favoured(step, parameter), module.set_words)
 
     def _goals(self, goals: tuple[Goal, ...]) -> Any:
         program, memory, i32, u8 = self.program, self.native.memory, ctypes.c_int32, ctypes.c_uint8

@@ -40,6 +40,7 @@ from dune_model.spec.types import (
     BOOL,
     INT,
     ArrayType,
+    BagType,
     EnumType,
     ListType,
     LogType,
@@ -167,6 +168,8 @@ class Calls(Expressions):
             case Scalar(members, SetType(sets)), "first", []:
                 out.check(ir.op("not", ir.is_empty(members)), "first() of an empty set")
                 return Scalar(ir.op("first", members), EnumType(sets.symbol))
+            case Place(type=BagType()) as bag, "held" | "total", []:
+                return places.read(out, places.held(bag) if name == "held" else places.total(bag))
             case Place(type=ListType()) as place, "pop" | "pop_first", []:
                 return places.pop(out, place, first=name == "pop_first")
             case Place(world, type=StackType()), "top_is" | "parent_is", [Static(type() as base)]:

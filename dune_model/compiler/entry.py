@@ -61,8 +61,8 @@ class Entry:
         except Unsupported as error:
             raise ModelError(f"{location(function)}: {function.__name__}: {error}") from None
 
-    def end(self, result: ir.Expr | None = None) -> ir.Function:
-        if result is not None:
-            self.out.function.results = (result.sort,)
-            self.out.add(ir.Return((result,)))
+    def end(self, *results: ir.Expr) -> ir.Function:
+        if results:
+            self.out.function.results = tuple(result.sort for result in results)
+            self.out.add(ir.Return(results))
         return self.unit.end(self.out)

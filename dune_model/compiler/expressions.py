@@ -27,7 +27,18 @@ from dune_model.compiler.values import (
 )
 from dune_model.spec.control import Summary
 from dune_model.spec.steps import Function
-from dune_model.spec.types import BOOL, INT, ArrayType, EnumType, ListType, OptionalType, RecordType, SetType, is_value
+from dune_model.spec.types import (
+    BOOL,
+    INT,
+    ArrayType,
+    BagType,
+    EnumType,
+    ListType,
+    OptionalType,
+    RecordType,
+    SetType,
+    is_value,
+)
 
 if TYPE_CHECKING:
     from dune_model.compiler.unit import Unit
@@ -126,12 +137,12 @@ class Expressions(ABC):
 
     def subscript(self, owner: Value, key: ast.expr) -> Value:
         out = self.out
-        if isinstance(owner, Place) and isinstance(owner.type, ArrayType):
+        if isinstance(owner, Place) and isinstance(owner.type, ArrayType | BagType):
             changes = out.changes
             index = places.position(out, owner.type, self.data(key))
             if out.changes != changes:
                 raise Unsupported("this index changes the state: compute it on a line of its own")
-            return places.item(owner, index)
+            return (places.count if isinstance(owner.type, BagType) else places.item)(owner, index)
         if isinstance(owner, Place) and isinstance(owner.type, ListType):
             return places.list_item(out, owner, operators.integer(out, self.data(key)))
         if isinstance(owner, Compound) and isinstance(owner.type, ArrayType):

@@ -106,6 +106,13 @@ class Check:
 
 
 @attrs.frozen
+class Assume:
+    """True of every real state, by the way a container is kept. Only a proof needs to be told."""
+
+    condition: Expr
+
+
+@attrs.frozen
 class If:
     condition: Expr
     then: Block
@@ -214,7 +221,7 @@ class Show:
 
 
 Statement = (
-    Let | Load | Store | Check | If | ForRange | ForMembers | ForEvents | ForFrames | Jump | Return | Call
+    Let | Load | Store | Check | Assume | If | ForRange | ForMembers | ForEvents | ForFrames | Jump | Return | Call
     | KindOf | FieldsOf | Push | Pop | Emit | Show
 )  # fmt: skip
 Block = list[Statement]

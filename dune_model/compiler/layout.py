@@ -16,6 +16,7 @@ from dune_model.spec.steps import Move, Step
 from dune_model.spec.symbols import SetOf, Symbol
 from dune_model.spec.types import (
     ArrayType,
+    BagType,
     BoolType,
     EnumType,
     ListType,
@@ -59,6 +60,10 @@ def cells_of(name: str, kind: Type, shape: tuple[int, ...] = ()) -> Iterator[ir.
     elif isinstance(kind, ListType):
         yield ir.Cell(f"{name}.length", ir.NUMBER, 0, kind.capacity, shape)
         yield from cells_of(f"{name}.items", kind.item, (*shape, kind.capacity))
+    elif isinstance(kind, BagType):
+        yield ir.Cell(f"{name}.held", len(kind.sets.members), shape=shape)
+        yield ir.Cell(f"{name}.total", ir.NUMBER, 0, kind.most, shape)
+        yield ir.Cell(f"{name}.counts", ir.NUMBER, 0, kind.most, (*shape, len(kind.sets.members)))
     elif isinstance(kind, ScalarType):
         yield cell_of(name, kind, shape)
 
@@ -154,5 +159,9 @@ def fill(cells: dict[str, list[int]], name: str, kind: Type, item: Any) -> None:
             fill(cells, f"{name}.items", kind.item, inner)
         for cell in cells_of(f"{name}.items", kind.item):
             cells[cell.name] += [blank(cell)] * (prod(cell.shape) * (kind.capacity - len(item)))
+    elif isinstance(kind, BagType):
+        cells[f"{name}.held"].append(item.held().bits)
+        cells[f"{name}.total"].append(item.total())
+        cells[f"{name}.counts"] += [item[key] for key in kind.sets.members]
     elif isinstance(kind, ScalarType):
         cells[name].append(encode(item))

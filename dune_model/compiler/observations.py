@@ -3,6 +3,7 @@
 import attrs
 
 from dune_model.compiler import ir, places
+from dune_model.compiler.builder import Builder
 from dune_model.compiler.entry import Entry
 from dune_model.compiler.layout import GAME, cells_of
 from dune_model.compiler.unit import Unit
@@ -13,7 +14,7 @@ from dune_model.spec.policy import Audience, Fact, Policy, Who
 from dune_model.spec.records import record_type
 from dune_model.spec.rules import Rules
 from dune_model.spec.steps import Step
-from dune_model.spec.types import RecordType
+from dune_model.spec.types import ArrayType, BagType, RecordType, ScalarType
 
 
 @attrs.frozen
@@ -28,6 +29,7 @@ class StepSecrecy:
 class Observations:
     def __init__(self, unit: Unit, model: Model, policy: Policy) -> None:
         self._unit, self._rules, self._policy = unit, model.rules, policy
+        policy.check_shown(model.rules)
         #: (game; observer): what everybody may know, and the rest of what this observer may.
         self.public, self.private = self._knowledge(public=True), self._knowledge(public=False)
         #: (game; observer)
@@ -61,7 +63,7 @@ class Observations:
                 out.add(branch := ir.If(_reaches(entry, field.to, observer), [], []))
                 block = branch.then
             with out.inside(block):
-                out.add(ir.Show(tuple(places.load(out, leaf) for leaf in places.leaves(place))))
+                _show(out, place)
         self._facts(entry, None, observer, public)
 
         cases = {}
@@ -137,6 +139,26 @@ class Observations:
             entry.out.add(ir.Show(exprs(entry.ask(policy.attests.function))))
             attested = entry.end()
         return StepSecrecy(appearance, attested, policy.is_private)
+
+
+def _show(out: Builder, place: Place) -> None:
+    """With loops, since a board written out cell by cell would take long to build and to run."""
+    kind = place.type
+    if isinstance(kind, ScalarType):
+        out.add(ir.Show((places.load(out, place),)))
+    elif isinstance(kind, BagType):
+        members, key = places.load(out, places.held(place)), out.var(ir.NUMBER)
+        out.add(ir.Show((members, places.load(out, places.total(place)))))
+        out.add(each := ir.ForMembers(key, members, []))
+        with out.inside(each.body):
+            _show(out, places.count(place, key))
+    elif isinstance(kind, ArrayType):
+        out.add(loop := ir.ForRange(out.var(ir.NUMBER), ir.number(0), ir.number(len(kind.keys)), []))
+        with out.inside(loop.body):
+            _show(out, places.item(place, loop.var))
+    else:
+        for part in places.parts(place):
+            _show(out, part)
 
 
 def _records(rules: Rules) -> list[tuple[str, RecordType]]:

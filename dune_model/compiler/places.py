@@ -1,4 +1,4 @@
-"""Reading and changing the state: fields, arrays, lists, the stack and the log."""
+"""Reading and changing the state: fields, arrays, lists, bags, the stack and the log."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,10 +6,21 @@ from functools import partial
 from dune_model.compiler import ir
 from dune_model.compiler.builder import Builder
 from dune_model.compiler.layout import GAME, blank, scalar_cells, sort_of
-from dune_model.compiler.values import Compound, Data, Place, Scalar, SomeFrame, Unsupported, assemble, exprs, variables
+from dune_model.compiler.values import (
+    Compound,
+    Count,
+    Data,
+    Place,
+    Scalar,
+    SomeFrame,
+    Unsupported,
+    assemble,
+    exprs,
+    variables,
+)
 from dune_model.spec.control import LOG_CAPACITY, Frame
 from dune_model.spec.records import record_type
-from dune_model.spec.types import INT, ArrayType, EnumType, ListType, RecordType, ScalarType, is_value
+from dune_model.spec.types import INT, ArrayType, BagType, EnumType, ListType, RecordType, ScalarType, SetType, is_value
 
 
 def field(place: Place, name: str) -> Place:
@@ -26,6 +37,41 @@ def item(place: Place, index: ir.Expr) -> Place:
 
 def length(place: Place) -> Place:
     return Place(place.world, f"{place.path}.length", INT, place.indexes)
+
+
+def held(bag: Place) -> Place:
+    assert isinstance(bag.type, BagType)
+    return Place(bag.world, f"{bag.path}.held", SetType(bag.type.sets), bag.indexes)
+
+
+def total(bag: Place) -> Place:
+    return Place(bag.world, f"{bag.path}.total", INT, bag.indexes)
+
+
+def count(bag: Place, key: ir.Expr) -> Count:
+    return Count(bag.world, f"{bag.path}.counts", INT, (*bag.indexes, key), bag=bag)
+
+
+def _read_count(out: Builder, place: Count) -> ir.Var:
+    found, members, all_told = (load(out, part) for part in (place, held(place.bag), total(place.bag)))
+    is_held = ir.op("eq", ir.op("has", members, place.indexes[-1]), ir.op("lt", ir.number(0), found))
+    out.add(ir.Assume(ir.op("and", is_held, ir.op("le", found, all_told))))
+    return found
+
+
+def _write_count(out: Builder, place: Count, number: ir.Expr) -> None:
+    bag = place.bag
+    assert isinstance(bag.type, BagType)
+    number = out.pin(number)
+    all_told = out.pin(ir.op("add", ir.op("sub", load(out, total(bag)), _read_count(out, place)), number))
+    out.check(ir.op("le", ir.number(0), number), "a count in a bag is negative")
+    out.check(ir.op("le", all_told, ir.number(bag.type.most)), f"a bag holds more than {bag.type.most}")
+    members = load(out, held(bag))
+    single = ir.Op("single", (place.indexes[-1],), members.sort)
+    changed = (ir.op(operator, members, single) for operator in ("union", "without"))
+    _store(out, held(bag), (ir.op("ite", ir.op("lt", ir.number(0), number), *changed),))
+    _store(out, total(bag), (all_told,))
+    _store(out, place, (number,))
 
 
 def parts(place: Place) -> list[Place]:
@@ -49,6 +95,8 @@ def load(out: Builder, place: Place) -> ir.Var:
 
 
 def read(out: Builder, place: Place) -> Data:
+    if isinstance(place, Count):
+        return Scalar(_read_count(out, place), INT)
     loaded = (load(out, leaf) for leaf in leaves(place))
     return assemble(place.type, lambda _: next(loaded))
 
@@ -56,7 +104,11 @@ def read(out: Builder, place: Place) -> Data:
 def write(out: Builder, place: Place, data: Data) -> None:
     if not is_value(place.type):
         raise Unsupported(f"{place.type} is changed in place and never replaced: assign its fields or items")
-    _store(out, place, exprs(out.convert(data, place.type, bounded=True)))
+    values = exprs(out.convert(data, place.type, bounded=True))
+    if isinstance(place, Count):
+        _write_count(out, place, values[0])
+    else:
+        _store(out, place, values)
 
 
 def _store(out: Builder, place: Place, values: tuple[ir.Expr, ...]) -> None:
@@ -65,7 +117,9 @@ def _store(out: Builder, place: Place, values: tuple[ir.Expr, ...]) -> None:
         out.add(ir.Store(leaf.world, out.layout.cells[leaf.path], leaf.indexes, value))
 
 
-def position(out: Builder, kind: ArrayType, key: Data) -> ir.Expr:
+def position(out: Builder, kind: ArrayType | BagType, key: Data) -> ir.Expr:
+    if isinstance(kind, BagType):
+        return out.pin(exprs(out.convert(key, EnumType(kind.sets.symbol)))[0])
     index = out.pin(exprs(out.convert(key, kind.key))[0])
     in_range = isinstance(index, ir.Const) and 0 <= index.value < len(kind.keys)
     if not isinstance(kind.key, EnumType) and not in_range:

@@ -13,8 +13,9 @@ from dune_model.compiler.values import as_data, exprs
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
 from dune_model.spec.properties import Form
-from dune_model.spec.steps import Function, Gate, Kind, Step, location
-from dune_model.spec.types import BOOL, EnumType, OptionalType, SetType, Type, bounds_of
+from dune_model.spec.records import record_type
+from dune_model.spec.steps import Function, Gate, Kind, Span, Step, location
+from dune_model.spec.types import BOOL, IntType, OptionalType, SetType, Type, bounds_of, symbol_of
 
 
 @attrs.frozen(eq=False)
@@ -28,7 +29,7 @@ class StepCode:
     body: ir.Function
     #: The body up to its last guard: enough to tell whether a move is refused.
     guards: ir.Function
-    #: For each argument with options, a function of `by` and the arguments before it.
+    #: For each argument with options, a function of `by` and the arguments before it: a set, or a span's ends.
     options: tuple[ir.Function | None, ...]
 
 
@@ -89,9 +90,13 @@ class Program:
         entry = Entry(self._unit, f"options {step.name}")
         entry.take_move(step, at)
         entry.take_frame(step)
+        if isinstance(parameter.type, IntType):
+            return entry.end(*exprs(entry.ask(parameter.options, record_type(Span))))
         options = entry.ask(parameter.options)
         kind = options.type
-        if not isinstance(kind, SetType) or parameter.type not in (kind, EnumType(kind.cls.symbol)):
+        if not isinstance(kind, SetType) or (
+            parameter.type != kind and symbol_of(parameter.type) is not kind.cls.symbol
+        ):
             raise ModelError(f"{location(parameter.options)}: the options for {parameter.name!r} must be a set of them")
         return entry.end(exprs(options)[0])
 
@@ -113,15 +118,18 @@ class Program:
             out.guard(ir.is_empty(waiting) if step.by_table else ir.op("has", waiting, by), Gate.NOT_YOUR_TURN.id)
         args = [exprs(as_data(entry.names[parameter.name]))[0] for parameter in step.parameters]
         for at, (parameter, arg, function) in enumerate(zip(step.parameters, args, options, strict=True)):
+            absent = [ir.op("eq", arg, ir.number(ir.NONE))] if isinstance(parameter.type, OptionalType) else []
+            if bounds := bounds_of(parameter.type):
+                out.guard(ir.any_of([ir.within(arg, bounds.low, bounds.high), *absent]), Gate.NOT_AN_OPTION.id)
             if function:
-                offered = ask(function, by, *args[:at])
-                is_set = sort_of(parameter.type) > 0
-                fits = ir.is_empty(ir.op("without", arg, offered)) if is_set else ir.op("has", offered, arg)
-                out.guard(fits, Gate.NOT_AN_OPTION.id)
-            elif bounds := bounds_of(parameter.type):
-                fits = ir.within(arg, bounds.low, bounds.high)
-                if isinstance(parameter.type, OptionalType):
-                    fits = ir.op("or", fits, ir.op("eq", arg, ir.number(ir.NONE)))
+                offered = tuple(map(out.var, function.results))
+                out.add(ir.Call(offered, function, (GAME,), (by, *args[:at])))
+                if bounds:
+                    fits = ir.op("and", ir.op("le", offered[0], arg), ir.op("le", arg, offered[1]))
+                elif sort_of(parameter.type) > 0:
+                    fits = ir.is_empty(ir.op("without", arg, offered[0]))
+                else:
+                    fits = ir.any_of([ir.op("has", offered[0], arg), *absent])
                 out.guard(fits, Gate.NOT_AN_OPTION.id)
         return entry.end()
 

@@ -43,6 +43,13 @@ class Place:
     indexes: tuple[ir.Expr, ...] = ()
 
 
+@attrs.frozen(kw_only=True)
+class Count(Place):
+    """One count in a bag."""
+
+    bag: Place
+
+
 @attrs.frozen
 class Static:
     """Something known at compile time that is not data: a module, class, function, table or text."""

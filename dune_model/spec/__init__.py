@@ -1,6 +1,6 @@
 """The rule language and the model interface. It knows no game. See docs/rule-language.md."""
 
-from dune_model.spec.containers import Array, BoundedList, Capacity, Fixed, Range, known
+from dune_model.spec.containers import Array, Bag, BoundedList, Capacity, Fixed, Range, known
 from dune_model.spec.control import Event, Frame, Log, Stack, Summary
 from dune_model.spec.errors import claim, require
 from dune_model.spec.model import Model
@@ -8,11 +8,12 @@ from dune_model.spec.policy import Policy, Who
 from dune_model.spec.properties import Family, Specification
 from dune_model.spec.records import evolve, frame, state, value
 from dune_model.spec.rules import Rules
-from dune_model.spec.steps import action, anytime, automatic, chance, decline
+from dune_model.spec.steps import Span, action, anytime, automatic, chance, decline
 from dune_model.spec.symbols import SetOf, Symbol
 
 __all__ = [
     "Array",
+    "Bag",
     "BoundedList",
     "Capacity",
     "Event",
@@ -25,6 +26,7 @@ __all__ = [
     "Range",
     "Rules",
     "SetOf",
+    "Span",
     "Specification",
     "Stack",
     "Summary",

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from dune_model.spec.containers import Array, BoundedList, Fixed
+from dune_model.spec.containers import Array, Bag, BoundedList, Fixed
 from dune_model.spec.control import Frame, Log, Stack
 from dune_model.spec.errors import Breach, InputError, unknown
 from dune_model.spec.records import record_type
@@ -15,7 +15,9 @@ from dune_model.spec.rules import Rules
 from dune_model.spec.steps import Move
 from dune_model.spec.symbols import Symbol, kebab
 from dune_model.spec.types import (
+    LARGEST,
     ArrayType,
+    BagType,
     BoolType,
     EnumType,
     IntType,
@@ -26,6 +28,7 @@ from dune_model.spec.types import (
     SetType,
     StackType,
     Type,
+    symbol_of,
 )
 
 T = TypeVar("T")
@@ -115,6 +118,8 @@ def to_json(kind: Type, item: Any) -> Any:
             return {str(to_json(kind.key, key)): to_json(kind.item, item[key]) for key in kind.keys}
         case ListType():
             return [to_json(kind.item, inner) for inner in item]
+        case BagType():
+            return {key.id: item[key] for key in item.held()}
         case StackType():
             return [{kebab(type(one).__name__): to_json(record_type(type(one)), one)} for one in item.items]
     return item
@@ -145,6 +150,11 @@ def from_json(kind: Type, data: Any, frames: Iterable[type[Frame]] = ()) -> Any:
             return (Fixed if kind.frozen else Array)(dict(zip(kind.keys, parts, strict=True)))
         case ListType():
             return BoundedList(from_json(kind.item, inner) for inner in expect(data, list))
+        case BagType(sets, most):
+            counts = {parse_symbol(sets.symbol, key): whole_number(n, 0, most) for key, n in expect(data, dict).items()}
+            if len(counts) < len(data):
+                raise InputError("two keys name one thing")
+            return Bag(sets, counts)
         case StackType(capacity):
             kinds = {kebab(cls.__name__): record_type(cls) for cls in frames}
             stack = Stack()
@@ -184,3 +194,22 @@ def move_from_json(rules: Rules, data: object) -> Move:
     del given["action"]
     parts = _parts(given, kinds, ())
     return Move(step.action, None if step.by_table else parts.pop(0), tuple(parts))
+
+
+def read_most(rules: Rules, data: object) -> dict[str, int]:
+    """A scope's highest value for each integer argument."""
+    names = {kebab(one.name): one.name for s in rules.steps for one in s.parameters if isinstance(one.type, IntType)}
+    return {names[key]: whole_number(most, 0, LARGEST) for key, most in table(data, names).items()}
+
+
+def read_only(rules: Rules, data: object) -> dict[str, tuple[Symbol, ...]]:
+    """A scope's options for each argument that is a symbol."""
+    chosen = [one for step in rules.steps if not step.by_table for one in step.parameters if one.options]
+    kinds = {kebab(one.name): (one.name, symbol) for one in chosen if (symbol := symbol_of(one.type))}
+    only = {}
+    for key, names in table(data, kinds).items():
+        with at(key):
+            if not expect(names, list):
+                raise InputError("list at least one, or leave it out")
+            only[kinds[key][0]] = tuple(parse_symbol(kinds[key][1], name) for name in names)
+    return only

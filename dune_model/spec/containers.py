@@ -1,4 +1,4 @@
-"""Bounded integers, optionals, arrays and bounded lists, as they run in plain Python."""
+"""Bounded integers, optionals, arrays, bounded lists and bags, as they run in plain Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Generic, Self, TypeVar
@@ -6,10 +6,14 @@ from typing import Any, Generic, Self, TypeVar
 import attrs
 
 from dune_model.spec.errors import Breach, ModelError
-from dune_model.spec.symbols import Symbol
+from dune_model.spec.symbols import SetOf, Symbol
 
 K = TypeVar("K", bound=Symbol | int)
 V = TypeVar("V")
+E = TypeVar("E", bound=Symbol)
+S = TypeVar("S", bound=SetOf[Any])
+#: The most that any bag holds.
+MOST_IN_A_BAG = 0xFFFF
 
 
 @attrs.frozen
@@ -136,4 +140,49 @@ class BoundedList(Generic[V]):
     def holding(self, items: list[V]) -> Self:
         twin = object.__new__(type(self))
         twin.items, twin.bounds, twin.capacity = items, self.bounds, self.capacity
+        return twin
+
+
+class Bag(Generic[E, S]):
+    """A count for each symbol, most of them zero: `Annotated[Bag[Location, Locations], Range(0, 20)]`.
+
+    The Range bounds the total. It keeps `total()` and `held()` itself, so no rule or proof adds up a board.
+    """
+
+    __slots__ = ("_held", "_total", "most", "packed")
+
+    def __init__(self, sets: type[S], counts: Mapping[E, int] = {}) -> None:
+        self.packed, self._held, self._total, self.most = 0, sets.none(), 0, MOST_IN_A_BAG
+        for key, count in counts.items():
+            self[key] = count
+
+    def __getitem__(self, key: E) -> int:
+        return self.packed >> 16 * key.index & MOST_IN_A_BAG
+
+    def __setitem__(self, key: E, count: int) -> None:
+        more = count - self[key]
+        if count < 0:
+            raise Breach(f"the count for {key} would be {count}")
+        if self._total + more > self.most:
+            raise Breach(f"a bag of at most {self.most} would hold {self._total + more}")
+        self.packed += more << 16 * key.index
+        self._total += more
+        self._held = self._held.plus(key) if count else self._held.minus(key)
+
+    def held(self) -> S:
+        """The symbols whose count is above zero."""
+        return self._held
+
+    def total(self) -> int:
+        return self._total
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bag) and self.packed == other.packed
+
+    def __repr__(self) -> str:
+        return repr({key: self[key] for key in self._held})
+
+    def twin(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.packed, twin._held, twin._total, twin.most = self.packed, self._held, self._total, self.most
         return twin

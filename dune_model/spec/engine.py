@@ -7,9 +7,9 @@ from dune_model.spec.errors import Breach, Refused
 from dune_model.spec.records import copier, keyer
 from dune_model.spec.rules import Rules
 from dune_model.spec.scenario import UNLIMITED, Scope
-from dune_model.spec.steps import Gate, Kind, Move, Parameter, Step, call
+from dune_model.spec.steps import Gate, Kind, Move, Parameter, Span, Step, call
 from dune_model.spec.symbols import SetOf, Symbol
-from dune_model.spec.types import IntType, SetType, bounds_of, values_of
+from dune_model.spec.types import IntType, OptionalType, SetType, bounds_of, values_of
 
 #: A constant table is a plain tuple or dict, so a bad index in one raises a LookupError.
 BREACHES = (Breach, LookupError)
@@ -46,7 +46,7 @@ class Engine:
         step = self.offered(game).get(move.action)
         if step is None:
             raise Refused(Gate.NOT_NOW)
-        if move.by not in self._actors(game, step, self.waiting(game)):
+        if move.by not in self.actors(game, step, self.waiting(game)):
             raise Refused(Gate.NOT_YOUR_TURN)
         names = step.names(game, move.by, move.args)
         for parameter, arg in zip(step.parameters, move.args, strict=True):
@@ -57,24 +57,31 @@ class Engine:
     def attempts(self, game: Any, scope: Scope = UNLIMITED) -> Iterator[Attempt]:
         """Try every move in scope that gets as far as a step's own guards."""
         waiting = self.waiting(game)
+        turns = ((step, by) for step in self.offered(game).values() for by in self.actors(game, step, waiting))
+        return self._attempts(game, (turn for turn in turns if scope.allows(turn[0].action, turn[1])), scope)
+
+    def can_go_on(self, game: Any, by: Symbol | None) -> bool:
+        """Whether a seat that is waited for, or the table, has a move. Any-time actions do not count."""
+        steps = [s for s in self.offered(game).values() if s.kind is not Kind.ANYTIME and s.by_table == (by is None)]
+        turns = ((step, by) for step in sorted(steps, key=lambda step: len(step.parameters)))
+        return any(not isinstance(tried.error, Refused) for tried in self._attempts(game, turns, UNLIMITED))
+
+    def _attempts(self, game: Any, turns: Iterable[tuple[Step, Symbol | None]], scope: Scope) -> Iterator[Attempt]:
         scratch = None
-        for step in self.offered(game).values():
-            for by in self._actors(game, step, waiting):
-                if not scope.allows(step.action, by):
-                    continue
-                for args in _arguments(game, step, by, scope, ()):
-                    # Guards come before changes, so one copy serves until a move gets past them.
-                    scratch = scratch or self.copy(game)
-                    after = None
-                    error: Exception | None = None
-                    try:
-                        call(step.function, step.names(scratch, by, args))
-                        after, scratch = scratch, None
-                    except Refused as refusal:
-                        error = refusal
-                    except BREACHES as breach:
-                        error, scratch = breach, None
-                    yield Attempt(step, Move(step.action, by, args), after, error)
+        for step, by in turns:
+            for args in _arguments(game, step, by, scope, ()):
+                # Guards come before changes, so one copy serves until a move gets past them.
+                scratch = scratch or self.copy(game)
+                after = None
+                error: Exception | None = None
+                try:
+                    call(step.function, step.names(scratch, by, args))
+                    after, scratch = scratch, None
+                except Refused as refusal:
+                    error = refusal
+                except BREACHES as breach:
+                    error, scratch = breach, None
+                yield Attempt(step, Move(step.action, by, args), after, error)
 
     def moves(self, game: Any, scope: Scope = UNLIMITED) -> list[Move]:
         """The moves that no guard refuses."""
@@ -90,38 +97,50 @@ class Engine:
             return None
         return first.move
 
-    def _actors(self, game: Any, step: Step, waiting: SetOf[Any]) -> list[Symbol | None]:
+    def actors(self, game: Any, step: Step, waiting: SetOf[Any]) -> list[Symbol | None]:
         if step.by_table:
             return [] if waiting else [None]
         return list(self.rules.seated(game) if step.kind is Kind.ANYTIME and waiting else waiting)
 
 
 def _is_option(parameter: Parameter, arg: Any, names: dict[str, Any]) -> bool:
-    if parameter.options:
-        options = call(parameter.options, names)
-        return bool(arg <= options if isinstance(parameter.type, SetType) else arg in options)
     bounds = bounds_of(parameter.type)
-    return bounds is None or arg is None or bounds.low <= arg <= bounds.high
+    if bounds and arg is not None and not bounds.low <= arg <= bounds.high:
+        return False
+    if not parameter.options:
+        return True
+    options = call(parameter.options, names)
+    if isinstance(options, Span):
+        return bool(options.low <= arg <= options.high)
+    return bool(arg <= options if isinstance(parameter.type, SetType) else arg is None or arg in options)
+
+
+def next_values(game: Any, step: Step, by: Symbol | None, scope: Scope, chosen: tuple[Any, ...]) -> Iterable[Any]:
+    """What the next argument may be. Values come field by field, so later options may depend on earlier ones."""
+    parameter = step.parameters[len(chosen)]
+    kind = parameter.type
+    options: Any = call(parameter.options, step.names(game, by, chosen)) if parameter.options else None
+    if isinstance(kind, IntType) and kind.bounds:
+        low, high = kind.bounds.low, scope.highest(parameter.name, kind.bounds.high)
+        if options:  # A scope never hides the least that the rules allow.
+            low = max(low, options.low)
+            high = min(options.high, kind.bounds.high, max(low, high))
+        return range(low, high + 1)
+    if options is None:
+        return values_of(kind)
+    if isinstance(kind, SetType):
+        subsets: Iterable[Any] = options.subsets()
+        return subsets
+    if options and (favoured := scope.favoured(step, parameter)):
+        options = (options & type(options)(favoured)) or [options.first()]
+    return [None, *options] if isinstance(kind, OptionalType) else list(options)
 
 
 def _arguments(
     game: Any, step: Step, by: Symbol | None, scope: Scope, chosen: tuple[Any, ...]
 ) -> Iterator[tuple[Any, ...]]:
-    """Legal values are generated field by field, so later options may depend on earlier ones."""
     if len(chosen) == len(step.parameters):
         yield chosen
         return
-    parameter = step.parameters[len(chosen)]
-    kind = parameter.type
-    values: Iterable[Any]
-    if parameter.options:
-        options = call(parameter.options, step.names(game, by, chosen))
-        values = options.subsets() if isinstance(kind, SetType) else options
-        if options and scope.limits_draw(step, parameter):
-            values = [option for option in options if option in scope.draws] or [options.first()]
-    elif isinstance(kind, IntType) and kind.bounds:
-        values = range(kind.bounds.low, scope.highest(parameter.name, kind.bounds.high) + 1)
-    else:
-        values = values_of(kind)
-    for arg in values:
+    for arg in next_values(game, step, by, scope, chosen):
         yield from _arguments(game, step, by, scope, (*chosen, arg))

@@ -49,7 +49,8 @@ class Judge:
         self._key = {ledger: keyer(record_type(ledger)) for ledger in model.ledgers}
 
     def begin(self, game: Any) -> Position:
-        return Position(game, {ledger: ledger() for ledger in self.model.ledgers})
+        """A ledger that defines `at(game)` can begin in the middle of play, as it must for a save."""
+        return Position(game, {kept: kept.at(game) if hasattr(kept, "at") else kept() for kept in self.model.ledgers})
 
     def key(self, position: Position) -> Hashable:
         ledgers = [self._key[ledger](kept) for ledger, kept in position.ledgers.items()]
@@ -78,18 +79,14 @@ class Judge:
                 violations.append(breach_of(prop, error))
         return violations
 
-    def stall(self, game: Any, attempts: Sequence[Attempt]) -> Violation | None:
+    def stall(self, game: Any, attempts: Sequence[Attempt] = ()) -> Violation | None:
         """A deadlock. `attempts` may be limited by a scope: a limit is never blamed on the rules."""
         waiting = self.engine.waiting(game)
         stuck = set(waiting) if waiting else set() if self.model.rules.is_over(game) else {None}
         for tried in attempts:
             if _goes_on(tried):
                 stuck.discard(tried.move.by)
-        for tried in self.engine.attempts(game) if stuck else ():
-            if _goes_on(tried):
-                stuck.discard(tried.move.by)
-                if not stuck:
-                    break
+        stuck = {seat for seat in stuck if not self.engine.can_go_on(game, seat)}
         if not stuck:
             return None
         top = kebab(type(game.stack.items[-1]).__name__) if game.stack else "an empty stack"

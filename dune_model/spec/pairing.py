@@ -36,6 +36,7 @@ class Pairing:
         if model.policy is None:
             raise ModelError(f"{model.name} has no secrecy policy")
         self.rules, self.policy = model.rules, model.policy
+        self.policy.check_shown(self.rules)
         self.engine = Engine(model.rules)
         self.steps = {step: self.policy.of(step) for step in self.rules.steps}
         self._parts = {frame: self._parts_of(frame) for frame in (None, *self.rules.frames)}

@@ -142,6 +142,11 @@ class Policy:
                 raise ModelError(f"{record}.{name} has no {label.to.name.lower()}: give a function for `to`")
             yield Field((*path, name), kind, label.to)
 
+    def check_shown(self, rules: Rules) -> None:
+        for field in self.fields(rules.state, rules):
+            if field.path[0] in rules.shown and field.to is not Who.EVERYONE:
+                raise ModelError(f"{'.'.join(field.path)} is shown to everybody, and the policy keeps it secret")
+
     def facts(self, frame: type[Frame] | None) -> list[Fact]:
         return [fact for of, fact in self._facts if (issubclass(frame, of) if frame and of else frame is of)]
 

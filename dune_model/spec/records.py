@@ -7,10 +7,12 @@ from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
 import attrs
 
+from dune_model.spec.containers import Bag
 from dune_model.spec.control import Frame, Log
 from dune_model.spec.errors import Breach, ModelError
 from dune_model.spec.types import (
     ArrayType,
+    BagType,
     ListType,
     LogType,
     RecordType,
@@ -76,7 +78,7 @@ def _record(cls: type[T], *, frozen: bool) -> type[T]:
 
 
 def _validator(kind: Type) -> Callable[[object, object, Any], None] | None:
-    if bounds_of(kind) or isinstance(kind, ArrayType | ListType | StackType):
+    if bounds_of(kind) or isinstance(kind, ArrayType | ListType | BagType | StackType):
         return lambda _record, _field, item: _bind(kind, item)
     return None
 
@@ -89,6 +91,10 @@ def _bind(kind: Type, item: Any) -> None:
         if len(item.items) > kind.capacity:
             raise Breach(f"{len(item.items)} items are more than the {kind.capacity} that fit")
         item.capacity = kind.capacity
+    if isinstance(kind, BagType):
+        if item.total() > kind.most:
+            raise Breach(f"{item.total()} are more than the {kind.most} that fit")
+        item.most = kind.most
     if isinstance(kind, ArrayType) and len(item.items) != len(kind.keys):
         raise Breach(f"{kind} needs {len(kind.keys)} items")
     if isinstance(kind, ArrayType | ListType):
@@ -112,6 +118,8 @@ def copier(kind: Type) -> Callable[[Any], Any]:
         return lambda item: item
     if isinstance(kind, LogType):
         return lambda _: Log()
+    if isinstance(kind, BagType):
+        return Bag.twin
     if isinstance(kind, RecordType):
         cls = kind.cls
         # Writing the slots directly skips validation of what is already valid.
@@ -138,6 +146,8 @@ def keyer(kind: Type) -> Callable[[Any], Hashable]:
     """A function that gives equal, hashable keys for equal states."""
     if is_value(kind):
         return lambda item: item
+    if isinstance(kind, BagType):
+        return attrgetter("packed")
     if isinstance(kind, RecordType):
         parts = [
             (attrgetter(name), None if is_value(part) else keyer(part))

@@ -17,6 +17,7 @@ class Rules:
 
     The state has a `stack` and a `log`. `seated(game)` gives the seats in play, `is_over(game)` says
     whether the end is reached, and `view(game, seat)` is what a seat, or None for a spectator, is shown.
+    `shown` names the fields of the state that everybody is shown as they are, beside that view.
     """
 
     def __init__(
@@ -28,10 +29,11 @@ class Rules:
         seated: Function,
         is_over: Function,
         view: Function | None = None,
+        shown: tuple[str, ...] = (),
     ) -> None:
         self.state = record_type(state)
         self.seats, self.seated, self.is_over, self.view = seats, seated, is_over, view
-        fields = self.state.fields
+        self.shown, fields = shown, self.state.fields
         if not (isinstance(fields.get("stack"), StackType) and isinstance(fields.get("log"), LogType)):
             raise ModelError(f"{state.__name__} needs `stack: Annotated[Stack, Capacity(n)]` and `log: Log`")
 

@@ -6,7 +6,7 @@ import attrs
 
 from dune_model.spec.steps import Kind, Move, Parameter, Step
 from dune_model.spec.symbols import Symbol
-from dune_model.spec.types import EnumType
+from dune_model.spec.types import symbol_of
 
 #: One starting position, in the model's own words and as plain JSON.
 Setup = dict[str, Any]
@@ -23,6 +23,8 @@ class Scope:
     draws: tuple[Symbol, ...] = ()
     #: Pairs of action and seat that are not tried. A seat of None is every seat.
     without: frozenset[tuple[str, Symbol | None]] = frozenset()
+    #: The options tried for a player's argument of this name. When none is on offer, the first is tried.
+    only: dict[str, tuple[Symbol, ...]] = attrs.Factory(dict)
 
     def allows(self, action: str, by: Symbol | None) -> bool:
         return not self.without or not ((action, by) in self.without or (action, None) in self.without)
@@ -30,10 +32,13 @@ class Scope:
     def highest(self, argument: str, bound: int) -> int:
         return min(bound, self.most.get(argument, bound))
 
-    def limits_draw(self, step: Step, parameter: Parameter) -> bool:
-        if step.kind is not Kind.CHANCE or not parameter.options or not self.draws:
-            return False
-        return parameter.type == EnumType(type(self.draws[0]))
+    def favoured(self, step: Step, parameter: Parameter) -> int:
+        """The options to try, as the bits of a set. Zero is no limit."""
+        listed = self.draws if step.kind is Kind.CHANCE else self.only.get(parameter.name, ())
+        if not listed or not parameter.options:
+            return 0
+        symbol = symbol_of(parameter.type)
+        return sum({one.bit for one in listed if type(one) is symbol})
 
 
 UNLIMITED = Scope()

@@ -9,8 +9,9 @@ import attrs
 
 from dune_model.spec.control import Frame
 from dune_model.spec.errors import ModelError
+from dune_model.spec.records import value
 from dune_model.spec.symbols import Symbol, kebab
-from dune_model.spec.types import EnumType, ScalarType, SetType, type_of, values_of
+from dune_model.spec.types import IntType, ScalarType, SetType, bounds_of, symbol_of, type_of, values_of
 
 Function = Callable[..., Any]
 Fn = TypeVar("Fn", bound=Function)
@@ -30,6 +31,14 @@ class Gate(Symbol):
     NOT_NOW = auto()
     NOT_YOUR_TURN = auto()
     NOT_AN_OPTION = auto()
+
+
+@value
+class Span:
+    """The options for an integer argument, both ends included."""
+
+    low: int
+    high: int
 
 
 class _Marker:
@@ -140,6 +149,6 @@ def _parameter(name: str, annotation: object, options: Function | None) -> Param
         raise ModelError(f"the argument {name!r} is a {kind}: pass each field as its own argument")
     if options is None:
         values_of(kind)
-    elif not isinstance(kind, EnumType | SetType):
-        raise ModelError(f"only a Symbol or a set takes options: guard {name!r} with require()")
+    elif not (symbol_of(kind) or isinstance(kind, SetType) or (isinstance(kind, IntType) and bounds_of(kind))):
+        raise ModelError(f"only a Symbol, a set or a bounded int takes options: guard {name!r} with require()")
     return Parameter(name, kind, options)

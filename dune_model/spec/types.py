@@ -5,7 +5,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 import attrs
 
-from dune_model.spec.containers import Array, BoundedList, Capacity, Fixed, Range
+from dune_model.spec.containers import MOST_IN_A_BAG, Array, Bag, BoundedList, Capacity, Fixed, Range
 from dune_model.spec.control import Log, Stack
 from dune_model.spec.errors import ModelError
 from dune_model.spec.symbols import SetOf, Symbol
@@ -85,6 +85,15 @@ class ListType:
 
 
 @attrs.frozen
+class BagType:
+    sets: type[SetOf[Any]]
+    most: int
+
+    def __str__(self) -> str:
+        return f"Bag[{self.sets.symbol.__name__}]"
+
+
+@attrs.frozen
 class StackType:
     capacity: int
 
@@ -99,7 +108,7 @@ class LogType:
 
 
 ScalarType = BoolType | IntType | EnumType | OptionalType | SetType
-Type = ScalarType | RecordType | ArrayType | ListType | StackType | LogType
+Type = ScalarType | RecordType | ArrayType | ListType | BagType | StackType | LogType
 BOOL, INT, NONE = BoolType(), IntType(), OptionalType(None)
 
 
@@ -128,6 +137,8 @@ def type_of(annotation: Any) -> Type:
             return SetType(annotation)
         if isinstance(record := annotation.__dict__.get("__record__"), RecordType):
             return record
+    if origin is Bag:
+        raise ModelError("a bag needs a bound on its total: write Annotated[..., Range(0, n)]")
     if origin is BoundedList or annotation is Stack:
         raise ModelError("a list or stack needs a bound: write Annotated[..., Capacity(n)]")
     raise ModelError(
@@ -139,14 +150,16 @@ def type_of(annotation: Any) -> Type:
 def _bounded(base: Any, bound: object) -> Type:
     if base is int and isinstance(bound, Range) and -LARGEST <= bound.low <= bound.high <= LARGEST:
         return IntType(bound)
+    if get_origin(base) is Bag and isinstance(bound, Range) and bound.low == 0 < bound.high <= MOST_IN_A_BAG:
+        return BagType(get_args(base)[1], bound.high)
     if isinstance(bound, Capacity) and 0 < bound.most < 256:
         if base is Stack:
             return StackType(bound.most)
         if get_origin(base) is BoundedList and is_value(item := type_of(get_args(base)[0])):
             return ListType(item, bound.most)
     raise ModelError(
-        f"{bound} cannot bound {base}: an int takes a 32-bit Range, and a Stack or a BoundedList of "
-        "immutable items takes a Capacity from 1 to 255"
+        f"{bound} cannot bound {base}: an int takes a 32-bit Range, a Bag a 16-bit one from 0, and a Stack or a "
+        "BoundedList of immutable items takes a Capacity from 1 to 255"
     )
 
 
@@ -159,6 +172,11 @@ def bounds_of(kind: Type | None) -> Range | None:
     if isinstance(kind, OptionalType):
         kind = kind.inner
     return kind.bounds if isinstance(kind, IntType) else None
+
+
+def symbol_of(kind: Type) -> type[Symbol] | None:
+    inner = kind.inner if isinstance(kind, OptionalType) else kind
+    return inner.cls if isinstance(inner, EnumType) else None
 
 
 def values_of(kind: Type) -> list[Any]:

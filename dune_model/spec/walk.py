@@ -113,9 +113,8 @@ class Walk:
             return
         try:
             self.here.forced  # noqa: B018 - a crash in `waits_for` is a finding here, not an error later
-            if {BOUNDS, DEADLOCK} & set(self.judge.properties):
-                stall = self.judge.stall(position.game, self.here.attempts)
-                self.violations = [stall] if stall and DEADLOCK in self.judge.properties else []
+            if DEADLOCK in self.judge.properties and (stall := self.judge.stall(position.game)):
+                self.violations = [stall]
         except BREACHES as error:
             self.violations = [breach_of(BOUNDS, error)]
 

@@ -174,9 +174,18 @@ def _loops(code: StepCode, index: int) -> Iterator[str]:
         yield "}"
         return
     sets, offered = c_type(options.results[0]), f"o{index}"
-    yield f"{sets} {offered};"
-    passed = ["s", "m->by", *_arguments(code, index), f"&{offered}"]
+    results = [offered, f"high{index}"][: len(options.results)]
+    yield f"{sets} {', '.join(results)};"
+    passed = ["s", "m->by", *_arguments(code, index), *(f"&{name}" for name in results)]
     yield f"if ((stop = {options.name}({', '.join(passed)}))) return stop;"
+    if isinstance(kind, IntType) and kind.bounds:
+        yield f"""if ({offered} < {kind.bounds.low}) {offered} = {kind.bounds.low};
+if (high{index} > {kind.bounds.high}) high{index} = {kind.bounds.high};
+for (int64_t a{index} = {offered}; a{index} <= high{index}; a{index}++) {{ m->words[{at}] = a{index};
+if (a{index} > {offered} && a{index} > l->most[{at}]) break;"""
+        yield from _loops(code, index + 1)
+        yield "}"
+        return
     if sorts[index] > 0:
         yield f"{sets} a{index} = {{{{0}}}}; do {{ {put_word('m->words', at, sorts[index], f'a{index}')}"
         yield from _loops(code, index + 1)
@@ -187,6 +196,8 @@ if ({sets}_any(d{index}) && {sets}_any({offered})) {{
 d{index} = {sets}_meet(d{index}, {offered});
 {offered} = {sets}_any(d{index}) ? d{index} : {sets}_single({sets}_first({offered}));
 }}
-for (; {sets}_any({offered}); {offered} = {sets}_rest({offered})) {{ m->words[{at}] = {sets}_first({offered});"""
+for (int none{index} = {int(isinstance(kind, OptionalType))}; none{index} || {sets}_any({offered});) {{
+if (none{index}) m->words[{at}] = -1, none{index} = 0;
+else m->words[{at}] = {sets}_first({offered}), {offered} = {sets}_rest({offered});"""
     yield from _loops(code, index + 1)
     yield "}"

@@ -1,0 +1,1 @@
+"""Comparing the rules with the recorded cases of another engine."""

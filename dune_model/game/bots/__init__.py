@@ -1,0 +1,1 @@
+"""Players that choose from their own view alone."""
