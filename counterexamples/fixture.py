@@ -1,6 +1,5 @@
 """Findings as versioned JSON files (docs/fixtures.md)."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from dune_model.spec.codec import (
     table,
 )
 from dune_model.spec.errors import InputError
-from dune_model.spec.files import read_json
+from dune_model.spec.files import json_text, read_json
 from dune_model.spec.model import Model
 from dune_model.spec.properties import PAIRED, Form
 from dune_model.spec.scenario import Scope
@@ -163,19 +162,4 @@ def fixture_text(setting: Setting, finding: Finding, scenario: str, faults: list
     ]
     if witness.probe:
         data["probe"] = move_to_json(rules, witness.probe)
-    return _layout(data | {"story": story}) + "\n"
-
-
-def _layout(data: Any, indent: str = "") -> str:
-    """JSON with one step to a line, so that a fixture reads and diffs well."""
-    flat = json.dumps(data)
-    if len(flat) < 100 or not isinstance(data, dict | list):
-        return flat
-    inner = indent + "  "
-    if isinstance(data, list):
-        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in data) + f"\n{indent}]"
-    return (
-        "{\n"
-        + ",\n".join(f"{inner}{json.dumps(key)}: {_layout(item, inner)}" for key, item in data.items())
-        + f"\n{indent}}}"
-    )
+    return json_text(data | {"story": story}) + "\n"

@@ -10,12 +10,15 @@ from types import FrameType
 from typing import Any
 
 from dune_model.counterexamples.replay import Finding, Setting
-from dune_model.spec.codec import to_json
+from dune_model.spec.codec import stored_fields, table, to_json
 from dune_model.spec.engine import BREACHES, Engine
 from dune_model.spec.errors import Refused
+from dune_model.spec.model import SAVE, Model
 from dune_model.spec.pairing import HIDDEN, Observer, Pairing
+from dune_model.spec.policy import Who
 from dune_model.spec.properties import OPTIONS, TIMING, UNSEEN, VIEWS
 from dune_model.spec.records import record_type
+from dune_model.spec.scenario import Setup
 from dune_model.spec.steps import Move, location, place
 from dune_model.spec.symbols import SetOf, kebab
 
@@ -45,8 +48,19 @@ def _events(game: Any) -> list[str]:
     return [str(event) + (f" (seen by {words(to)})" if to is not None else "") for event, to in game.log.entries]
 
 
-def _deal(setup: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    return ((key, words(item)) for key, item in setup.items() if words(item) not in ("", "nothing"))
+def _deal(model: Model, setup: Setup) -> Iterator[tuple[str, str]]:
+    parts = _outline(model, setup[SAVE]) if SAVE in setup else setup
+    return ((key, words(item)) for key, item in parts.items() if words(item) not in ("", "nothing"))
+
+
+def _outline(model: Model, saved: Any) -> dict[str, Any]:
+    """A whole position would bury the story, so this is its clock, its seats' secrets and what is pending."""
+    rules, game = model.rules, table(saved, stored_fields(model.rules.state))
+    fields = model.policy.fields(rules.state, rules) if model.policy else ()
+    secrets = [kebab(field.path[0]) for field in fields if field.to is Who.OWNER and len(field.path) == 1]
+    clock = {key: item for key, item in game.items() if type(item) in (int, str)}
+    pending = [name for frame in game["stack"] for name in frame]
+    return {"from a save": clock} | {key: game.get(key) for key in secrets} | {"pending": pending}
 
 
 def _headings(moves: list[Move]) -> list[str]:
@@ -57,8 +71,8 @@ def _headings(moves: list[Move]) -> list[str]:
 def _single(setting: Setting, finding: Finding) -> list[str]:
     violation, (stops,), (trace,) = finding.violation, finding.lines, finding.witness.worlds
     lines = [f"{violation.message[0].upper()}{violation.message[1:]}.", ""]
-    for key, text in _deal(trace.setup):
-        lines += wrap(text, 100, initial_indent=f"      {key:<15}", subsequent_indent=" " * 21)
+    for key, text in _deal(setting.model, trace.setup):
+        lines += wrap(text, 100, initial_indent=f"      {key:<14} ", subsequent_indent=" " * 21)
     probe = [finding.witness.probe] if finding.witness.probe else []
     headings = iter(_headings([*trace.moves, *probe]))
     for before, stop in pairwise(stops):
@@ -89,7 +103,7 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
     subject = "what happened" if leak.property is UNSEEN else setting.model.secret(*games) or "these worlds apart"
     lines = [f"{who} can tell {subject}, {tells}.", ""]
 
-    deals = [dict(_deal(world.setup)) for world in worlds]
+    deals = [dict(_deal(setting.model, world.setup)) for world in worlds]
     rows: list[Row] = [("", "World A", "World B")]
     rows += [(f"    {key}", deals[0].get(key, "nothing"), deals[1].get(key, "nothing")) for key in deals[0] | deals[1]]
     last = [leak.moves[0], leak.moves[-1]] if leak.moves else []

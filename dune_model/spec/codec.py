@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any, TypeVar
+
+import attrs
 
 from dune_model.spec.containers import Array, Bag, BoundedList, Fixed
 from dune_model.spec.control import Frame, Log, Stack
 from dune_model.spec.errors import Breach, InputError, unknown
-from dune_model.spec.records import record_type
+from dune_model.spec.records import copier, record_type
 from dune_model.spec.rules import Rules
 from dune_model.spec.steps import Move
-from dune_model.spec.symbols import Symbol, kebab
+from dune_model.spec.symbols import SetOf, Symbol, kebab
 from dune_model.spec.types import (
     LARGEST,
     ArrayType,
@@ -33,6 +36,9 @@ from dune_model.spec.types import (
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Symbol)
+Convert = Callable[[Any], Any]
+Frames = tuple[type, ...]
+_REQUIRED = object()  # equal to no value
 _NOUNS = {
     bool: "true or false",
     int: "a whole number",
@@ -40,6 +46,7 @@ _NOUNS = {
     list: "a list",
     dict: "a table",
     float: "a decimal",
+    type(None): "null",
 }
 
 
@@ -70,6 +77,8 @@ def normal(name: str) -> str:
 
 
 def pick(what: str, given: object, valid: Collection[str]) -> str:
+    if type(given) is str and given in valid:
+        return given
     name = normal(expect(given, str))
     if name not in valid:
         raise unknown(what, given, valid)
@@ -79,7 +88,7 @@ def pick(what: str, given: object, valid: Collection[str]) -> str:
 def table(data: object, keys: Iterable[str], required: Iterable[str] = ()) -> dict[str, Any]:
     """A table whose keys are all known, in their normal spelling."""
     found: dict[str, Any] = {}
-    keys = list(keys)
+    keys = keys if isinstance(keys, dict) else list(keys)
     for key, item in expect(data, dict).items():
         name = pick("key", key, keys)
         if name in found:
@@ -94,7 +103,9 @@ def table(data: object, keys: Iterable[str], required: Iterable[str] = ()) -> di
 def parse_symbol(cls: type[S], given: object) -> S:
     """A member by its id or its printed name."""
     names = _names(cls)
-    member: S = names[pick(kebab(cls.__name__).replace("-", " "), given, names)]
+    if type(given) is not str or given not in names:
+        given = pick(kebab(cls.__name__).replace("-", " "), given, names)
+    member: S = names[given]
     return member
 
 
@@ -103,76 +114,198 @@ def _names(cls: type[Symbol]) -> dict[str, Any]:
     return {normal(str(member)): member for member in reversed(cls)} | {member.id: member for member in cls}
 
 
-def to_json(kind: Type, item: Any) -> Any:
+def to_json(kind: Type, item: Any, *, saved: bool = False) -> Any:
+    """`saved` leaves out the entries of an array that hold nothing."""
+    return _writer(kind, saved)(item)
+
+
+def from_json(kind: Type, data: Any, frames: Iterable[type[Frame]] = (), *, saved: bool = False) -> Any:
+    """`saved` also takes what an earlier version wrote, which lacks the newer fields and entries."""
+    kinds: Frames = tuple(frames)
+    return _reader(kind, kinds, saved)(data)
+
+
+# Each type gets its writer and its reader once, because a whole game is reloaded after every action.
+
+
+@cache
+def _writer(kind: Type, saved: bool) -> Convert:
     match kind:
-        case OptionalType(inner):
-            return None if item is None or inner is None else to_json(inner, item)
+        case OptionalType(EnumType()):
+            return lambda item: None if item is None else item.id
         case EnumType():
-            return item.id
+            return attrgetter("id")
         case SetType():
-            return [member.id for member in item]
-        case RecordType(fields=fields):
-            stored = {name: part for name, part in fields.items() if not isinstance(part, LogType)}
-            return {kebab(name): to_json(part, getattr(item, name)) for name, part in stored.items()}
+            return lambda item: [member.id for member in item]
+        case RecordType():
+            parts = [(key, name, _writer(part, saved)) for key, (name, part) in stored_fields(kind).items()]
+            return lambda record: {key: write(getattr(record, name)) for key, name, write in parts}
         case ArrayType():
-            return {str(to_json(kind.key, key)): to_json(kind.item, item[key]) for key in kind.keys}
+            keys, write = _keys(kind), _writer(kind.item, saved)
+            # A symbol is always written: which one comes first may change.
+            blank = _blank(kind.item) if saved and not isinstance(kind.item, EnumType) else _REQUIRED
+            return lambda array: {key: write(one) for key, one in zip(keys, array.items, strict=True) if one != blank}
         case ListType():
-            return [to_json(kind.item, inner) for inner in item]
+            write = _writer(kind.item, saved)
+            return lambda items: [write(item) for item in items]
         case BagType():
-            return {key.id: item[key] for key in item.held()}
+            return lambda bag: {key.id: bag[key] for key in bag.held()}
         case StackType():
-            return [{kebab(type(one).__name__): to_json(record_type(type(one)), one)} for one in item.items]
-    return item
+            return lambda stack: [_frame_writer(record_type(type(frame)), saved)(frame) for frame in stack.items]
+    return lambda item: item
 
 
-def from_json(kind: Type, data: Any, frames: Iterable[type[Frame]] = ()) -> Any:
+@cache
+def _frame_writer(kind: RecordType, saved: bool) -> Convert:
+    name, write = kebab(kind.cls.__name__), _writer(kind, saved)
+    return lambda frame: {name: write(frame)}
+
+
+@cache
+def _reader(kind: Type, frames: Frames, saved: bool) -> Convert:
     match kind:
         case BoolType():
-            return expect(data, bool)
-        case IntType():
-            return expect(data, int)
+            return lambda data: expect(data, bool)
+        case IntType(bounds):
+            low, high = (bounds.low, bounds.high) if bounds else (-LARGEST, LARGEST)
+            # A move may hold a number that is out of bounds: refusing it is the rules' job.
+            return lambda data: whole_number(data, low, high) if saved else expect(data, int)
         case OptionalType(inner):
-            return None if data is None or inner is None else from_json(inner, data)
+            read = _reader(inner, frames, saved) if inner else None
+            return lambda data: None if data is None or read is None else read(data)
         case EnumType(cls):
-            return parse_symbol(cls, data)
+            return partial(parse_symbol, cls)
         case SetType(sets):
-            members = [parse_symbol(sets.symbol, name) for name in expect(data, list)]
-            if len(set(members)) < len(members):
-                raise InputError(f"{next(m for m in members if members.count(m) > 1).id} is listed twice")
-            return sets.of(*members)
-        case RecordType(record, fields):
-            logs = {name: Log() for name, part in fields.items() if isinstance(part, LogType)}
-            stored = {kebab(name): name for name in fields if name not in logs}
-            parts = _parts(data, {key: fields[name] for key, name in stored.items()}, frames)
-            return record(**dict(zip(stored.values(), parts, strict=True)), **logs)
+            return partial(_read_set, sets)
+        case RecordType():
+            return _record_reader(kind, frames, saved)
         case ArrayType():
-            parts = _parts(data, {str(to_json(kind.key, key)): kind.item for key in kind.keys}, frames)
-            return (Fixed if kind.frozen else Array)(dict(zip(kind.keys, parts, strict=True)))
+            return _array_reader(kind, frames, saved)
         case ListType():
-            return BoundedList(from_json(kind.item, inner) for inner in expect(data, list))
-        case BagType(sets, most):
-            counts = {parse_symbol(sets.symbol, key): whole_number(n, 0, most) for key, n in expect(data, dict).items()}
-            if len(counts) < len(data):
-                raise InputError("two keys name one thing")
-            return Bag(sets, counts)
+            return partial(_read_list, kind.capacity, _reader(kind.item, frames, saved))
+        case BagType():
+            return partial(_read_bag, kind)
         case StackType(capacity):
-            kinds = {kebab(cls.__name__): record_type(cls) for cls in frames}
-            stack = Stack()
-            stack.capacity = capacity
-            for entry in expect(data, list):
-                for name, inner in table(entry, kinds).items():
-                    stack.push(from_json(kinds[name], inner))
-            return stack
+            readers = {kebab(cls.__name__): _reader(record_type(cls), (), saved) for cls in frames}
+            return partial(_read_stack, capacity, readers)
     raise InputError(f"{kind} cannot be stored")
 
 
-def _parts(data: object, kinds: Mapping[str, Type], frames: Iterable[type[Frame]]) -> list[Any]:
-    given = table(data, kinds, kinds)
-    parts = []
-    for key, kind in kinds.items():
-        with at(key):
-            parts.append(from_json(kind, given[key], frames))
+def stored_fields(kind: RecordType) -> dict[str, tuple[str, Type]]:
+    """Each field's name and type, by its key in a file."""
+    return {kebab(name): (name, part) for name, part in kind.fields.items() if not isinstance(part, LogType)}
+
+
+def _keys(kind: ArrayType) -> list[str]:
+    return [str(to_json(kind.key, key)) for key in kind.keys]
+
+
+def _read_parts(data: object, readers: dict[str, Convert], required: Iterable[str]) -> dict[str, Any]:
+    parts = table(data, readers, required)
+    for key, item in parts.items():
+        try:
+            parts[key] = readers[key](item)
+        except (InputError, Breach) as error:
+            raise InputError(f"{key}: {error}") from None
     return parts
+
+
+def _record_reader(kind: RecordType, frames: Frames, saved: bool) -> Convert:
+    fields, defaults = stored_fields(kind), _with_defaults(kind)
+    readers = {key: _reader(part, frames, saved) for key, (_, part) in fields.items()}
+    required = [key for key, (name, part) in fields.items() if not (saved and (name in defaults or _can_lack(part)))]
+    others = {name: part for name, part in kind.fields.items() if name not in defaults}
+
+    def read(data: object) -> Any:
+        parts = {fields[key][0]: item for key, item in _read_parts(data, readers, required).items()}
+        return kind.cls(**parts, **{name: _blank(part) for name, part in others.items() if name not in parts})
+
+    return read
+
+
+def _array_reader(kind: ArrayType, frames: Frames, saved: bool) -> Convert:
+    readers = dict.fromkeys(_keys(kind), _reader(kind.item, frames, saved))
+    make, keys = Fixed if kind.frozen else Array, dict(zip(readers, kind.keys, strict=True))
+    blank, copy = _blank(kind.item), copier(kind.item)
+
+    def read(data: object) -> Any:
+        parts = _read_parts(data, readers, () if saved else readers)
+        return make({key: parts[name] if name in parts else copy(blank) for name, key in keys.items()})
+
+    return read
+
+
+def _read_set(sets: type[SetOf[Any]], data: object) -> SetOf[Any]:
+    bits = 0
+    for name in expect(data, list):
+        member = parse_symbol(sets.symbol, name)
+        if bits & member.bit:
+            raise InputError(f"{member.id} is listed twice")
+        bits |= member.bit
+    return sets(bits)
+
+
+def _read_list(capacity: int, read: Convert, data: object) -> BoundedList[Any]:
+    if len(items := expect(data, list)) > capacity:
+        raise InputError(f"{len(items)} items are more than the {capacity} that fit")
+    return BoundedList(map(read, items))
+
+
+def _read_bag(kind: BagType, data: object) -> Bag[Any, Any]:
+    given = expect(data, dict)
+    counts = {parse_symbol(kind.sets.symbol, key): whole_number(n, 0, kind.most) for key, n in given.items()}
+    if len(counts) < len(given):
+        raise InputError("two keys name one thing")
+    if (total := sum(counts.values())) > kind.most:
+        raise InputError(f"{total} are more than the {kind.most} that fit")
+    return Bag(kind.sets, counts)
+
+
+def _read_stack(capacity: int, readers: dict[str, Convert], data: object) -> Stack:
+    stack = Stack()
+    stack.capacity = capacity
+    for entry in expect(data, list):
+        if len(frames := _read_parts(entry, readers, ())) != 1:
+            raise InputError(f"each entry holds one frame, not {len(frames)}")
+        stack.push(*frames.values())
+    return stack
+
+
+def _with_defaults(kind: RecordType) -> set[str]:
+    return {field.name for field in attrs.fields(kind.cls) if field.default is not attrs.NOTHING}
+
+
+def _can_lack(kind: Type) -> bool:
+    """Whether leaving it out says "none". A number or a symbol is never guessed, and nor is what happens next."""
+    if isinstance(kind, RecordType):
+        return all(name in _with_defaults(kind) or _can_lack(part) for name, part in kind.fields.items())
+    if isinstance(kind, ArrayType):
+        return _can_lack(kind.item)
+    return not isinstance(kind, IntType | EnumType | StackType)
+
+
+def _blank(kind: Type) -> Any:
+    """The plainest value of a type."""
+    match kind:
+        case BoolType():
+            return False
+        case IntType(bounds):
+            return max(bounds.low, min(0, bounds.high)) if bounds else 0
+        case EnumType(cls):
+            return next(iter(cls))
+        case SetType(sets):
+            return sets.none()
+        case RecordType(record, fields):
+            return record(**{name: _blank(part) for name, part in fields.items() if name not in _with_defaults(kind)})
+        case ArrayType():
+            return (Fixed if kind.frozen else Array)({key: _blank(kind.item) for key in kind.keys})
+        case ListType():
+            return BoundedList()
+        case BagType(sets):
+            return Bag(sets)
+        case LogType():
+            return Log()
+    return None
 
 
 def move_to_json(rules: Rules, move: Move) -> dict[str, Any]:
@@ -192,7 +325,8 @@ def move_from_json(rules: Rules, data: object) -> Move:
     kinds.update({kebab(parameter.name): parameter.type for parameter in step.parameters})
     given = table(data, ["action", *kinds])
     del given["action"]
-    parts = _parts(given, kinds, ())
+    read = _read_parts(given, {key: _reader(kind, (), False) for key, kind in kinds.items()}, kinds)
+    parts = [read[key] for key in kinds]
     return Move(step.action, None if step.by_table else parts.pop(0), tuple(parts))
 
 

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,7 @@ from dune_model.spec.errors import InputError
 MOST_BYTES = 4_000_000
 
 
-def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -23,9 +24,14 @@ def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
         raise InputError(f"is larger than {MOST_BYTES:,} bytes")
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        return parse(data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n"))
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start} is not UTF-8: save the file as UTF-8") from None
+
+
+def _parse(text: str, parse: Callable[[str], Any], language: str) -> Any:
+    try:
+        return parse(text)
     except RecursionError:
         raise InputError("is nested too deeply") from None
     except ValueError as error:
@@ -33,7 +39,7 @@ def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
 
 
 def read_toml(path: Path) -> Any:
-    return _read(path, tomllib.loads, "TOML")
+    return _parse(read_text(path), tomllib.loads, "TOML")
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -45,8 +51,36 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _load_json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_no_repeats)
+    except json.JSONDecodeError as error:
+        if not text.strip():
+            raise InputError("is not valid JSON: it is empty") from None
+        # What follows the error is at most one unfinished word, number or string.
+        if error.msg != "Extra data" and re.fullmatch(r'(-?[\w.]*|"[^"\n]*)\s*', text[error.pos :]):
+            raise InputError(f"is not valid JSON: it is cut short at line {error.lineno}") from None
+        raise
+
+
+def parse_json(text: str) -> Any:
+    return _parse(text, _load_json, "JSON")
+
+
 def read_json(path: Path) -> Any:
-    return _read(path, lambda text: json.loads(text, object_pairs_hook=_no_repeats), "JSON")
+    return parse_json(read_text(path))
+
+
+def json_text(data: Any, indent: str = "") -> str:
+    """JSON with one small thing to a line, so that a file reads and diffs well."""
+    flat = json.dumps(data)
+    if len(flat) < 100 or not isinstance(data, dict | list):
+        return flat
+    inner = indent + "  "
+    if isinstance(data, list):
+        return "[\n" + ",\n".join(inner + json_text(item, inner) for item in data) + f"\n{indent}]"
+    lines = (f"{inner}{json.dumps(key)}: {json_text(item, inner)}" for key, item in data.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def check_writable(files: list[Path | None], folder: Path | None = None) -> None:
@@ -69,7 +103,10 @@ def write_text(path: Path, text: str) -> None:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8")
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())  # Or a power cut could leave the new name on an empty file.
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -13,6 +13,9 @@ from dune_model.spec.properties import Form, Property, Specification, ledgers_of
 from dune_model.spec.rules import Rules
 from dune_model.spec.scenario import Setup
 
+#: The one key of a set-up that starts from a saved game.
+SAVE = "save"
+
 
 @attrs.frozen
 class Ruling:
@@ -34,18 +37,31 @@ class Model:
     name: str
     rules: Rules
     specification: Specification
-    #: The state for a set-up and the rulings that are not left at their default. It raises InputError.
-    start: Callable[[Setup, Mapping[str, str]], Any]
+    _start: Callable[[Setup, Mapping[str, str]], Any]
     policy: Policy | None = None
-    #: A set-up in the one spelling that `simpler` takes.
-    normalise: Callable[[Setup], Setup] = lambda setup: setup
-    #: Set-ups one change simpler than the given one, each with a key that names the change.
-    simpler: Callable[[Setup], Iterable[tuple[str, Setup]]] = lambda setup: ()
+    _normalise: Callable[[Setup], Setup] = lambda setup: setup
+    _simpler: Callable[[Setup], Iterable[tuple[str, Setup]]] = lambda setup: ()
     #: What two states differ in, in words that can follow "a seat can tell", where that is simple to say.
     secret: Callable[[Any, Any], str | None] = lambda first, second: None
     rulings: tuple[Ruling, ...] = ()
     #: The fields that a proof holds constant, by name, for the given rulings.
     settings: Callable[[Mapping[str, str]], Mapping[str, Any]] = lambda rulings: {}
+
+    # A model gives these three for its own set-ups. Every model also takes a saved game for one.
+
+    def start(self, setup: Setup, rulings: Mapping[str, str]) -> Any:
+        """The state for a set-up and the rulings that are not left at their default. It raises InputError."""
+        from dune_model.spec.saves import resume  # A save is checked by the judge, which needs this module.
+
+        return resume(self, setup, rulings) if SAVE in setup else self._start(setup, rulings)
+
+    def normalise(self, setup: Setup) -> Setup:
+        """A set-up in the one spelling that `simpler` takes."""
+        return setup if SAVE in setup else self._normalise(setup)
+
+    def simpler(self, setup: Setup) -> Iterable[tuple[str, Setup]]:
+        """Set-ups one change simpler than the given one, each with a key that names the change."""
+        return () if SAVE in setup else self._simpler(setup)
 
     @cached_property
     def properties(self) -> list[Property]:

@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any, Self
 
 import attrs
@@ -15,6 +16,9 @@ from dune_model.spec.judge import Judge, Position, Violation, breach_of
 from dune_model.spec.properties import BOUNDS, CHAINS, DEADLOCK, REFUSALS, RELOADS
 from dune_model.spec.scenario import Scenario, Scope, Setup
 from dune_model.spec.steps import Kind, Move
+
+#: The moves compared after a reload, beside the whole state. A large choice has tens of thousands.
+_MOST_FUTURES = 64
 
 
 @attrs.frozen
@@ -135,8 +139,10 @@ class Walk:
     def reload(self) -> None:
         """Save the game as JSON, and go on from what loads."""
         rules, saved = self.judge.model.rules, self.here
+        text = json.dumps(to_json(rules.state, self.game, saved=True))
         try:
-            loaded = from_json(rules.state, json.loads(json.dumps(to_json(rules.state, self.game))), rules.frames)
+            # Whether the position is consistent is for the judge's other properties to say.
+            loaded = from_json(rules.state, json.loads(text), rules.frames, saved=True)
         except InputError as error:
             self.violations = [Violation(RELOADS, f"the save does not load: {error}")]
             return
@@ -148,7 +154,8 @@ class Walk:
 
 
 def _futures(stop: Stop) -> list[object]:
-    return [(tried.move, tried.after, tried.after and tried.after.log.entries) for tried in stop.open]
+    attempts = islice(stop.walk.judge.engine.attempts(stop.position.game, stop.walk.scope), _MOST_FUTURES)
+    return [(tried.move, tried.after, tried.after and tried.after.log.entries) for tried in attempts]
 
 
 def openings(judge: Judge, scenario: Scenario) -> list[Walk]:
