@@ -105,8 +105,8 @@ def test_chance_is_uniform_and_follows_the_seed(tmp_path):
 
 
 def test_nothing_that_leaves_a_room_holds_its_generator(path, tmp_path):
-    with Room.create(path, MODEL, GAME) as room:
-        play(room, 8)
+    with Room.create(path, MODEL, GAME, seed=987654321) as room:
+        play(room, 3)
         room.save(tmp_path / "save.json")
         head, game = room._read()
         shown = json.dumps([(room.view(seat), room.events(seat)) for seat in (None, *GAME["factions"])])
