@@ -111,12 +111,13 @@ class Replayer:
         for stop in (stop for stop in walk.stops if stop.chosen >= len(walk.moves) - 1):
             game = stop.position.game
             try:
-                self.judge.stall(game, stop.attempts)
+                attempts = list(self.judge.engine.some_attempts(game, walk.scope))
+                self.judge.stall(game, attempts)
                 for observer in self.pairing.observers(game) if self.pairing else ():
                     assert self.pairing
                     self.pairing.views(game, observer)
                     self.pairing.knowledge(game, observer)
-                    for tried in stop.open:
+                    for tried in (one for one in attempts if not isinstance(one.error, Refused)):
                         self.pairing.appearance(game, tried, observer)
                         self.pairing.attested(game, tried.step, tried.move)
                         if tried.after:
@@ -160,11 +161,16 @@ class Replayer:
         return []
 
     def _onward(self, game: Any, scope: Scope, *, chains_only: bool) -> list[list[tuple[int, bool]]] | None:
-        """The graph from a state: None if a trap was sought and play can end, and empty if it is too large."""
+        """The graph from a state: empty if it has too many states, and None if it cannot show a fault.
+
+        That is when a trap was sought and play can end, or when one choice is too large to list.
+        """
         engine = self.judge.engine
         numbers, pending, edges = {engine.key(game): 0}, [(0, game)], [list[tuple[int, bool]]()]
         while pending:
             number, game = pending.pop()
+            if not engine.can_list(game, scope):
+                return None
             attempts = list(engine.attempts(game, scope))
             if not chains_only and (self.setting.model.rules.is_over(game) or self.judge.stall(game, attempts)):
                 return None

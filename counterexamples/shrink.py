@@ -3,20 +3,26 @@
 import json
 import time
 from collections.abc import Callable, Container, Iterator
-from itertools import zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import Any
 
 import attrs
 
 from dune_model.counterexamples.replay import Finding, Replayer, Setting
 from dune_model.spec.errors import InputError, Refused
-from dune_model.spec.properties import RELOADS
+from dune_model.spec.properties import RELOADS, ledgers_of
+from dune_model.spec.saves import complaint, snapshot
 from dune_model.spec.steps import Kind, Move
 from dune_model.spec.symbols import SetOf, Symbol
 from dune_model.spec.walk import Trace, Walk
 
 Worlds = tuple[Trace, ...]
 _MOST_FILLED = 12
+_MOST_FROM_THE_START, _LEAST_KEPT = 60, 8
+#: Values tried of one large choice.
+_MOST_TRIED = 200
+#: Moves played in all. It is a count and not a time, so that a finding always shrinks to the same fixture.
+_MOST_EFFORT = 30_000
 
 
 def simplicity(finding: Finding) -> tuple[int, ...]:
@@ -51,7 +57,27 @@ def _weight(arg: Any) -> int:
 
 
 def shrink(setting: Setting, finding: Finding, deadline: float | None = None) -> Finding:
-    return _Shrinker(setting, finding).run(deadline)
+    return _Shrinker(setting, _start_late(setting, finding)).run(deadline)
+
+
+def _start_late(setting: Setting, finding: Finding) -> Finding:
+    """A long trace, from a save made a few moves before its end. Deleting steps would only derail it."""
+    model, witness = setting.model, finding.witness
+    moves, replayer = witness.worlds[0].moves, Replayer(setting, witness.property)
+    if len(witness.worlds) > 1 or len(moves) <= _MOST_FROM_THE_START:
+        return finding
+    positions = {stop.chosen: stop.position for stop in finding.lines[0]}
+    ledgers = ledgers_of(witness.property.function).values() if witness.property.function else ()
+    kept = _LEAST_KEPT
+    while kept < len(moves):
+        game, real = positions[len(moves) - kept]
+        # A monitor that lost count in the save could complain of something that never happened.
+        if not complaint(model, game) and all(replayer.judge.begin(game).ledgers[one] == real[one] for one in ledgers):
+            late = attrs.evolve(witness, worlds=(Trace(snapshot(model, game), moves[-kept:]),))
+            if (found := replayer.replay(late)) and found.violation == finding.violation:
+                return found
+        kept += kept // 2
+    return finding
 
 
 class _Shrinker:
@@ -60,6 +86,7 @@ class _Shrinker:
         self.replayer = Replayer(setting, finding.witness.property)
         self.tried: set[tuple[object, ...]] = set()
         self.played: dict[tuple[object, ...], Walk] = {}
+        self.effort = 0
 
     def run(self, deadline: float | None) -> Finding:
         passes: list[Callable[[Worlds], Iterator[Worlds]]] = [
@@ -69,12 +96,16 @@ class _Shrinker:
             self._take_short_cuts,
             self._replace_steps,
         ]
+
+        def may_go_on(_: Worlds) -> bool:
+            return self.effort < _MOST_EFFORT and (deadline is None or time.time() < deadline)
+
         improved = True
         while improved:
             improved = False
             self._try_a_spectator()
             for propose in passes:
-                while any(self._consider(worlds) for worlds in propose(self.best.witness.worlds) if _in_time(deadline)):
+                while any(map(self._consider, takewhile(may_go_on, propose(self.best.witness.worlds)))):
                     improved = True
         return self.best
 
@@ -102,11 +133,13 @@ class _Shrinker:
 
     def _play(self, trace: Trace, fill: bool) -> Walk:
         """Play what still applies. With `fill`, declines and draws are added to make a step apply."""
-        key: tuple[object, ...] = (json.dumps(trace.setup), fill)
+        key: tuple[object, ...] = (json.dumps(trace.setup),)
         walk = self.played.get(key) or self.played.setdefault(key, self.replayer.begin(trace))
         for move in trace.moves:
-            key = (*key, move)
+            key = (walk, move, fill)
             if key not in self.played:
+                # A walk holds all its stops, so a step costs more the longer the trace is.
+                self.effort += 1 + len(walk.stops) // 100
                 self.played[key] = walk if walk.violations else self._step(walk, move, fill)
             walk = self.played[key]
         return walk
@@ -121,15 +154,18 @@ class _Shrinker:
                     walk.play(move)
                 return walk
             except Refused:
-                fillers = (
-                    [one.move for one in walk.here.open if one.step.kind in (Kind.DECLINE, Kind.CHANCE)] if fill else []
-                )
-                if not fillers:
+                if not (filler := fill and self._filler(walk)):
                     break
-                walk.play(fillers[0])
-                if walk.violations or (fillers[0].by is None and fillers[0].action == move.action):
+                walk.play(filler)
+                if walk.violations or (filler.by is None and filler.action == move.action):
                     return walk
         return start
+
+    def _filler(self, walk: Walk) -> Move | None:
+        engine = walk.judge.engine
+        turns = [turn for turn in engine.turns(walk.game, walk.scope) if turn.step.kind in (Kind.DECLINE, Kind.CHANCE)]
+        tried = engine.first_move(walk.game, turns, walk.scope)
+        return tried.move if tried else None
 
     def _copy_the_other_world(self, worlds: Worlds) -> Iterator[Worlds]:
         """A leak is clearest when its worlds differ in one thing."""
@@ -197,9 +233,10 @@ class _Shrinker:
 
     def _choices(self, side: int) -> Iterator[tuple[int, list[Move]]]:
         """For each step of a world, the moves that were open in its place."""
-        last = {stop.chosen: stop for stop in self.best.lines[side]}
+        engine, last = self.replayer.judge.engine, {stop.chosen: stop for stop in self.best.lines[side]}
         for at in range(len(self.best.witness.worlds[side].moves)):
-            yield at, [tried.move for tried in last[at].open[:24]]
+            attempts = engine.some_attempts(last[at].position.game, self.replayer.setting.scope, _MOST_TRIED)
+            yield at, list(islice((one.move for one in attempts if not isinstance(one.error, Refused)), 24))
 
 
 def _closer(mine: dict[str, Any], other: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -209,7 +246,3 @@ def _closer(mine: dict[str, Any], other: dict[str, Any]) -> Iterator[dict[str, A
         if key in other and item != other[key]:
             inner = _closer(item, other[key]) if isinstance(item, dict) else [other[key]]
             yield from (mine | {key: one} for one in inner)
-
-
-def _in_time(deadline: float | None) -> bool:
-    return deadline is None or time.time() < deadline

@@ -14,7 +14,7 @@ from dune_model.spec.properties import Family, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget
 
-SEARCHES = (Method.EXPLORE, Method.FUZZ, Method.BMC)
+SEARCHES = (Method.EXPLORE, Method.SIMULATE, Method.FUZZ, Method.BMC)
 INTERRUPTED = "interrupted"
 
 
@@ -26,10 +26,12 @@ class Request:
     rulings: dict[str, str] = attrs.Factory(dict)
     skip: frozenset[Family] = frozenset()
     native: bool = True
-    #: Whether these are all of Dune's bundled scenarios, which together must fire every step.
+    #: Whether these are all of Dune's bundled scenarios and its whole games, which together must fire every step.
     is_whole_gate: bool = False
     seed: int = 0
     examples: int = 10
+    #: For the simulator, in each scenario.
+    games: int | None = None
     workers: int = attrs.Factory(cores)
     deadline: float | None = None
     memory: int | None = None
@@ -66,5 +68,4 @@ def unfired(request: Request, missed: list[str], count: int, how: str) -> tuple[
         return Verdict.REACHED, f"all {count} steps"
     # A ruling may lawfully switch a step off, as `lost-karama=none` does the default.
     is_default = all(one.is_default(request.rulings) for one in request.subject.model.rulings)
-    listed = ", ".join(missed[:6]) + (f" and {len(missed) - 6} more" if len(missed) > 6 else "")
-    return Verdict.UNDECIDED if is_default else Verdict.SKIPPED, f"{how} {listed}"
+    return Verdict.UNDECIDED if is_default else Verdict.SKIPPED, f"{how} {', '.join(missed)}"

@@ -16,6 +16,7 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import Family
 from dune_model.spec.survey import CUT_SHORT
 
+OUTCOMES = {0: "PASSED", 1: "FAILED", 3: "NOT DECIDED"}
 _MOST_LINES = 8
 _STYLES = {
     r"\b(VIOLATED|violated)\b": "bold red",
@@ -139,5 +140,4 @@ def show_summary(results: list[Result], model: Model, status: int, seed: int | N
     say()
     if model.rulings:
         say("Verdicts hold under unofficial rulings, the defaults unless shown: see `dune-model list rulings`.")
-    word = {0: "PASSED", 1: "FAILED", 3: "NOT DECIDED"}[status]
-    say(f"{word}  {tally}  ({'' if seed is None else f'seed {seed}, '}{seconds:.0f} s)")
+    say(f"{OUTCOMES[status]}  {tally}  ({'' if seed is None else f'seed {seed}, '}{seconds:.0f} s)")

@@ -12,7 +12,9 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import CHAINS, LIVELOCK, PAIRED, REFUSALS, RELOADS, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, starts
+from dune_model.spec.walk import Walk
 from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for
+from dune_model.strategies.whole_games import WholeGamePlay
 
 
 class _Halt(BaseException):
@@ -36,6 +38,21 @@ def fuzz(
         NearLegalPlay: REFUSALS in properties,
         ReloadedPlay: RELOADS in properties,
     }
+    _run([base for base, is_wanted in wanted.items() if is_wanted], table, budget, seed, examples)
+    return survey
+
+
+def fuzz_whole_games(walks: list[Walk], scenario: Scenario, budget: Budget, seed: int, examples: int) -> Survey:
+    """The walks share one judge, and may start anywhere in a game."""
+    survey = Survey(walks[0].judge.properties)
+    for walk in walks:
+        survey.note(walk)
+    _run([WholeGamePlay], Table(walks[0].judge, scenario, walks, survey), budget, seed, examples)
+    return survey
+
+
+def _run(bases: list[type[LegalPlay]], table: Table, budget: Budget, seed: int, examples: int) -> None:
+    survey = table.survey
     settings = hypothesis.settings(
         max_examples=examples,
         stateful_step_count=40,
@@ -53,7 +70,7 @@ def fuzz(
             raise _Halt
 
     began = time.perf_counter()
-    for base in (base for base, is_wanted in wanted.items() if is_wanted):
+    for base in bases:
         if survey.witnesses:
             break
         with suppress(_Halt):
@@ -65,4 +82,3 @@ def fuzz(
     survey.stopped = CUT_SHORT if survey.witnesses else survey.stopped
     survey.seconds = time.perf_counter() - began
     survey.extent = f"{survey.transitions:,} random transitions"
-    return survey

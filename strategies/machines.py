@@ -68,6 +68,14 @@ class LegalPlay(RuleBasedStateMachine):
             self.table.survey.note(walk, probe)
             raise Violated(walk.violations[0].message)
 
+    def attempt(self, move: Move) -> None:
+        if self.walk.probe(move):
+            self.follow(self.walk, move)
+        self.judge(self.walk, move)
+
+    def is_open(self, action: str) -> bool:
+        return bool(self.open(action))
+
     def open(self, action: str) -> list[Attempt]:
         return [tried for tried in self.walk.here.open if tried.move.action == action]
 
@@ -82,11 +90,6 @@ class LegalPlay(RuleBasedStateMachine):
 
 class NearLegalPlay(LegalPlay):
     """Moves that are almost right. A refusal must change nothing; an acceptance is judged like any move."""
-
-    def attempt(self, move: Move) -> None:
-        if self.walk.probe(move):
-            self.follow(self.walk, move)
-        self.judge(self.walk, move)
 
     def player_moves(self) -> list[Move]:
         return [tried.move for tried in self.walk.here.open if tried.move.by]
@@ -202,7 +205,7 @@ def machine_for(base: type[LegalPlay], table: Table) -> type[LegalPlay]:
             self.play(action, pick)
 
         play.__name__ = f"play_{action.replace('-', '_')}"
-        return precondition(lambda self: self.open(action))(rule(pick=picks)(play))
+        return precondition(lambda self: self.is_open(action))(rule(pick=picks)(play))
 
     model = table.judge.model
     members: dict[str, Any] = {f"play_{action.replace('-', '_')}": rule_for(action) for action in model.rules.actions}

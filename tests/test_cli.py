@@ -53,6 +53,7 @@ def test_a_typed_scenario_passes_under_every_method(run):
     results = run.report["results"]
     assert {(one["method"], one["verdict"]) for one in results} == {
         ("explore", "exhausted"),
+        ("simulate", "sampled"),
         ("fuzz", "sampled"),
         ("bmc", "bounded"),
     }
@@ -82,10 +83,10 @@ def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
 
 
 def test_the_whole_gate_fires_every_step(run):
-    assert run("check --method explore --json r.json") == 0
+    assert run("check --method explore --method simulate --games 20 --json r.json") == 0
     assert run.report["results"][-1]["property"] == "every-step-fires"
-    assert run("check --method explore --set max-bid=0") == 3
-    assert "no scenario fired" in run.out
+    assert run("check --method explore --method simulate --games 1 --set max-bid=0") == 3
+    assert "nothing fired" in run.out
 
 
 @pytest.mark.parametrize("model", ["two-phase", "tic-tac-toe", "kuhn-poker", "leduc-poker"])

@@ -1,12 +1,11 @@
 /* Breadth-first search over every state of a scenario. It follows a generated model, store.h,
-   findings.h, pairs.h and cycles.h in one translation unit. explore_python.py is the reference. */
+   scenario.h, findings.h, pairs.h and cycles.h in one translation unit. explore_python.py is the reference. */
 
 typedef struct { Root root; uint64_t hash; uint32_t edge_flags; } Successor;
 
 static Vector moves, successors, parents, attesting;
 static Limits unlimited[STEPS + 1];
-static Goal *goals;
-static int goal_count, goals_left, checks_pairs, keeps_graph;
+static int checks_pairs, keeps_graph;
 static int invariants[CLAIMS + 1], invariant_count, monitors[CLAIMS + 1], monitor_count;
 
 static Move *next_move(void) { return extend(&moves, sizeof(Move)); }
@@ -16,17 +15,6 @@ static int breaks(const int *claims, int count, uint32_t id, State *after, const
     for (int i = 0; i < count; i++)
         if (model_claim(claims[i], &here.state, after)) report(claims[i], id, 0, 0, move), broken = 1;
     return broken;
-}
-
-static void note_goals(const Move *move) {
-    for (Goal *goal = goals; goal < goals + goal_count; goal++) {
-        if (goal->reached || !goal->steps[move->step]) continue;
-        if (goal->by >= 0 && (is_by_table[move->step] || goal->by != move->by)) continue;
-        int64_t met = 1;
-        if (goal->when >= 0 && model_goal(goal->when, &here.state, &work.state, &met)) continue;
-        for (int at = 0; met && at < STATE_BYTES; at++) met = (work.bytes[at] & goal->mask[at]) == goal->value[at];
-        if (met) goal->reached = 1, goals_left--;
-    }
 }
 
 /* Seats in `stuck` have no move in scope. Do they have none at all? The table counts as seat 0. */
@@ -74,7 +62,7 @@ INLINE int expand(uint32_t id) {
             work.state = here.state;
             continue;
         }
-        if (goals_left) note_goals(move);
+        if (goals_left) note_goals(move, &here.state, &work.state);
         Successor next = {.edge_flags = is_anytime[move->step] ? ANYTIME_EDGE : 0};
         if (!seal(&next.root)) {
             if (enabled[CHAINS] && !next.edge_flags) PUSH(edges, uint32_t) = id;

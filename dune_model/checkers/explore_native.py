@@ -3,21 +3,16 @@
 import ctypes
 import time
 from functools import cache
-from pathlib import Path
-from typing import Any
 
+from dune_model.checkers.native_scenario import fired_steps, pack_goals, runtime, set_limits, structure
 from dune_model.checkers.paths import patience, trace_of
-from dune_model.compiler.c.functions import offsets
-from dune_model.compiler.c.memory import width
-from dune_model.compiler.c.module import argument_sorts
-from dune_model.compiler.c.native import Native, split_words
-from dune_model.compiler.layout import encode
+from dune_model.compiler.c.native import Native
 from dune_model.compiler.program import Program, compile_model
 from dune_model.spec import properties as built_in
 from dune_model.spec.judge import Judge
 from dune_model.spec.model import Model
 from dune_model.spec.properties import Property
-from dune_model.spec.scenario import Goal, Scenario, Scope
+from dune_model.spec.scenario import Scenario
 from dune_model.spec.steps import Move
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness, starts
 from dune_model.spec.walk import Trace, Walk
@@ -35,12 +30,7 @@ _u32, _u64 = ctypes.c_uint32, ctypes.c_uint64
 
 @cache
 def native_explorer(program: Program) -> Native:
-    parts = ("store.h", "findings.h", "pairs.h", "cycles.h", "explore.c")
-    return Native(program, "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in parts))
-
-
-def _structure(**fields: Any) -> Any:
-    return type("Structure", (ctypes.Structure,), {"_fields_": list(fields.items())})
+    return Native(program, runtime("store.h", "scenario.h", "findings.h", "pairs.h", "cycles.h", "explore.c"))
 
 
 def explore_native(model: Model, scenario: Scenario, properties: list[Property], budget: Budget) -> Survey:
@@ -60,15 +50,15 @@ class _Search:
         self.program, self.c = native.program, native.library
         self.numbered = [*self.program.claims, *_BUILT_IN]
         counts = ("states", "expanded", "transitions", "findings", "pruned", "paired")
-        self.counts = _structure(**dict.fromkeys(counts, _u64)).in_dll(self.c, "counts")
+        self.counts = structure(**dict.fromkeys(counts, _u64)).in_dll(self.c, "counts")
         self.roots: dict[int, Walk] = {}
 
     def run(self, walks: list[Walk]) -> None:
         c, survey, counts = self.c, self.survey, self.counts
         enabled = (ctypes.c_uint8 * len(self.numbered)).in_dll(c, "enabled")
         enabled[:] = [prop in survey.checked or prop is built_in.BOUNDS for prop in self.numbered]
-        self._set_limits(self.scenario.scope)
-        goals = self._goals(self.scenario.goals)
+        set_limits(self.native, self.scenario.scope)
+        goals = pack_goals(self.native, self.scenario.goals)
         packed = [self.native.memory.pack(self.program.layout.flatten(walk.here.position)) for walk in walks]
 
         began = time.perf_counter()
@@ -89,8 +79,7 @@ class _Search:
 
         survey.states, survey.transitions, survey.paired = (counts.states, counts.transitions, bool(counts.paired))
         survey.extent = f"{counts.expanded:,} of the {counts.states:,} states found were expanded"
-        fired = (ctypes.c_uint8 * len(self.program.steps)).in_dll(c, "fired")
-        survey.fired.update(code.step.name for code, flag in zip(self.program.steps, fired, strict=True) if flag)
+        survey.fired.update(fired_steps(self.native))
         survey.reached.update(goal.name for goal, its in zip(self.scenario.goals, goals, strict=True) if its.reached)
         self._collect()
 
@@ -119,46 +108,8 @@ class _Search:
                 return _STOPPED[status]
         return None
 
-    def _set_limits(self, scope: Scope) -> None:
-        module, seats = self.native.module, self.program.model.rules.seats.members
-        count = module.argument_words
-        kind = _structure(seats=_u64, most=ctypes.c_int64 * count, draws=_u64 * module.set_words * count)
-        all_limits = (kind * len(self.program.steps)).in_dll(self.c, "limits")
-        ctypes.memset(all_limits, 0, ctypes.sizeof(all_limits))
-        for code, limits in zip(self.program.steps, all_limits, strict=True):
-            step = code.step
-            if step.by_table:
-                limits.seats = int(scope.allows(step.action, None))
-            else:
-                limits.seats = sum(seat.bit for seat in seats if scope.allows(step.action, seat))
-            for parameter, at in zip(step.parameters, offsets(argument_sorts(code)), strict=False):
-                limits.most[at] = scope.highest(parameter.name, 2**62)
-                limits.draws[at][:] = split_words(scope.favoured(step, parameter), module.set_words)
-
-    def _goals(self, goals: tuple[Goal, ...]) -> Any:
-        program, memory, i32, u8 = self.program, self.native.memory, ctypes.c_int32, ctypes.c_uint8
-        kind = _structure(
-            by=i32,
-            when=i32,
-            reached=i32,
-            steps=u8 * (len(program.steps) + 1),
-            mask=u8 * memory.size,
-            value=u8 * memory.size,
-        )
-        packed = (kind * len(goals))()
-        for goal, its in zip(goals, packed, strict=True):
-            its.by, its.when = encode(goal.by), list(program.goals).index(goal.when) if goal.when else -1
-            its.steps[:-1] = [goal.action in (None, code.step.action) for code in program.steps]
-            for condition in goal.after:
-                cell, place = program.layout.locate(condition)
-                slot = memory.slots[cell.name]
-                start, value = slot.offset + place * width(cell), slot.to_bytes(encode(condition.value))
-                its.value[start : start + len(value)] = value
-                its.mask[start : start + len(value)] = value if cell.sort > 0 else b"\xff" * len(value)
-        return packed
-
     def _collect(self) -> None:
-        kind = _structure(found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type)
+        kind = structure(found=_u32, state=_u32, other=_u32, has_move=_u32, observer=_u64, move=self.native.move_type)
         for prop, finding in zip(self.numbered, (kind * len(self.numbered)).in_dll(self.c, "findings"), strict=True):
             if not finding.found:
                 continue

@@ -5,19 +5,13 @@ enum { BOUNDS = CLAIMS, DEADLOCK, LIVELOCK, CHAINS, TIMING, VIEWS, OPTIONS, RELE
 
 typedef struct { uint32_t found, state, other, has_move; uint64_t observer; Move move; } Finding;
 typedef struct { uint64_t states, expanded, transitions, findings, pruned, paired; } Counts;
-/* A step (unless `steps` rules it out), by a seat (or -1), after which `when` holds (or -1) and the
-   state has `value` under `mask`. */
-typedef struct { int32_t by, when, reached; uint8_t steps[STEPS + 1], mask[STATE_BYTES], value[STATE_BYTES]; } Goal;
 
 Finding findings[PROPERTIES];
 Counts counts;
-uint8_t enabled[PROPERTIES], fired[STEPS + 1];
-Limits limits[STEPS + 1];
+uint8_t enabled[PROPERTIES];
 
 static void report(int property, uint32_t state, uint32_t other, uint64_t observer, const Move *move) {
     if (!enabled[property] || findings[property].found) return;
     findings[property] = (Finding){1, state, other, move != 0, observer, move ? *move : (Move){0}};
     counts.findings++;
 }
-
-#define IS_REFUSAL(stop) ((stop) & 1)

@@ -11,6 +11,7 @@ from dune_model.spec.survey import Survey
 class Method(StrEnum):
     EXPLORE = "explore"
     FUZZ = "fuzz"
+    SIMULATE = "simulate"
     BMC = "bmc"
     PROVE = "prove"
     REPLAY = "replay"

@@ -1,6 +1,7 @@
 """Running the rules as plain Python. Every other back end must agree with this one."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from dune_model.spec.errors import Breach, Refused
@@ -13,6 +14,17 @@ from dune_model.spec.types import IntType, OptionalType, SetType, bounds_of, val
 
 #: A constant table is a plain tuple or dict, so a bad index in one raises a LookupError.
 BREACHES = (Breach, LookupError)
+
+
+#: A choice with more moves than this, such as a battle plan, is too large to list.
+MOST_LISTED = 5_000
+
+
+class Turn(NamedTuple):
+    """A step, and who would make it."""
+
+    step: Step
+    by: Symbol | None
 
 
 class Attempt(NamedTuple):
@@ -56,17 +68,34 @@ class Engine:
 
     def attempts(self, game: Any, scope: Scope = UNLIMITED) -> Iterator[Attempt]:
         """Try every move in scope that gets as far as a step's own guards."""
+        return self._attempts(game, self.turns(game, scope), scope)
+
+    def some_attempts(self, game: Any, scope: Scope, most: int = MOST_LISTED) -> Iterator[Attempt]:
+        """The first attempts at each step by each seat."""
+        for turn in self.turns(game, scope):
+            yield from islice(self._attempts(game, [turn], scope), most)
+
+    def can_list(self, game: Any, scope: Scope) -> bool:
+        moves = (args for step, by in self.turns(game, scope) for args in _arguments(game, step, by, scope, ()))
+        return next(islice(moves, MOST_LISTED, None), None) is None
+
+    def turns(self, game: Any, scope: Scope = UNLIMITED) -> list[Turn]:
         waiting = self.waiting(game)
-        turns = ((step, by) for step in self.offered(game).values() for by in self.actors(game, step, waiting))
-        return self._attempts(game, (turn for turn in turns if scope.allows(turn[0].action, turn[1])), scope)
+        turns = (Turn(step, by) for step in self.offered(game).values() for by in self.actors(game, step, waiting))
+        return [turn for turn in turns if scope.allows(turn.step.action, turn.by)]
+
+    def first_move(self, game: Any, turns: Iterable[Turn], scope: Scope = UNLIMITED) -> Attempt | None:
+        """The first move that goes on with the game, trying the smallest choices first."""
+        going_on = [turn for turn in turns if turn.step.kind is not Kind.ANYTIME]
+        attempts = self._attempts(game, sorted(going_on, key=lambda turn: len(turn.step.parameters)), scope)
+        return next((tried for tried in attempts if not isinstance(tried.error, Refused)), None)
 
     def can_go_on(self, game: Any, by: Symbol | None) -> bool:
         """Whether a seat that is waited for, or the table, has a move. Any-time actions do not count."""
-        steps = [s for s in self.offered(game).values() if s.kind is not Kind.ANYTIME and s.by_table == (by is None)]
-        turns = ((step, by) for step in sorted(steps, key=lambda step: len(step.parameters)))
-        return any(not isinstance(tried.error, Refused) for tried in self._attempts(game, turns, UNLIMITED))
+        turns = [Turn(step, by) for step in self.offered(game).values() if step.by_table == (by is None)]
+        return self.first_move(game, turns) is not None
 
-    def _attempts(self, game: Any, turns: Iterable[tuple[Step, Symbol | None]], scope: Scope) -> Iterator[Attempt]:
+    def _attempts(self, game: Any, turns: Iterable[Turn], scope: Scope) -> Iterator[Attempt]:
         scratch = None
         for step, by in turns:
             for args in _arguments(game, step, by, scope, ()):

@@ -41,6 +41,8 @@ class Survey:
     fired: set[str] = attrs.Factory(set)
     #: Whether two different states were ever paired. If not, a secrecy check saw nothing.
     paired: bool = False
+    #: A sampled game that did not end, in words.
+    stall: str | None = None
 
     def note(self, walk: Walk, probe: Move | None = None) -> None:
         for violation in walk.violations:

@@ -1,9 +1,11 @@
-"""A whole model as one C text, behind the small interface that the explorer is written against."""
+"""A whole model as one C text, behind the small interface that the checkers are written against."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from dune_model.compiler import ir
+from dune_model.compiler.bots import BotCode
+from dune_model.compiler.c.bots import orders
 from dune_model.compiler.c.functions import Writer, c_type, get_word, initialiser, offsets, put_word
 from dune_model.compiler.c.memory import Memory, Slot, words
 from dune_model.compiler.layout import cell_of, sort_of
@@ -20,7 +22,7 @@ def argument_sorts(code: StepCode) -> list[ir.Sort]:
 
 
 class Module:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, bots: BotCode | None = None) -> None:
         layout = program.layout
         if layout.seats > 64 or len(layout.kinds) > 255:
             raise ModelError("the native back end takes 64 seats and 255 kinds of frame: use --backend python")
@@ -28,7 +30,8 @@ class Module:
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
         writer = Writer(self.memory)
-        functions = [line for function in program.functions for line in writer.function(function)]
+        compiled = [*program.functions, *(bots.functions if bots else ())]
+        functions = [line for function in compiled for line in writer.function(function)]
         self.outcomes = {number: outcome for outcome, number in writer.outcomes.items()}
         cells = [*layout.cells.values(), *(cell for cells in layout.frames.values() for cell in cells)]
         widths = writer.set_widths | {words(cell.sort) for cell in cells}
@@ -46,6 +49,9 @@ class Module:
                 *functions,
                 *self._dispatch(),
                 *self._enumerate(),
+                *self._describe(),
+                f"#define HAS_BOTS {int(bots is not None)}",
+                *(orders(program, bots) if bots else ()),
                 (Path(__file__).parent / "probe.h").read_text(encoding="utf-8"),
             ]
         )
@@ -131,6 +137,35 @@ static Move *next_move(void);"""
             for name in ("public", "private", "views"):
                 yield f"#define model_{name} {getattr(observations, name).name}"
 
+    def _describe(self) -> Iterator[str]:
+        """The steps and their arguments as data, for a checker that draws moves instead of listing them."""
+        program, rules = self.program, self.program.model.rules
+        numbers = {code.step: number for number, code in enumerate(program.steps)}
+        yield f"#define SEATS {program.layout.seats}"
+        yield f"#define MOST_OFFERED {max([1, *map(len, rules.offered.values())])}"
+        yield f"#define MOST_ARGUMENTS {max([1, *(len(step.parameters) for step in rules.steps)])}"
+        yield """/* `at` is the argument's first word. None is not among the values from `low` to `high`. */
+typedef struct { int32_t at, words, is_set, is_amount, is_optional, has_options; int64_t low, high; } Argument;
+static const struct { int32_t count; Argument arguments[MOST_ARGUMENTS]; } signatures[STEPS + 1] = {"""
+        yield from (f"{{{len(code.options)}, {{{', '.join(_signature(code))}}}}}," for code in program.steps)
+        yield "};\nstatic const struct { int32_t count, steps[MOST_OFFERED]; } offered[] = { {0},"
+        for steps in rules.offered.values():
+            yield f"{{{len(steps)}, {{{', '.join(str(numbers[step]) for step in steps.values())}}}}},"
+        yield "};\n/* The options for one argument after those before it: a set's words, or a span's ends. */"
+        yield "static int model_options(State *s, const Move *m, int index, uint64_t *out) {"
+        yield "switch (m->step * MOST_ARGUMENTS + index) {"
+        for number, code in enumerate(program.steps):
+            for index, options in enumerate(code.options):
+                if options:
+                    results = [f"r{at}" for at in range(len(options.results))]
+                    passed = ["s", "m->by", *_arguments(code, index), *(f"&{name}" for name in results)]
+                    yield f"case {number} * MOST_ARGUMENTS + {index}: {{"
+                    yield f"{c_type(options.results[0])} {', '.join(results)};"
+                    yield f"int stop = {options.name}({', '.join(passed)}); if (stop) return stop;"
+                    yield from (put_word("out", at, options.results[0], name) for at, name in enumerate(results))
+                    yield "return 0; }"
+        yield "} return 0; }"
+
     def _enumerate(self) -> Iterator[str]:
         """Every move that passes the gate, within `limits`, in the order of spec/engine.py."""
         yield "static int model_moves(State *s, uint64_t seated, uint64_t waiting, const Limits *limits) {"
@@ -154,6 +189,15 @@ static Move *next_move(void);"""
 def _arguments(code: StepCode, count: int) -> list[str]:
     sorts = argument_sorts(code)[:count]
     return [get_word("m->words", at, sort) for sort, at in zip(sorts, offsets(sorts), strict=False)]
+
+
+def _signature(code: StepCode) -> Iterator[str]:
+    sorts = argument_sorts(code)
+    for parameter, sort, at in zip(code.step.parameters, sorts, offsets(sorts), strict=False):
+        kind = parameter.type
+        cell = cell_of("an argument", kind.inner if isinstance(kind, OptionalType) and kind.inner else kind)
+        flags = (sort > 0, isinstance(kind, IntType), isinstance(kind, OptionalType), parameter.options is not None)
+        yield f"{{{at}, {words(sort)}, {', '.join(str(int(flag)) for flag in flags)}, {cell.low}, {cell.high}}}"
 
 
 def _loops(code: StepCode, index: int) -> Iterator[str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from dune_model.compiler import ir
+from dune_model.compiler.bots import BotCode
 from dune_model.compiler.c.functions import offsets
 from dune_model.compiler.c.memory import words
 from dune_model.compiler.c.module import Module, argument_sorts
@@ -82,8 +83,8 @@ def split_words(number: int, count: int) -> list[int]:
 class Native:
     """A built model. `runtime` is C that is compiled with it, and must define `next_move`."""
 
-    def __init__(self, program: Program, runtime: str) -> None:
-        self.program, self.module = program, Module(program)
+    def __init__(self, program: Program, runtime: str, bots: BotCode | None = None) -> None:
+        self.program, self.module = program, Module(program, bots)
         self.memory = self.module.memory
         self.library = ctypes.CDLL(str(build(self.module.text + runtime)))
         self.numbers = {code.step: number for number, code in enumerate(program.steps)}

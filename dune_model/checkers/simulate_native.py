@@ -1,0 +1,85 @@
+"""Sampled games, in C."""
+
+import ctypes
+from functools import cache
+
+from dune_model.checkers.native_scenario import fired_steps, pack_goals, runtime, set_limits, structure
+from dune_model.checkers.playout import INTERJECTIONS, MOST_TRANSITIONS, Ending, Playout, Sitting
+from dune_model.compiler.bots import BotCode
+from dune_model.compiler.c.native import Native
+from dune_model.compiler.program import compile_model
+from dune_model.spec.bots import Bots
+from dune_model.spec.dice import Dice
+from dune_model.spec.judge import Judge, Position
+from dune_model.spec.model import Model
+from dune_model.spec.properties import BOUNDS, DEADLOCK
+from dune_model.spec.random_moves import TRIES, TRIES_FOR_CHANCE, draw_weights
+from dune_model.spec.scenario import Scenario
+from dune_model.spec.steps import Move
+from dune_model.spec.walk import Walk
+
+_MOST_PACKED = 1000
+
+
+@cache
+def native_simulator(model: Model, bots: Bots | None) -> Native:
+    numbers = {"TRIES": TRIES, "TRIES_FOR_CHANCE": TRIES_FOR_CHANCE, "INTERJECTIONS": INTERJECTIONS}
+    defines = "".join(f"#define {name} {number}\n" for name, number in numbers.items())
+    code = BotCode(model, bots) if bots else None
+    return Native(compile_model(model), defines + runtime("scenario.h", "simulate.c"), code)
+
+
+class NativeSimulator:
+    def __init__(
+        self, judge: Judge, scenario: Scenario, bots: Bots | None = None, most: int = MOST_TRANSITIONS
+    ) -> None:
+        self.native = native = native_simulator(judge.model, bots)
+        self.judge, self.scenario, self.rules = judge, scenario, judge.model.rules
+        self.fired: set[str] = set()
+        self.reached: set[str] = set()
+        self._numbered = [*native.program.claims, BOUNDS, DEADLOCK]
+        u64, i32, flags = ctypes.c_uint64, ctypes.c_int32, ctypes.c_uint8 * len(self._numbered)
+        self._game = structure(
+            **dict.fromkeys(("dice", "most", "transitions", "actions"), u64),
+            levels=i32 * len(self.rules.seats.members),
+            weights=i32 * (len(self.rules.steps) + 1),
+            enabled=flags,
+            broken=flags,
+        )(most=most)
+        self._game.enabled[:] = [prop in judge.properties for prop in self._numbered]
+        self._moves = (native.move_type * (most + 1))()
+        self._goals = pack_goals(native, scenario.goals)
+        self._packed: dict[Walk, bytes] = {}
+        #: The last state that was judged sound.
+        self.state = b""
+        set_limits(native, scenario.scope)
+
+    def pack(self, position: Position) -> bytes:
+        return self.native.memory.pack(self.native.program.layout.flatten(position))
+
+    def read(self, cell: str) -> int:
+        """One scalar of that state."""
+        slot = self.native.memory.slots[cell]
+        return int.from_bytes(self.state[slot.offset : slot.end], "little", signed=slot.cell.low < 0)
+
+    def moves(self) -> list[Move]:
+        return [self.native.to_move(move) for move in self._moves[: self._game.transitions]]
+
+    def play(self, sitting: Sitting) -> Playout:
+        game, dice = self._game, Dice(*sitting.seed)
+        game.weights[:-1] = list(draw_weights(self.rules, dice).values())
+        game.levels[:] = [sitting.levels.get(seat, -1) for seat in self.rules.seats.members]
+        game.broken[:] = [0] * len(self._numbered)
+        game.dice, game.transitions, game.actions = dice.state, 0, 0
+        start = self._packed.get(sitting.start) or self.pack(sitting.start.here.position)
+        if len(self._packed) < _MOST_PACKED:
+            self._packed[sitting.start] = start
+        state = ctypes.create_string_buffer(start, len(start))
+        ending = self.native.library.simulate(ctypes.byref(game), state, self._moves, self._goals, len(self._goals))
+        if ending >= len(Ending):
+            raise OverflowError("a number outgrew 64 bits")
+        self.state = state.raw
+        self.fired |= fired_steps(self.native)
+        self.reached |= {goal.name for goal, its in zip(self.scenario.goals, self._goals, strict=True) if its.reached}
+        broken = tuple(prop for prop, flag in zip(self._numbered, game.broken, strict=True) if flag)
+        return Playout(Ending(ending), game.transitions, game.actions, broken)

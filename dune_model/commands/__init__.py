@@ -1,0 +1,1 @@
+"""The commands of `dune-model` (docs/commands.md)."""

@@ -1,0 +1,166 @@
+"""`check` and `prove`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dune_model import catalog, terminal
+from dune_model.checkers.result import Method, exit_status
+from dune_model.commands.options import (
+    Backend,
+    FailFast,
+    Faults,
+    Json,
+    Junit,
+    ModelName,
+    Out,
+    Preset,
+    Rulings,
+    Seconds,
+    Seed,
+    Settings,
+    Skips,
+    Texts,
+    Workers,
+    deadline_after,
+    is_native,
+    numbers,
+    option,
+    pairs,
+    read_faults,
+    write_reports,
+)
+from dune_model.jobs import cores
+from dune_model.play.schedule import SAMPLERS, WHOLE_GAMES, whole_games
+from dune_model.request import SEARCHES, Request
+from dune_model.spec.codec import normal, pick
+from dune_model.spec.errors import InputError
+from dune_model.spec.files import check_writable
+from dune_model.spec.properties import Family
+from dune_model.spec.scenario import Scenario
+
+
+def check(
+    scenarios: Annotated[
+        Texts, typer.Argument(help="Bundled names, whole-games, TOML files or saves. The default: the first two.")
+    ] = None,
+    method: Annotated[
+        Texts,
+        option("--method", "NAME", "explore, simulate, fuzz, bmc or prove. Repeatable. Default: all but prove."),
+    ] = None,
+    backend: Backend = None,
+    model: ModelName = catalog.DUNE,
+    ruling: Rulings = None,
+    preset: Preset = None,
+    fault: Faults = None,
+    skip: Skips = None,
+    settings: Settings = None,
+    budget: Seconds = None,
+    memory: Annotated[
+        int | None, option("--memory", "MB", "For stored states. The default is half the machine's.", min=1)
+    ] = None,
+    examples: Annotated[
+        int | None, option("--examples", "N", "Games for each Hypothesis machine and scenario.", min=1)
+    ] = None,
+    games: Annotated[int | None, option("--games", "N", "For the simulator, in each scenario.", min=1)] = None,
+    fail_fast: FailFast = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    out: Out = Path("found"),
+    json_file: Json = None,
+    junit: Junit = None,
+) -> None:
+    """Search scenarios for violations: the gate."""
+    began, deadline = time.time(), deadline_after(budget)
+    check_writable(files=[json_file, junit], folder=out)
+    known = [one.value for one in (*SEARCHES, Method.PROVE)]
+    methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or ())) or SEARCHES
+    subject = catalog.load(model, read_faults(fault))
+    rulings = subject.rulings(pairs("--ruling", ruling), preset)
+    request = Request(
+        subject,
+        _scenarios(subject, scenarios or [], methods, rulings, numbers(settings)),
+        methods,
+        rulings,
+        frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
+        native=is_native(backend, Method.EXPLORE in methods or Method.SIMULATE in methods),
+        is_whole_gate=not scenarios and subject.model.name == catalog.DUNE,
+        seed=seed,
+        # Beside the explorer, Hypothesis only has to cover what that cannot: refusals and reloads.
+        examples=examples or (8 if Method.EXPLORE in methods else 60),
+        games=games,
+        workers=workers or cores(),
+        deadline=deadline,
+        memory=memory and memory * 1_000_000,
+        fail_fast=fail_fast,
+        out=out,
+    )
+    # Z3 and Hypothesis take a while to load, and the other commands need neither.
+    from dune_model import gate
+
+    with terminal.progress() as show:
+        results = gate.check(request, show)
+    status = exit_status(results)
+    terminal.show_searches(results, subject.model)
+    terminal.show_problems(results, subject.model)
+    terminal.show_summary(
+        results, subject.model, status, seed if set(SAMPLERS) & set(methods) else None, time.time() - began
+    )
+    write_reports(results, subject.model, rulings, subject.faults, seed, json_file, junit)
+    raise typer.Exit(status)
+
+
+def prove(
+    model: ModelName = catalog.DUNE,
+    ruling: Rulings = None,
+    preset: Preset = None,
+    fault: Faults = None,
+    skip: Skips = None,
+    settings: Settings = None,
+    budget: Seconds = None,
+    fail_fast: FailFast = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    out: Out = Path("found"),
+    json_file: Json = None,
+    junit: Junit = None,
+) -> None:
+    """Prove the properties by induction over every rule."""
+    check(
+        method=[Method.PROVE.value],
+        model=model,
+        ruling=ruling,
+        preset=preset,
+        fault=fault,
+        skip=skip,
+        settings=settings,
+        budget=budget,
+        fail_fast=fail_fast,
+        seed=seed,
+        workers=workers,
+        out=out,
+        json_file=json_file,
+        junit=junit,
+    )
+
+
+def _scenarios(
+    subject: catalog.Subject,
+    names: list[str],
+    methods: tuple[Method, ...],
+    rulings: dict[str, str],
+    settings: dict[str, int],
+) -> list[Scenario]:
+    if subject.model.name != catalog.DUNE:
+        return subject.scenarios(names, rulings, settings)
+    others = [name for name in names if normal(name) != WHOLE_GAMES]
+    is_named, is_sampled = len(others) < len(names), bool(set(SAMPLERS) & set(methods))
+    if is_named and not is_sampled:
+        raise InputError(f"{WHOLE_GAMES} are too large for this method: use --method simulate or fuzz")
+    if is_named and settings and not others:
+        raise InputError(f"--set: {WHOLE_GAMES} have no limits to set")
+    # They take longest, so they start first.
+    found = [whole_games(rulings)] if is_sampled and (is_named or not names) else []
+    return found + (subject.scenarios(others, rulings, settings) if others or not names else [])

@@ -1,0 +1,84 @@
+"""`replay` and `shrink`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dune_model import terminal
+from dune_model.checkers.result import Method, Result, Verdict, exit_status
+from dune_model.commands.options import (
+    Faults,
+    Json,
+    Junit,
+    Out,
+    Preset,
+    Rulings,
+    Seconds,
+    deadline_after,
+    pairs,
+    read_faults,
+    write_reports,
+)
+from dune_model.counterexamples.fixture import read_fixture
+from dune_model.findings import keep, replay_fixture
+from dune_model.spec.files import check_writable
+from dune_model.spec.model import Model
+
+Clean = Annotated[bool, typer.Option("--clean", help="Leave out the fixture's own faults and rulings.")]
+
+
+def replay(
+    fixtures: Annotated[list[Path], typer.Argument(help="Fixture files.")],
+    ruling: Rulings = None,
+    preset: Preset = None,
+    fault: Faults = None,
+    clean: Clean = False,
+    json_file: Json = None,
+    junit: Junit = None,
+) -> None:
+    """Tell a fixture's story. Exit 1 if it still violates, 0 if it is fixed, 3 if a step no longer applies."""
+    check_writable(files=[json_file, junit])
+    rulings, faults = pairs("--ruling", ruling), read_faults(fault)
+    replays = [
+        replay_fixture(read_fixture(path), faults=faults, rulings=rulings, preset=preset, clean=clean)
+        for path in fixtures
+    ]
+    for one in replays:
+        _show_replay(one.result, one.setting.model)
+    results, first = [one.result for one in replays], replays[0]
+    write_reports(results, first.setting.model, dict(first.setting.rulings), first.faults, 0, json_file, junit)
+    raise typer.Exit(exit_status(results))
+
+
+def _show_replay(result: Result, model: Model) -> None:
+    if result.verdict is Verdict.VIOLATED:
+        terminal.show_finding(result, model)
+        terminal.say()
+    else:
+        terminal.say(
+            f"{'UNDECIDED' if result.verdict is Verdict.UNDECIDED else 'FIXED'}  {result.fixture}: {result.detail}"
+        )
+
+
+def shrink(
+    trace: Annotated[Path, typer.Argument(help="A trace in the fixture format. It need not name a property.")],
+    ruling: Rulings = None,
+    preset: Preset = None,
+    fault: Faults = None,
+    budget: Seconds = None,
+    out: Out = Path("found"),
+    json_file: Json = None,
+) -> None:
+    """Shrink a failing trace into a fixture. The exit status is that of replay."""
+    check_writable(files=[json_file], folder=out)
+    deadline, fixture = deadline_after(budget), read_fixture(trace)
+    one = replay_fixture(fixture, faults=read_faults(fault), rulings=pairs("--ruling", ruling), preset=preset)
+    result = one.result
+    if one.finding:
+        result = keep(one.setting, one.finding, fixture.scenario, Method.REPLAY, one.faults, out, deadline)
+    _show_replay(result, one.setting.model)
+    if one.finding:
+        terminal.say(f"Shrunk from {one.finding.actions} player actions to {result.steps}: {result.fixture}")
+    write_reports([result], one.setting.model, dict(one.setting.rulings), one.faults, 0, json_file, None)
+    raise typer.Exit(exit_status([result]))

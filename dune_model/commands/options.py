@@ -1,0 +1,91 @@
+"""The options that commands share, and reading them."""
+
+import math
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dune_model import catalog, terminal
+from dune_model.checkers.result import Result
+from dune_model.compiler.c.native import find_compiler
+from dune_model.counterexamples.fault import Fault, read_fault
+from dune_model.reports import json_report, junit_report
+from dune_model.spec.codec import pick
+from dune_model.spec.errors import InputError
+from dune_model.spec.files import write_text
+from dune_model.spec.model import Model
+
+
+def option(name: str, metavar: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False, **more)
+
+
+Texts = list[str] | None
+ModelName = Annotated[str, option("--model", "NAME", f"One of {', '.join(catalog.MODELS)}.")]
+Backend = Annotated[str | None, option("--backend", "native|python", "The default is native, given a C compiler.")]
+Rulings = Annotated[Texts, option("--ruling", "NAME=VALUE", "Choose an alternative. Repeatable.")]
+Preset = Annotated[str | None, option("--preset", "NAME", "`source`: the rulings of the source documents.")]
+Faults = Annotated[Texts, option("--fault", "NAME|FILE", "Seed a fault in the rules. Repeatable.")]
+Skips = Annotated[Texts, option("--skip", "FAMILY", "Leave out a family of properties. Repeatable.")]
+Settings = Annotated[Texts, option("--set", "NAME=NUMBER", "lots, max-bid or depth; a sample's managers or players.")]
+Seconds = Annotated[float | None, option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")]
+FailFast = Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")]
+Seed = Annotated[int, option("--seed", "N", "For random play and Hypothesis. The default is 0.")]
+Workers = Annotated[int | None, option("--workers", "N", "Processes. The default is one a core.", min=1)]
+Out = Annotated[Path, option("--out", "DIR", "Where fixtures go. The default is found/.")]
+Json = Annotated[Path | None, option("--json", "FILE", "Write a JSON report.")]
+Junit = Annotated[Path | None, option("--junit", "FILE", "Write a JUnit report.")]
+
+
+def pairs(flag: str, texts: Texts) -> dict[str, str]:
+    for text in texts or ():
+        if "=" not in text:
+            raise InputError(f"{flag} takes NAME=VALUE, not {text!r}")
+    return {name: item for name, _, item in (text.partition("=") for text in texts or ())}
+
+
+def numbers(texts: Texts) -> dict[str, int]:
+    found = {}
+    for name, text in pairs("--set", texts).items():
+        try:
+            found[name] = int(text)
+        except ValueError:
+            raise InputError(f"--set: {name} takes a whole number, not {text!r}") from None
+    return found
+
+
+def read_faults(names: Texts) -> tuple[Fault, ...]:
+    return tuple(dict.fromkeys(map(read_fault, names or ())))
+
+
+def deadline_after(budget: float | None) -> float | None:
+    if budget is not None and not (math.isfinite(budget) and budget >= 0):
+        raise InputError(f"--budget takes a number of seconds, not {budget}")
+    return None if budget is None else time.time() + budget
+
+
+def is_native(backend: str | None, is_needed: bool = True) -> bool:
+    chosen = backend and pick("back end", backend, ["native", "python"])
+    if chosen == "python" or not is_needed or find_compiler():
+        return chosen != "python" and bool(find_compiler())
+    if chosen:
+        raise InputError("--backend native needs a C compiler: install one, or set CC")
+    terminal.say("There is no C compiler, so the rules run in Python, which is much slower.", error=True)
+    return False
+
+
+def write_reports(
+    results: list[Result],
+    model: Model,
+    rulings: dict[str, str],
+    faults: tuple[Fault, ...],
+    seed: int,
+    json_file: Path | None,
+    junit: Path | None,
+) -> None:
+    if json_file:
+        write_text(json_file, json_report(results, model, rulings, [fault.name for fault in faults], seed))
+    if junit:
+        write_text(junit, junit_report(results))

@@ -1,0 +1,118 @@
+"""`play`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from dune_model import catalog, terminal
+from dune_model.commands.options import (
+    Backend,
+    FailFast,
+    Faults,
+    Json,
+    Out,
+    Preset,
+    Rulings,
+    Seconds,
+    Seed,
+    Texts,
+    Workers,
+    deadline_after,
+    is_native,
+    option,
+    pairs,
+    read_faults,
+)
+from dune_model.jobs import cores
+from dune_model.play.schedule import GAME_LEVELS, PLAYERS, RANDOM, Level, Schedule, bots_of
+from dune_model.play.series import Series, play_series
+from dune_model.reports import FORMAT
+from dune_model.request import Request
+from dune_model.spec.codec import pick
+from dune_model.spec.errors import InputError
+from dune_model.spec.files import check_writable, write_text
+
+_GAMES_A_REPLAY = 1000
+
+
+def play(
+    games: Annotated[int, option("--games", "N", "The default is 100.", min=1)] = 100,
+    players: Annotated[
+        int | None, option("--players", "P", "The default is 2 to 6 in turn.", min=PLAYERS[0], max=PLAYERS[-1])
+    ] = None,
+    factions: Annotated[str, option("--factions", "base|all", "Only the base factions have rules.")] = "base",
+    game: Annotated[str | None, option("--game", "basic|advanced", "The default is both in turn.")] = None,
+    bot: Annotated[Texts, option("--bot", "LEVEL", "A level, or `random`. Repeatable. The default: all four.")] = None,
+    replays: Annotated[
+        int | None, option("--replays", "N", "Games to play again in Python. The default is one in 1,000.", min=0)
+    ] = None,
+    backend: Backend = None,
+    ruling: Rulings = None,
+    preset: Preset = None,
+    fault: Faults = None,
+    budget: Seconds = None,
+    fail_fast: FailFast = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    out: Out = Path("found"),
+    json_file: Json = None,
+) -> None:
+    """Play whole games between bots, with every invariant and monitor on."""
+    deadline = deadline_after(budget)
+    check_writable(files=[json_file], folder=out)
+    if pick("set of factions", factions, ["base", "all"]) == "all":
+        raise InputError("--factions all: the expansion factions have no rules for whole games; use --factions base")
+    game_levels = (pick("game", game, GAME_LEVELS),) if game else GAME_LEVELS
+    subject = catalog.load(catalog.DUNE, read_faults(fault))
+    request = Request(
+        subject,
+        [],
+        rulings=subject.rulings(pairs("--ruling", ruling), preset),
+        native=is_native(backend),
+        seed=seed,
+        workers=workers or cores(),
+        deadline=deadline,
+        fail_fast=fail_fast,
+        out=out,
+    )
+    schedule = Schedule(request, (_line_up(subject, bot),), (players,) if players else PLAYERS, game_levels)
+    with terminal.progress() as show:
+        series = play_series(schedule, games, -(-games // _GAMES_A_REPLAY) if replays is None else replays, show)
+    unfired = [step.name for step in subject.model.rules.steps if step.name not in series.tally.fired]
+    _show(series, request, games, unfired)
+    if json_file:
+        report = {"format": FORMAT, "seed": seed} | series.figures()
+        report["rulings"] = {one.name: one.under(request.rulings) for one in subject.model.rulings}
+        report["faults"] = [one.name for one in subject.faults]
+        report["unfired"] = unfired
+        report["mishaps"] = [attrs.asdict(one) for one in series.tally.mishaps]
+        report["results"] = [attrs.asdict(one) for one in series.results]
+        write_text(json_file, json.dumps(report, indent=1) + "\n")
+    raise typer.Exit(series.status)
+
+
+def _line_up(subject: catalog.Subject, names: Texts) -> tuple[Level, ...]:
+    bots = bots_of(subject)
+    levels: dict[str, Level] = {name: number for number, name in enumerate(bots.levels if bots else ())}
+    chosen = [(levels | {"random": RANDOM})[pick("bot level", name, [*levels, "random"])] for name in names or ()]
+    return tuple(chosen or levels.values()) or (RANDOM,)
+
+
+def _show(series: Series, request: Request, wanted: int, unfired: list[str]) -> None:
+    figures = series.figures()
+    terminal.say(
+        "{finished:,} of {games:,} games finished, in {actions:,} actions: {refused:,} refusals, "
+        "{stalled:,} stalls, {violated:,} broken games.".format(**figures)
+    )
+    terminal.say("Identical in plain Python: {replayed:,} of them, through {reloads:,} reloads.".format(**figures))
+    if unfired and figures["games"]:
+        terminal.say(f"Never fired: {', '.join(unfired)}.")
+    terminal.show_problems(series.results, request.subject.model)
+    for mishap in series.tally.mishaps:
+        terminal.say(f"\nVIOLATED  {mishap.what}\nThe position: {mishap.save}")
+    if series.cut_off:
+        terminal.say(f"\nUNDECIDED  {series.cut_off}: {wanted:,} games and their replays were not all played")
+    terminal.say(f"\n{terminal.OUTCOMES[series.status]}  (seed {request.seed}, {series.seconds:.0f} s)")

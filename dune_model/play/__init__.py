@@ -1,0 +1,1 @@
+"""Whole games of Dune, by bots and at random."""

@@ -1,0 +1,85 @@
+"""Who sits down to each whole game. A game depends on the seed and its own number, and on nothing else."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from dune_model.catalog import Subject
+from dune_model.checkers.playout import Simulator, Sitting
+from dune_model.checkers.result import Method
+from dune_model.checkers.simulate import is_simulated
+from dune_model.checkers.simulate_native import NativeSimulator
+from dune_model.checkers.simulate_python import PythonSimulator
+from dune_model.request import Request
+from dune_model.spec.bots import Bots
+from dune_model.spec.codec import parse_symbol
+from dune_model.spec.dice import Dice
+from dune_model.spec.errors import InputError
+from dune_model.spec.judge import Judge
+from dune_model.spec.scenario import UNLIMITED, Scenario
+from dune_model.spec.walk import Walk
+
+WHOLE_GAMES = "whole-games"
+#: The methods that can search them.
+SAMPLERS = (Method.SIMULATE, Method.FUZZ)
+BASE_FACTIONS = ("atreides", "bene-gesserit", "emperor", "fremen", "guild", "harkonnen")
+PLAYERS = (2, 3, 4, 5, 6)
+GAME_LEVELS = ("basic", "advanced")
+_DOTS = (1, 4, 7, 10, 13, 16)
+#: A seat that no bot takes.
+RANDOM = None
+Level = int | None
+
+
+def bots_of(subject: Subject) -> Bots | None:
+    bots: Bots | None = getattr(subject.module, "BOTS", None)
+    return bots
+
+
+def whole_games(rulings: Mapping[str, str]) -> Scenario:
+    """It lists no set-ups: a schedule makes one for each game."""
+    return Scenario(WHOLE_GAMES, (), rulings=dict(rulings), limits=("2 to 6 base factions", "Basic and Advanced"))
+
+
+def is_whole_games(scenario: Scenario) -> bool:
+    return not scenario.setups
+
+
+@attrs.frozen
+class Schedule:
+    request: Request
+    #: Games take these in turn. Each seat's player is drawn from the one that its game took.
+    line_ups: tuple[tuple[Level, ...], ...]
+    players: tuple[int, ...] = PLAYERS
+    game_levels: tuple[str, ...] = GAME_LEVELS
+
+    @property
+    def scenario(self) -> Scenario:
+        return whole_games(self.request.rulings)
+
+    @property
+    def judge(self) -> Judge:
+        return Judge(self.request.subject.model, filter(is_simulated, self.request.properties))
+
+    def simulator(self) -> Simulator:
+        kind = NativeSimulator if self.request.native else PythonSimulator
+        return kind(self.judge, self.scenario, bots_of(self.request.subject))
+
+    def sitting(self, number: int) -> Sitting:
+        model, dice = self.request.subject.model, Dice(self.request.seed, number, 0)
+        factions = dice.sample(BASE_FACTIONS, self.players[number % len(self.players)])
+        setup: dict[str, Any] = {
+            "factions": factions,
+            "game": self.game_levels[number // len(self.players) % len(self.game_levels)],
+            "phase": "setup",
+            "dots": sorted(dice.sample(_DOTS, len(factions))),
+        }
+        try:
+            setup = model.normalise(setup)
+        except InputError:  # The rules begin at Bidding.
+            setup = model.normalise({key: setup[key] for key in ("factions", "game")})
+        line_up = self.line_ups[number // (len(self.players) * len(self.game_levels)) % len(self.line_ups)]
+        drawn = {parse_symbol(model.rules.seats.symbol, name): dice.choice(line_up) for name in factions}
+        start = Walk(Judge(model, []), setup, self.request.rulings, UNLIMITED)
+        return Sitting(start, (self.request.seed, number), {seat: n for seat, n in drawn.items() if n is not None})
