@@ -1,9 +1,13 @@
-"""Nothing is created, lost or put where it cannot be (GEN-3)."""
+"""No card is created, lost or put where it cannot be (GEN-3)."""
 
 from dune_model.game.cards.semuta import SemutaChoice
-from dune_model.game.components import HAND_LIMIT, Cards, Faction
+from dune_model.game.choices import NO_PLAN, just
+from dune_model.game.components import HAND_LIMIT, HARKONNEN, Card, Cards, Faction
 from dune_model.game.deck import Drawing
 from dune_model.game.discards import FreshDiscard
+from dune_model.game.factions.harkonnen import Swapping
+from dune_model.game.geography import SpiceCards
+from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.pending import CLAIMS
@@ -22,6 +26,7 @@ def together(so_far: Cards, more: Cards) -> Cards:
 def cards_in_one_place(game: Game) -> None:
     """Each card of the game is in exactly one place."""
     seen = together(together(game.deck.middle, game.discard), on_auction(game))
+    seen = together(together(seen, game.out_of_game), just(game.traffic.rate_card))
     for faction in Faction:
         seen = together(seen, game.hands[faction])
     for card in game.deck.top:
@@ -34,9 +39,11 @@ def cards_in_one_place(game: Game) -> None:
 
 @always
 def hands_within_limits(game: Game) -> None:
-    """No hand is over its limit (GEN-4)."""
+    """No hand is over its limit (GEN-4), but for the cards that Harkonnen is about to give back (HAR-6)."""
+    borrowed = game.stack.top(Swapping).taken if game.stack.top_is(Swapping) else 0
     for faction in Faction:
-        claim(len(game.hands[faction]) <= HAND_LIMIT[faction], "a hand is over its limit")
+        limit = HAND_LIMIT[faction] + (borrowed if faction is HARKONNEN else 0)
+        claim(len(game.hands[faction]) <= limit, "a hand is over its limit")
 
 
 @always
@@ -48,15 +55,36 @@ def reservations_match_frames(game: Game) -> None:
         claims = CLAIMS.of(game.stack, faction)
         claim(claims.distinct, "two frames own one card")
         claim(claims.cards == game.reserved[faction], "the reserved cards are not those that frames own")
-        claim(claims.cards <= game.hands[faction], "a reserved card has left its hand")
+        if faction is HARKONNEN or HARKONNEN not in game.special_karama_used:  # KULL-9
+            claim(claims.cards <= game.hands[faction], "a reserved card has left its hand")
 
 
 @always
 def temporary_zones_end_empty(game: Game) -> None:
-    """No lot, frame or declaration outlives the phase."""
+    """No lot, plan, frame or declaration outlives its phase."""
     if game.phase is not Phase.BIDDING:
         claim(game.lot is None and not game.row, "a card is left on auction after Bidding")
-        claim(not game.stack and not game.kull_declared, "the phase ended over a live frame")
+    claim(not (game.stack and (game.paused or game.winners)), "play stopped over a live frame")
+    if game.stack and not game.stack.top_is(PhaseOpens):
+        return
+    claim(not game.kull_declared and game.patronage == 0, "a declaration has outlived its phase")
+    claim(game.traffic.rate_card is None and game.traffic.fee == 0, "a shipment has outlived its phase")
+    claim(not game.battle.sides and not game.battle.played and not game.promises, "a battle has outlived its phase")
+    claim(not game.blow.aside and not game.blow.rides.held() and not game.blow.nexus_due, "a worm is left over")
+    for faction in Faction:
+        claim(game.plans[faction] == NO_PLAN and game.pledged[faction] == 0, "a plan or a pledge is left over")
+
+
+@always
+def spice_cards_in_one_place(game: Game) -> None:
+    """Each spice card is in the deck, discarded or set aside."""
+    blow = game.blow
+    claim(
+        not (blow.deck & blow.discards | blow.deck & blow.aside | blow.discards & blow.aside),
+        "a spice card is in two places",
+    )
+    claim(blow.deck | blow.discards | blow.aside == SpiceCards.all(), "a spice card has vanished")
+    claim(game.next_spice is None or game.next_spice in blow.deck, "the top spice card is not in the deck")
 
 
 def fresh_batch(game: Game) -> Cards:
@@ -75,8 +103,19 @@ def cards_move_lawfully(before: Game, after: Game) -> None:
     claim(in_deck(after) <= deck | row | lot | drawn, "a card entered the deck without being unsold or reshuffled")
     claim(in_row(after) <= row | drawn, "a card entered the row without being drawn")
     claim(on_auction(after) <= row | lot, "a lot did not come from the row")
-    claim(after.discard <= before.discard | in_hands(before), "a card was discarded from outside every hand")
+    rate_card = just(before.traffic.rate_card)
+    held = in_hands(before)
+    claim(after.discard <= before.discard | held | rate_card, "a card was discarded from outside every hand")
+    claim(just(after.traffic.rate_card) <= held | rate_card, "a rate card was played from outside every hand")
+    claim(before.out_of_game <= after.out_of_game, "a card came back into the game")
+    claim(after.out_of_game - before.out_of_game <= held & Cards.of(Card.FAMILY_ATOMICS), "a card left the game")
     within_reach = lot | drawn | fresh_batch(before)
     for faction in Faction:
         gained = after.hands[faction] - before.hands[faction]
+        if faction is before.traffic.rate_by:
+            gained -= rate_card
+        if before.stack.top_is(Swapping):
+            victim = before.stack.top(Swapping).victim
+            if faction in (HARKONNEN, victim):
+                gained -= before.hands[HARKONNEN] | before.hands[victim]
         claim(gained <= within_reach, "a hand gained a card that was not the lot, a draw or a fresh discard")

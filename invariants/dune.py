@@ -8,14 +8,14 @@ from dune_model.game.rulings import RULINGS, make_rulings
 from dune_model.game.scenario_files import read_scenario
 from dune_model.game.setups import normalise, simpler, start
 from dune_model.game.state import Game
-from dune_model.invariants import conservation, exactly_once, goals, lemmas, progress, rule_claims
+from dune_model.invariants import conservation, exactly_once, goals, lemmas, pieces, progress, rule_claims
 from dune_model.invariants.secrecy import POLICY
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, exactly_once, goals, lemmas, progress, rule_claims)
+CLAIMS = (conservation, pieces, exactly_once, goals, lemmas, progress, rule_claims)
 
 
 def secret(first: Game, second: Game) -> str | None:
@@ -26,6 +26,8 @@ def secret(first: Game, second: Game) -> str | None:
     secrets = [f"whether {faction} holds {either(one, other)}" for faction, one, other in hands if one != other]
     secrets += [f"how much spice {one} has" for one in Faction if first.spice[one] != second.spice[one]]
     secrets += [f"whether the lot is {first.lot} or {second.lot}"] if first.lot is not second.lot else []
+    secrets += [f"which traitors {one} holds" for one in Faction if first.traitors[one] != second.traitors[one]]
+    secrets += ["what Bene Gesserit predicted"] if first.prediction != second.prediction else []
     return secrets[0] if len(secrets) == 1 and first.discard == second.discard else None
 
 

@@ -1,14 +1,20 @@
 """Moments that scenarios name as `reach` goals, to show that they test what they are meant to."""
 
+from dune_model.game.alliances import AllianceChanged
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.components import KULL_WAHAD, Faction
 from dune_model.game.discards import FreshDiscard
-from dune_model.game.events import KaramaSpent, KullStood, NothingToDraw, Paid, Peeked, SemutaPlayed, Use
-from dune_model.game.factions.harkonnen import BonusDraw
+from dune_model.game.events import KaramaSpent, KullStood, NothingToDraw, Peeked, PowerUsed, SemutaPlayed
+from dune_model.game.factions.harkonnen import BonusDraw, Swapping
+from dune_model.game.forces import ForcesLost
+from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.battle_result import Outcome
+from dune_model.game.phases.mentat_pause import GameWon, Way
+from dune_model.game.phases.worms import WormStruck
 from dune_model.game.state import Game, Phase
-from dune_model.invariants.exactly_once import was_cancelled
-from dune_model.invariants.terms import SPECIFICATION, has_free_slot
+from dune_model.game.uses import SPECIAL, Use
+from dune_model.invariants.terms import SPECIFICATION, has_free_slot, phase_ends, was_cancelled
 from dune_model.spec import Log
 
 sometimes = SPECIFICATION.sometimes
@@ -18,13 +24,17 @@ def spent_on(log: Log, use: Use) -> bool:
     return any(spent.use is use for spent in log.of(KaramaSpent))
 
 
+def charged(log: Log, charge: Charge) -> bool:
+    return any(paid.charge is charge for paid in log.of(Paid))
+
+
 def kull_stands_on(before: Game, log: Log, use: Use) -> bool:
     return kull_stands(log) and before.stack.parent(KaramaAttempt).use is use
 
 
 @sometimes
-def bidding_ends(after: Game) -> bool:
-    return after.phase is not Phase.BIDDING
+def bidding_ends(before: Game, after: Game) -> bool:
+    return before.phase is Phase.BIDDING and phase_ends(before, after)
 
 
 @sometimes
@@ -49,7 +59,7 @@ def nothing_to_draw(log: Log) -> bool:
 
 @sometimes
 def emperor_paid(log: Log) -> bool:
-    return any(paid.payee is Faction.EMPEROR for paid in log.of(Paid))
+    return any(paid.payee is Faction.EMPEROR and paid.charge is Charge.LOT for paid in log.of(Paid))
 
 
 @sometimes
@@ -134,7 +144,7 @@ def declared_kull_cashed_in(before: Game, after: Game) -> bool:
 
 @sometimes
 def cash_in_paid(log: Log) -> bool:
-    return any(paid.payer is None for paid in log.of(Paid))
+    return charged(log, Charge.CASH_IN)
 
 
 @sometimes
@@ -147,3 +157,90 @@ def semuta_takes_kull(before: Game, after: Game) -> bool:
     return any(KULL_WAHAD in before.discard & after.hands[seat] for seat in after.table.seated) and (
         before.stack.top_is(FreshDiscard) or before.stack.top_is(SemutaChoice)
     )
+
+
+@sometimes
+def phase_is_over(before: Game, after: Game) -> bool:
+    return phase_ends(before, after)
+
+
+@sometimes
+def special_karama_works(log: Log) -> bool:
+    return any(True for _ in log.of(PowerUsed))
+
+
+@sometimes
+def kull_stops_special_karama(before: Game, log: Log) -> bool:
+    return kull_stands(log) and before.stack.parent(KaramaAttempt).use in SPECIAL
+
+
+@sometimes
+def pending_karama_taken(before: Game, after: Game) -> bool:
+    return before.stack.top_is(Swapping) and any(
+        after.reserved[seat] - after.hands[seat] for seat in after.table.seated
+    )
+
+
+@sometimes
+def ally_pays(log: Log) -> bool:
+    return charged(log, Charge.ALLY_SHARE)
+
+
+@sometimes
+def bribe_collected(log: Log) -> bool:
+    return charged(log, Charge.ESCROW)
+
+
+@sometimes
+def spice_harvested(log: Log) -> bool:
+    return charged(log, Charge.HARVEST)
+
+
+@sometimes
+def bounty_paid(log: Log) -> bool:
+    return charged(log, Charge.BOUNTY)
+
+
+@sometimes
+def guild_paid(log: Log) -> bool:
+    return any(paid.payee is Faction.GUILD and paid.charge is Charge.FEE for paid in log.of(Paid))
+
+
+@sometimes
+def rate_card_returned(before: Game, after: Game) -> bool:
+    return any(before.traffic.rate_card in after.hands[seat] for seat in after.table.seated)
+
+
+@sometimes
+def forces_die(log: Log) -> bool:
+    return any(True for _ in log.of(ForcesLost))
+
+
+@sometimes
+def worm_strikes(log: Log) -> bool:
+    return any(True for _ in log.of(WormStruck))
+
+
+@sometimes
+def alliance_forms(log: Log) -> bool:
+    return any(change.formed for change in log.of(AllianceChanged))
+
+
+@sometimes
+def lasgun_explodes(log: Log) -> bool:
+    return any(outcome.is_explosion for outcome in log.of(Outcome))
+
+
+@sometimes
+def traitor_decides_battle(after: Game, log: Log) -> bool:
+    return any(bool(after.battle.callers) for _ in log.of(Outcome))
+
+
+@sometimes
+def strongholds_win(log: Log) -> bool:
+    return any(won.victory.way is Way.STRONGHOLDS for won in log.of(GameWon))
+
+
+@sometimes
+def prediction_wins(log: Log) -> bool:
+    return any(won.victory.way is Way.PREDICTION for won in log.of(GameWon))

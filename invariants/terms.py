@@ -1,9 +1,22 @@
 """The words that the properties share. They restate the rules, so a faulty helper cannot excuse itself."""
 
-from dune_model.game.components import HAND_LIMIT, KARAMAS, KULL_WAHAD, WORTHLESS, Cards, Faction
+from dune_model.game.choices import just
+from dune_model.game.components import (
+    BENE_GESSERIT,
+    EMPEROR,
+    HAND_LIMIT,
+    KARAMAS,
+    KULL_WAHAD,
+    WORTHLESS,
+    Cards,
+    Faction,
+)
+from dune_model.game.events import Cancelled, Discarded, Settled
+from dune_model.game.geography import AIRFIELDS, STRONGHOLDS, Locations
 from dune_model.game.rulings import Overbid
 from dune_model.game.state import Game
-from dune_model.spec import Specification
+from dune_model.game.uses import Use
+from dune_model.spec import Log, Specification
 
 SPECIFICATION = Specification()
 
@@ -23,8 +36,7 @@ def in_row(game: Game) -> Cards:
 
 
 def on_auction(game: Game) -> Cards:
-    lot = game.lot
-    return Cards.none() if lot is None else Cards.of(lot)
+    return just(game.lot)
 
 
 def in_hands(game: Game) -> Cards:
@@ -39,7 +51,8 @@ def has_free_slot(game: Game, faction: Faction) -> bool:
 
 
 def free_cards(game: Game, faction: Faction) -> Cards:
-    return game.hands[faction] - game.reserved[faction]
+    in_battle = game.plans[faction].cards() | game.battle.played if faction in game.battle.sides else Cards.none()
+    return game.hands[faction] - game.reserved[faction] - in_battle
 
 
 def can_play_karama(game: Game, faction: Faction) -> bool:
@@ -54,3 +67,54 @@ def kull_is_possible(game: Game) -> bool:
 
 def is_fenced(game: Game, faction: Faction) -> bool:
     return game.rulings.overbid is Overbid.FENCE and faction is not Faction.CHOAM and kull_is_possible(game)
+
+
+def allys_pledge(game: Game, faction: Faction) -> int:
+    ally = game.board.ally[faction]
+    return 0 if ally is None else game.pledged[ally]
+
+
+def funds(game: Game, faction: Faction) -> int:
+    """What can go to a bid or a fee."""
+    set_aside = game.pledged[faction] + (game.patronage if faction is EMPEROR else 0)
+    return game.spice[faction] - set_aside + allys_pledge(game, faction)
+
+
+def tokens_of(game: Game, faction: Faction) -> Locations:
+    return game.board.armies[faction].regular.held() | game.board.armies[faction].elite.held()
+
+
+def fighters_of(game: Game, faction: Faction) -> Locations:
+    return tokens_of(game, faction) - game.board.advising if faction is BENE_GESSERIT else tokens_of(game, faction)
+
+
+def strongholds_held(game: Game, faction: Faction) -> Locations:
+    held = fighters_of(game, faction) & STRONGHOLDS
+    for other in game.table.seated.minus(faction):
+        if other is not game.board.ally[faction]:
+            held -= fighters_of(game, other)
+    return held
+
+
+def collection_rate(game: Game, faction: Faction) -> int:
+    return 3 if strongholds_held(game, faction) & AIRFIELDS else 2
+
+
+def phase_ends(before: Game, after: Game) -> bool:
+    return after.phase is not before.phase
+
+
+def was_cancelled(log: Log, use: Use) -> bool:
+    return any(cancelled.use is use for cancelled in log.of(Cancelled))
+
+
+def was_settled(log: Log, use: Use) -> bool:
+    return any(settled.use is use for settled in log.of(Settled))
+
+
+def cards_played(log: Log) -> Cards:
+    """Those that this step discarded face up."""
+    shown = Cards.none()
+    for discarded in log.of(Discarded):
+        shown |= discarded.shown
+    return shown

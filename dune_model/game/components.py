@@ -1,19 +1,12 @@
 """The factions and the Treachery cards, with their printed facts."""
 
-import json
 from enum import auto
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
+from dune_model.game.facts import read_rows
 from dune_model.spec import Range, SetOf, Symbol
 
-
-def _rows(name: str) -> dict[str, dict[str, Any]]:
-    text = (Path(__file__).parent / "data" / f"{name}.json").read_text(encoding="utf-8")
-    return {row["id"]: row for row in json.loads(text)}
-
-
-_FACTIONS, _CARDS = _rows("factions"), _rows("treachery")
+_FACTIONS, _CARDS = read_rows("factions"), read_rows("treachery")
 
 
 class Faction(Symbol):
@@ -118,6 +111,14 @@ def _cards_with(fact: str, wanted: str) -> Cards:
     return Cards.of(*(card for card in Card if _CARDS[card.id][fact] == wanted))
 
 
+def cards_of_type(name: str) -> Cards:
+    return _cards_with("type", name)
+
+
+ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN = Faction.ATREIDES, Faction.BENE_GESSERIT, Faction.EMPEROR, Faction.FREMEN
+GUILD, HARKONNEN, CHOAM = Faction.GUILD, Faction.HARKONNEN, Faction.CHOAM
+BASE_FACTIONS = Factions.of(*(faction for faction in Faction if _FACTIONS[faction.id]["set"] == "base"))
+
 MOST_SEATS = 6
 MOST_SPICE = 999
 Spice = Annotated[int, Range(0, MOST_SPICE)]
@@ -128,7 +129,9 @@ STARTING_SPICE: dict[Faction, int] = {faction: _FACTIONS[faction.id]["spice"] fo
 HAND_LIMIT: dict[Faction, int] = {faction: _FACTIONS[faction.id]["hand_limit"] for faction in Faction}
 
 KULL_WAHAD, SEMUTA_DRUG = Card.IX_KULL_WAHAD, Card.RICHESE_SEMUTA_DRUG
-KARAMAS = _cards_with("type", "karama")
+KARAMAS, TRUTHTRANCES, HEROES = map(cards_of_type, ("karama", "truthtrance", "cheap-hero"))
+#: Every copy of a card's printed name.
+COPIES = {card: Cards.of(*(other for other in Card if str(other) == str(card))) for card in Card}
 WORTHLESS = _cards_with("class", "worthless")
 CACHE = _cards_with("set", "richese-cache")
 CARD_SETS = {name: _cards_with("set", name) for name in ("base", "ix", "choam-richese", "ecaz")}

@@ -4,8 +4,8 @@ from dune_model.game.components import SEMUTA_DRUG, Cards, Faction, Factions
 from dune_model.game.events import Discarded
 from dune_model.game.hands import has_room, unreserved
 from dune_model.game.rulings import Asking, FullHand
-from dune_model.game.state import Game
-from dune_model.game.windows import NOBODY, Window
+from dune_model.game.state import NOBODY, Game
+from dune_model.game.windows import Window
 from dune_model.spec import frame
 
 

@@ -1,36 +1,8 @@
-"""What steps put out: the log lines, and every payment."""
+"""The log lines about Treachery cards. Other events stand beside their rules."""
 
-from enum import auto
-
-from dune_model.game.components import Card, Cards, Count, Faction, Spice
-from dune_model.spec import Event, SetOf, Symbol, value
-
-
-class Use(Symbol):
-    """What a Karama is played for (KAR-1)."""
-
-    PURCHASE = auto()
-    PAYMENT = auto()
-    CASH_IN = auto()
-    CANCEL_PEEK = auto()
-    CANCEL_INCOME = auto()
-    CANCEL_BONUS = auto()
-    CANCEL_CONVERSION = auto()
-    CANCEL_KULL = auto()
-
-
-class Uses(SetOf[Use]):
-    pass
-
-
-@value
-class Paid(Event):
-    payer: Faction | None  # None is the bank
-    payee: Faction | None
-    amount: Spice
-
-    def __str__(self) -> str:
-        return f"{self.payer or 'the bank'} pays {self.payee or 'the bank'} {self.amount}"
+from dune_model.game.components import Card, Cards, Count, Faction
+from dune_model.game.uses import Use
+from dune_model.spec import Event, value
 
 
 @value
@@ -55,12 +27,6 @@ class Defaulted(Event):
 
     def __str__(self) -> str:
         return f"{self.by} cannot pay, and the lot starts again"
-
-
-@value
-class BiddingEnded(Event):
-    def __str__(self) -> str:
-        return "Bidding ends"
 
 
 @value
@@ -128,7 +94,24 @@ class Cancelled(Event):
     use: Use
 
     def __str__(self) -> str:
-        return f"the {self.use.id.removeprefix('cancel-')} is cancelled"
+        return f"the {self.use.id.removeprefix('cancel-').replace('-', ' ')} is cancelled"
+
+
+@value
+class Settled(Event):
+    use: Use
+
+    def __str__(self) -> str:
+        return f"the {self.use.id.removeprefix('cancel-').replace('-', ' ')} stands"
+
+
+@value
+class PowerUsed(Event):
+    by: Faction
+    use: Use
+
+    def __str__(self) -> str:
+        return f"{self.by} uses its special Karama ({self.use})"
 
 
 @value

@@ -11,7 +11,9 @@ def has_room(game: Game, by: Faction) -> bool:
 
 
 def unreserved(game: Game, by: Faction) -> Cards:
-    return game.hands[by] - game.reserved[by]
+    """KAR-8, BAT-16."""
+    free = game.hands[by] - game.reserved[by]
+    return free - game.plans[by].cards() - game.battle.played if by in game.battle.sides else free
 
 
 def receive(game: Game, by: Faction, card: Card) -> None:
@@ -27,4 +29,4 @@ def held_karamas(game: Game, by: Faction) -> Cards:
 
 
 def playable_karamas(game: Game, by: Faction) -> Cards:
-    return Cards.none() if by in game.karama_blocked else held_karamas(game, by) - game.reserved[by]
+    return Cards.none() if by in game.karama_blocked else held_karamas(game, by) & unreserved(game, by)

@@ -61,6 +61,11 @@ class FullHand(Symbol):
     EXCHANGE = auto()
 
 
+class StopRefund(Symbol):
+    REFUND = auto()
+    SPENT = auto()
+
+
 @value
 class Rulings:
     kull_counter: KullCounterRuling
@@ -74,6 +79,7 @@ class Rulings:
     semuta_window: Asking
     karama_window: Asking
     semuta_full_hand: FullHand
+    guild_stop_refund: StopRefund
 
 
 _NOTES = {
@@ -88,6 +94,7 @@ _NOTES = {
     "semuta-window": ("provisional", "Whether seats that cannot play Semuta Drug are asked about a discard."),
     "karama-window": ("provisional", "Whether seats that cannot play a Karama are asked about an ability."),
     "semuta-full-hand": ("provisional", "Whether a full hand may swap Semuta Drug for a discard."),
+    "guild-stop-refund": ("provisional", "What becomes of the rate card of a shipment that the Guild stops."),
 }
 RULINGS = tuple(
     Ruling(kebab(name), tuple(one.id for one in values_of(kind)), *_NOTES[kebab(name)])

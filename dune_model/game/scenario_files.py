@@ -5,31 +5,32 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, WORTHLESS, Card, Cards, Faction
+from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
+from dune_model.game.limits import LIMITS, read_forbidden, read_limits
 from dune_model.game.rules import RULES
 from dune_model.game.rulings import in_force, parse_rulings
+from dune_model.game.seats import by_faction, read_factions, seated_faction
 from dune_model.game.setups import (
     SETUP_KEYS,
     CardPool,
-    by_faction,
     cards_of,
     listed_cards,
     normalise,
     read_cards_in_play,
-    read_factions,
-    seated_faction,
+    start,
 )
-from dune_model.game.state import Phase
-from dune_model.spec.codec import at, expect, move_from_json, normal, parse_symbol, pick, table, whole_number
+from dune_model.spec.codec import at, expect, move_from_json, normal, pick, table, whole_number
 from dune_model.spec.errors import InputError
-from dune_model.spec.scenario import DEFAULT_DEPTH, Condition, Goal, Scenario, Scope, Setup
+from dune_model.spec.scenario import DEFAULT_DEPTH, Condition, Goal, Scenario, Setup
 from dune_model.spec.steps import Move
+from dune_model.spec.symbols import kebab
+from dune_model.spec.types import BoolType, OptionalType, Type, bounds_of, values_of
 
 FORMAT = 1
 MOST_SETUPS = 10_000
-LIMITS = ("lots", "max-bid", "draws", "depth")
-_KEYS = ("format", "name", "about", "until", "vary", "limits", "rulings", "opening", "forbid", "reach")
-_NOT_MODELLED = ("modules", "forces", "tanks", "homeworlds", "alliances")
+_KEYS = ("format", "name", "about", "vary", "limits", "rulings", "opening", "forbid", "reach")
+_SECRETS = ("traitors", "prediction", "captives", "kwisatz-losses")
+_NOT_MODELLED = ("modules", "homeworlds")
 
 
 def read_scenario(
@@ -43,9 +44,16 @@ def read_scenario(
     with at("rulings"):
         rulings = parse_rulings(expect(given.get("rulings", {}), dict)) | dict(rulings)
     with at("vary"):
-        varied = expect(table(given.get("vary", {}), ["cards"]).get("cards", []), list)
+        vary = table(given.get("vary", {}), ["cards", "also"])
+        varied = expect(vary.get("cards", []), list)
+        changes: list[Setup] = [{}, *_each(vary, "also", lambda entry: table(entry, _SECRETS))]
     base = {key: given[key] for key in SETUP_KEYS if key in given} | {"lots": limits.get("lots", MOST_SEATS)}
     fortunes = [normalise(base | {"spice": spice}, varied) for spice in _fortunes(base)]
+    if len(fortunes) * len(changes) > MOST_SETUPS:
+        raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: list fewer")
+    fortunes = [normalise(one | change, varied) for one in fortunes for change in changes]
+    for setup in fortunes[: len(changes)]:
+        start(setup, {})  # A position is checked as it is laid out.
     pool = CardPool(read_cards_in_play(fortunes[0]), varied)
     pool.used = cards_of(listed_cards(fortunes[0]))
     with at("vary.cards"):
@@ -54,8 +62,9 @@ def read_scenario(
     if len(setups) > MOST_SETUPS:
         raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: vary fewer cards")
 
-    scope, notes = _scope(given, limits, setups, pool, Cards.of(*cards))
     reader = _Reader(setups, pool)
+    forbidden = frozenset(_each(given, "forbid", lambda entry: read_forbidden(entry, reader.factions)))
+    scope, notes = read_limits(limits, forbidden, setups, pool, Cards.of(*cards))
     with at("name"):
         name = expect(given.get("name", name), str).strip() or name
     with at("about"):
@@ -76,10 +85,7 @@ def _check_header(given: dict[str, Any]) -> None:
         raise InputError(f"format: this version reads scenario format {FORMAT}, not {given['format']!r}")
     for key in _NOT_MODELLED:
         if given.get(key):
-            raise InputError(f"{key}: not modelled, since only the Bidding phase has rules: leave it out")
-    with at("until"):
-        if parse_symbol(Phase, given.get("until", "bidding")) is not Phase.BIDDING:
-            raise InputError("a scenario runs to the end of bidding, the only phase that is modelled")
+            raise InputError(f"{key}: not modelled, since the expansions' modules have no rules: leave it out")
 
 
 def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tuple[Any, ...]:
@@ -118,39 +124,11 @@ def _deals(setup: Setup, varied: list[Card], listed: Cards) -> Iterator[Setup]:
             yield from _deals(setup | {"hands": setup["hands"] | {name: swapped}}, rest, listed.minus(card))
 
 
-def _scope(
-    given: dict[str, Any], limits: Mapping[str, object], setups: tuple[Setup, ...], pool: CardPool, varied: Cards
-) -> tuple[Scope, list[str]]:
-    first = setups[0]
-    # Without a limit, one more than anybody has still lets every seat overbid.
-    richest = max(amount for setup in setups for amount in setup["spice"].values())
-    with at("limits.max-bid"):
-        most = whole_number(limits.get("max-bid", richest + 1), 0, MOST_SPICE)
-    with at("limits.draws"):
-        if "draws" in limits:
-            draws = Cards.of(*pool.find_each(limits["draws"], (pool.cards - pool.used) | varied))
-            if not draws:
-                raise InputError("list at least one card, or leave it out")
-        else:
-            draws = _representatives(pool.cards - pool.used) | varied
-    factions = read_factions(first["factions"])
-    without = frozenset(_each(given, "forbid", lambda entry: _forbidden(entry, factions)))
-    notes = [f"lots {first['lots']}"] if first["lots"] < len(factions) else []
-    notes += [f"bids up to {most}", f"draws {', '.join(card.id for card in draws) or 'the first card'}"]
-    notes += sorted(f"no {action}{f' by {by.id}' if by else ''}" for action, by in without)
-    return Scope({"amount": most}, tuple(draws), without), notes
-
-
-def _representatives(deck: Cards) -> Cards:
-    """One of each kind of card that Bidding tells apart."""
-    kinds = (deck & KARAMAS, deck & WORTHLESS, deck - KARAMAS - WORTHLESS)
-    return Cards.of(*(kind.first() for kind in kinds if kind))
-
-
-def _forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
-    entry = table(data, ["action", "by"], ["action"])
-    action = pick("action", entry["action"], [name for name, step in RULES.actions.items() if not step.by_table])
-    return action, seated_faction(entry["by"], factions) if "by" in entry else None
+def _blank(kind: Type) -> object:
+    bounds = bounds_of(kind)
+    if isinstance(kind, OptionalType | BoolType) or (bounds and bounds.low == 0 and bounds.high < MOST_SPICE):
+        return values_of(kind)[0]
+    return ...
 
 
 class _Reader:
@@ -169,12 +147,16 @@ class _Reader:
     def move(self, data: object) -> Move:
         entry = {normal(key): item for key, item in expect(data, dict).items()}
         prefer = self.hands[self.seat(entry["by"])] if "by" in entry else self.pool.cards - self.pool.used
-        if "card" in entry:
-            card = self.pool.find(entry["card"], prefer)
-            entry["card"], prefer = card.id, prefer.minus(card)
+        for key in ("card", "hero", "weapon", "defense"):
+            if entry.get(key) is not None:
+                card = self.pool.find(entry[key], prefer)
+                entry[key], prefer = card.id, prefer.minus(card)
         if "cards" in entry:
             entry["cards"] = [card.id for card in self.pool.find_each(entry["cards"], prefer)]
-        return move_from_json(RULES, entry)
+        # TOML has no null, so an argument that is left out is none, zero or false.
+        step = RULES.actions.get(normal(str(entry.get("action"))))
+        blanks = {kebab(one.name): _blank(one.type) for one in (step.parameters if step else ())}
+        return move_from_json(RULES, {key: blank for key, blank in blanks.items() if blank is not ...} | entry)
 
     def goal(self, data: object, goals: Collection[str], rulings: Mapping[str, str]) -> Goal:
         entry = table(data, ["name", "goal", "action", "by", "spice", "hands", "unless"])

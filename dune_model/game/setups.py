@@ -15,10 +15,12 @@ from dune_model.game.components import (
     Faction,
     Factions,
 )
-from dune_model.game.phases.bidding import BiddingOpens
+from dune_model.game.phases.turn import PhaseOpens
+from dune_model.game.positions import DEFAULTS, arrange, normalise_position, simpler_positions, without_seat
 from dune_model.game.rulings import make_rulings
-from dune_model.game.state import LAST_TURN, MOST_ON_TOP, Auction, Deck, Game, Phase, Table
-from dune_model.spec import Array, BoundedList, Fixed, Log, Stack
+from dune_model.game.seats import DOTS, by_faction, read_dots, read_factions
+from dune_model.game.state import LAST_TURN, MOST_ON_TOP, Deck, Game, Phase, Table
+from dune_model.spec import Array, BoundedList, Fixed, Stack
 from dune_model.spec.codec import at, expect, normal, parse_symbol, pick, table, whole_number
 from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Setup
@@ -35,11 +37,14 @@ SETUP_KEYS = (
     "deck",
     "discard",
     "removed",
+    "dots",
+    "until",
+    "until-turn",
+    *DEFAULTS,
 )
+END = "end"
 #: Six such fortunes and a cash-in still fit in one faction's count.
 MOST_STARTING_SPICE = 150
-#: Their Bidding rules are missing, and a verdict that ignored them would be false.
-NOT_MODELLED = Factions.of(Faction.IXIANS, Faction.RICHESE)
 _BY_ID = {card.id: card for card in Card}
 
 
@@ -81,35 +86,6 @@ class CardPool:
         return taken
 
 
-def seated_faction(name: object, factions: list[Faction]) -> Faction:
-    faction = parse_symbol(Faction, name)
-    if faction not in factions:
-        raise InputError(f"{faction.id} is not seated: add it to factions")
-    return faction
-
-
-def by_faction(data: object, factions: list[Faction]) -> dict[Faction, Any]:
-    found: dict[Faction, Any] = {}
-    for name, item in expect(data, dict).items():
-        faction = seated_faction(name, factions)
-        if faction in found:
-            raise InputError(f"{faction.id} is given twice")
-        found[faction] = item
-    return found
-
-
-def read_factions(data: object) -> list[Faction]:
-    factions = [parse_symbol(Faction, name) for name in expect(data, list)]
-    for faction in factions:
-        if factions.count(faction) > 1:
-            raise InputError(f"{faction.id} is seated twice")
-        if faction in NOT_MODELLED:
-            raise InputError(f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards")
-    if not 2 <= len(factions) <= MOST_SEATS:
-        raise InputError(f"a game seats 2 to {MOST_SEATS} factions, not {len(factions)}")
-    return factions
-
-
 def read_cards_in_play(setup: Mapping[str, Any]) -> Cards:
     """DCK-1."""
     cards = Cards.none()
@@ -141,13 +117,16 @@ def listed_cards(setup: Mapping[str, Any]) -> list[object]:
 
 
 def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
-    """A checked set-up, with every default written out and every name as its id."""
+    """A checked set-up, with every name as its id."""
     setup = table(given, (*SETUP_KEYS, "lots"), ["factions"])
     with at("factions"):
         factions = read_factions(setup["factions"])
-    with at("phase"):
-        if parse_symbol(Phase, setup.get("phase", "bidding")) is not Phase.BIDDING:
-            raise InputError("only the bidding phase is modelled")
+    until, until_turn = span_of(setup)
+    phase, turn = parse_symbol(Phase, setup.get("phase", "bidding")), setup.get("turn", 1)
+    optional: Setup = {"until": until.id if until else END} if "until" in setup else {}
+    optional |= {"until-turn": until_turn} if until_turn != turn else {}
+    with at("dots"):
+        optional |= {"dots": read_dots(setup["dots"], len(factions))} if "dots" in setup else {}
     cards = read_cards_in_play(setup)
     pool = CardPool(cards, listed_cards(setup) + (also_named or []))
     with at("spice"):
@@ -173,8 +152,8 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         removed = pool.take(setup.get("removed", []))
     with at("game"):
         level = pick("game", setup.get("game", "advanced"), ["basic", "advanced"])
-    with at("turn"):
-        turn = whole_number(setup.get("turn", 1), 1, LAST_TURN)
+    if phase is Phase.SETUP and any(hands.values()):
+        raise InputError("hands: set-up deals them: stack the `deck`, or start from a later phase")
     with at("limits.lots"):
         lots = whole_number(setup.get("lots", MOST_SEATS), 0, MOST_SEATS)
     chosen_sets = [normal(name) for name in setup.get("card-sets", ["base"])]
@@ -183,7 +162,7 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         "game": level,
         "card-sets": [name for name in CARD_SETS if name in chosen_sets],
         "extra-cards": [card.id for card in cards & CACHE],
-        "phase": Phase.BIDDING.id,
+        "phase": phase.id,
         "turn": turn,
         "lots": lots,
         "spice": {faction.id: spice[faction] for faction in factions},
@@ -191,6 +170,8 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         "deck": [card.id for card in deck],
         "discard": [card.id for card in discard],
         "removed": [card.id for card in removed],
+        **optional,
+        **normalise_position(setup, factions),
     }
 
 
@@ -202,40 +183,60 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
     setup = normalise(given)
     factions = [parse_symbol(Faction, name) for name in setup["factions"]]
     cards = read_cards_in_play(setup)
-    return Game(
+    seats = dict(zip(factions, map(DOTS.index, setup.get("dots", DOTS)), strict=False))
+    until, until_turn = span_of(setup)
+    game = Game(
         table=Table(
             seated=Factions.of(*factions),
-            seat=Fixed({faction: factions.index(faction) if faction in factions else 0 for faction in Faction}),
+            seat=Fixed({faction: seats.get(faction, 0) for faction in Faction}),
             advanced=setup["game"] == "advanced",
             cards=cards - cards_of(setup["removed"]),
             most_lots=setup["lots"],
+            until=until,
+            until_turn=until_turn,
         ),
         rulings=make_rulings(rulings),
         turn=setup["turn"],
-        phase=Phase.BIDDING,
+        phase=parse_symbol(Phase, setup["phase"]),
         first_player=factions[0],
         spice=Array({faction: setup["spice"].get(faction.id, 0) for faction in Faction}),
         hands=Array({faction: cards_of(setup["hands"].get(faction.id, [])) for faction in Faction}),
-        reserved=Array({faction: Cards.none() for faction in Faction}),
         deck=Deck(BoundedList(_BY_ID[name] for name in reversed(setup["deck"])), cards - cards_of(listed_cards(setup))),
         discard=cards_of(setup["discard"]),
-        row=BoundedList(),
-        lot=None,
-        auction=Auction(),
-        kull_declared=False,
-        karama_blocked=Factions.none(),
-        barred_worthless=Cards.none(),
-        special_karama_used=Factions.none(),
-        stack=Stack([BiddingOpens()]),
-        log=Log(),
+        stack=Stack([PhaseOpens()]),
     )
+    arrange(game, setup)
+    return game
+
+
+def span_of(setup: Mapping[str, Any]) -> tuple[Phase | None, int]:
+    """The phase and turn with which play pauses. By default that is its first, and set-up starts a whole game."""
+    with at("phase"):
+        first = parse_symbol(Phase, setup.get("phase", "bidding"))
+    with at("until"):
+        name = pick(
+            "phase", setup.get("until", END if first is Phase.SETUP else first.id), [END, *(p.id for p in Phase)]
+        )
+        until = None if name == END else parse_symbol(Phase, name)
+        if until is Phase.SETUP and first is not Phase.SETUP:
+            raise InputError("set-up is over by then")
+    with at("turn"):
+        turn = whole_number(setup.get("turn", 1), 1, 1 if first is Phase.SETUP else LAST_TURN)
+    with at("until-turn"):
+        return until, whole_number(setup.get("until-turn", turn), turn, LAST_TURN)
 
 
 def simpler(setup: Setup) -> Iterator[tuple[str, Setup]]:
     """One change at a time, the largest first. A set-up that `start` refuses is passed over."""
     for name in setup["factions"]:
-        parts = {key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")}
-        yield (f"unseat {name}", setup | parts | {"factions": [one for one in setup["factions"] if one != name]})
+        parts: Setup = {
+            key: {one: item for one, item in setup[key].items() if one != name} for key in ("spice", "hands")
+        }
+        parts |= without_seat(setup, name) | {"factions": [one for one in setup["factions"] if one != name]}
+        if "dots" in setup:
+            parts["dots"] = [dot for one, dot in zip(setup["factions"], setup["dots"], strict=True) if one != name]
+        yield f"unseat {name}", setup | parts
+    yield from simpler_positions(setup)
     for lots in range(1, setup["lots"]):
         yield f"deal {lots}", setup | {"lots": lots}
     for key in ("extra-cards", "card-sets", "deck", "discard", "removed"):

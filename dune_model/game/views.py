@@ -1,42 +1,48 @@
-"""What a seat or a spectator is shown. It never includes a frame (KULL-17)."""
+"""What a seat or a spectator is shown, beside the public parts that rules.py names. It has no frame (KULL-17)."""
 
-from enum import auto
-
-from dune_model.game.cards.attempt import KaramaAttempt
-from dune_model.game.cards.kull import KullOffer
-from dune_model.game.cards.semuta import SemutaChoice
-from dune_model.game.components import Card, Cards, Faction, Factions, Spice
-from dune_model.game.discards import FreshDiscard
-from dune_model.game.events import Use
-from dune_model.game.phases.bidding import Bidding, Payment
-from dune_model.game.state import Game, Phase
-from dune_model.game.windows import Ability
-from dune_model.spec import Fixed, Symbol, value
-
-
-class Question(Symbol):
-    BID = auto()
-    PAY = auto()
-    CANCEL = auto()
-    KULL = auto()
-    SEMUTA = auto()
-    TAKE = auto()
+from dune_model.game.choices import NO_PLAN, Plan
+from dune_model.game.components import ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN, Card, Cards, Faction, Factions, Spice
+from dune_model.game.forces import side_of
+from dune_model.game.geography import SpiceCard
+from dune_model.game.hands import unreserved
+from dune_model.game.leaders import cohort
+from dune_model.game.payments import means, pledged_to, spare_spice
+from dune_model.game.prompts import Prompt, prompt
+from dune_model.game.roster import Leaders
+from dune_model.game.state import Game, Phase, Prediction, StormCard
+from dune_model.game.uses import Uses
+from dune_model.spec import Fixed, value
 
 
 @value
-class Prompt:
-    question: Question | None = None
-    #: Whose ability, attempt or discard it is about.
-    about: Faction | None = None
-    use: Use | None = None
-    #: The cards in question that this viewer may see.
-    cards: Cards = Cards.none()
+class Screen:
+    """What lies behind one faction's shield."""
+
+    pledged: int = 0
+    pledged_to_it: int = 0
+    patronage: int = 0
+    #: The most that it can put to a bid or a fee, and the most that it is free to give away.
+    means: int = 0
+    spare_spice: int = 0
+    traitors: Leaders = Leaders.none()
+    leaders: Leaders = Leaders.none()
+    dead_leaders: Leaders = Leaders.none()
+    cohort: Leaders = Leaders.none()
+    plan: Plan = NO_PLAN
+    told: Plan = NO_PLAN
+    foreseen: Plan = NO_PLAN
+    prediction: Prediction = Prediction()
+    kwisatz_losses: int = 0
+    next_storm: StormCard | None = None
+    next_spice: SpiceCard | None = None
 
 
 @value
 class View:
     turn: int
     phase: Phase
+    first_player: Faction
+    winners: Factions
     spice: Spice | None
     hand: Cards
     reserved: Cards
@@ -45,12 +51,11 @@ class View:
     discard_size: int
     row_size: int
     lot: Card | None
-    leader: Faction | None
-    bid: int
-    passed: Factions
     karama_blocked: Factions
     barred_worthless: Cards
     special_karama_used: Factions
+    denied: Uses
+    screen: Screen
     prompt: Prompt
 
 
@@ -59,39 +64,41 @@ def view(game: Game, seat: Faction | None) -> View:
     return View(
         turn=game.turn,
         phase=game.phase,
+        first_player=game.first_player,
+        winners=game.winners,
         spice=None if seat is None else game.spice[seat],
         hand=Cards.none() if seat is None else game.hands[seat],
-        reserved=Cards.none() if seat is None else game.reserved[seat],
+        reserved=Cards.none() if seat is None else game.hands[seat] - unreserved(game, seat),
         hand_sizes=Fixed({faction: len(game.hands[faction]) if counts_are_public else 0 for faction in Faction}),
         deck_size=len(game.deck.top) + len(game.deck.middle),
         discard_size=len(game.discard),
         row_size=len(game.row),
         lot=game.lot if seat is Faction.ATREIDES and game.auction.peeked else None,
-        leader=game.auction.leader,
-        bid=game.auction.bid,
-        passed=game.auction.passed,
         karama_blocked=game.karama_blocked,
         barred_worthless=game.barred_worthless,
         special_karama_used=game.special_karama_used,
+        denied=game.denied,
+        screen=Screen() if seat is None else screen(game, seat),
         prompt=prompt(game, seat),
     )
 
 
-def prompt(game: Game, seat: Faction | None) -> Prompt:
-    stack = game.stack
-    if stack.top_is(Bidding):
-        return Prompt(Question.BID)
-    if stack.top_is(Payment):
-        return Prompt(Question.PAY)
-    if stack.top_is(Ability):
-        return Prompt(Question.CANCEL, stack.top(Ability).owner, stack.top(Ability).use())
-    if stack.top_is(KullOffer):
-        attempt = stack.parent(KaramaAttempt)
-        return Prompt(Question.KULL, attempt.by, attempt.use)
-    if stack.top_is(FreshDiscard):
-        fresh = stack.top(FreshDiscard)
-        return Prompt(Question.SEMUTA, fresh.by, cards=fresh.cards if fresh.shown or seat is fresh.by else Cards.none())
-    if stack.top_is(SemutaChoice):
-        choice = stack.top(SemutaChoice)
-        return Prompt(Question.TAKE, choice.holder, cards=choice.cards if seat is choice.holder else Cards.none())
-    return Prompt()
+def screen(game: Game, seat: Faction) -> Screen:
+    return Screen(
+        pledged=game.pledged[seat],
+        pledged_to_it=pledged_to(game, seat),
+        patronage=game.patronage if seat in side_of(game.board, EMPEROR) else 0,
+        means=means(game, seat),
+        spare_spice=spare_spice(game, seat),
+        traitors=game.traitors[seat],
+        leaders=game.courts[seat].pool,
+        dead_leaders=game.courts[seat].dead,
+        cohort=cohort(game, seat) if game.phase is Phase.REVIVAL else Leaders.none(),
+        plan=game.plans[seat],
+        told=game.told if seat in game.battle.sides.plus(ATREIDES) else NO_PLAN,
+        foreseen=game.foreseen if seat is ATREIDES else NO_PLAN,
+        prediction=game.prediction if seat is BENE_GESSERIT else Prediction(),
+        kwisatz_losses=game.kwisatz_losses if seat is ATREIDES else 0,
+        next_storm=game.next_storm if seat is FREMEN else None,
+        next_spice=game.next_spice if seat is ATREIDES else None,
+    )

@@ -1,13 +1,37 @@
 """The one mechanism for reactions, and the abilities that a Karama can cancel through it."""
 
 from dune_model.game.components import Cards, Faction, Factions
-from dune_model.game.events import Cancelled, Use
+from dune_model.game.events import Cancelled, Settled
 from dune_model.game.hands import playable_karamas
+from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import Asking
-from dune_model.game.state import Game
-from dune_model.spec import Frame, automatic, decline, evolve, value
+from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.uses import Use
+from dune_model.spec import Frame, action, automatic, decline, evolve, frame, require, value
 
-NOBODY = Factions.none()
+
+@value
+class Undisturbed(Frame):
+    """Play stops for this decision, so no any-time action is open."""
+
+
+def check_interruption(game: Game) -> None:
+    """GEN-6, SET-6."""
+    require(game.phase is not Phase.SETUP and not game.stack.top_is(Undisturbed), Refusal.CANNOT_INTERRUPT)
+
+
+@value
+class Offer(Frame):
+    """One faction may use an ability now. Whether it is asked depends on public facts alone (LEK-4)."""
+
+    holder: Faction
+
+    def waits_for(self, game: Game) -> Factions:
+        return Factions.of(self.holder)
+
+    @decline
+    def pass_(self, game: Game, by: Faction) -> None:
+        game.stack.finish()
 
 
 @value
@@ -21,11 +45,11 @@ class Window(Frame):
         raise NotImplementedError
 
     def can_react(self, game: Game, by: Faction) -> bool:
-        """Whether a seat really has one."""
-        raise NotImplementedError
+        """Whether a seat really has one. Only `auto-pass` asks."""
+        return True
 
     def asking(self, game: Game) -> Asking:
-        raise NotImplementedError
+        return Asking.NEUTRAL
 
     def conclude(self, game: Game) -> None:
         """What follows once the window is off the stack."""
@@ -100,4 +124,42 @@ class Ability(Window, KaramaTarget):
             game.log.announce(Cancelled(self.use()))
             self.forfeit(game)
         else:
+            game.log.announce(Settled(self.use()))
             self.settle(game)
+
+
+@frame(inside=None)
+class Advantage(Ability):
+    """An ability that shapes what the frame beneath is about to do. That frame reads `game.denied`."""
+
+    purpose: Use
+
+    def use(self) -> Use:
+        return self.purpose
+
+    def settle(self, game: Game) -> None:
+        game.denied = game.denied.minus(self.purpose)
+
+    def forfeit(self, game: Game) -> None:
+        game.denied = game.denied.plus(self.purpose)
+
+
+def declare(game: Game, owner: Faction, use: Use) -> None:
+    game.stack.push(Advantage(NOBODY, owner, False, use))
+
+
+@frame(inside=None)
+class Favour(Offer):
+    """An advantage that its owner may grant to its ally, or withhold."""
+
+    purpose: Use
+
+    @action
+    def grant(self, game: Game, by: Faction) -> None:
+        game.stack.finish()
+        declare(game, by, self.purpose)
+
+
+def offer_favour(game: Game, owner: Faction, use: Use) -> None:
+    game.denied = game.denied.plus(use)
+    game.stack.push(Favour(owner, use))

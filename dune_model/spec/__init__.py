@@ -6,7 +6,7 @@ from dune_model.spec.errors import claim, require
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Policy, Who
 from dune_model.spec.properties import Family, Specification
-from dune_model.spec.records import evolve, frame, state, value
+from dune_model.spec.records import evolve, frame, fresh, state, value
 from dune_model.spec.rules import Rules
 from dune_model.spec.steps import Span, action, anytime, automatic, chance, decline
 from dune_model.spec.symbols import SetOf, Symbol
@@ -40,6 +40,7 @@ __all__ = [
     "decline",
     "evolve",
     "frame",
+    "fresh",
     "known",
     "require",
     "state",

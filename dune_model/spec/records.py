@@ -51,6 +51,12 @@ def frame(*, inside: type[Frame] | tuple[type[Frame], ...] | None) -> Callable[[
     return decorate
 
 
+def fresh(make: Callable[[], T]) -> T:
+    """The default of a mutable field, made anew for each record."""
+    default: T = attrs.Factory(make)
+    return default
+
+
 def evolve(record: T, **changes: object) -> T:
     """A copy of an immutable record with some fields changed."""
     original: Any = record

@@ -2,8 +2,9 @@
 
 from dune_model.game.components import Card, Cards, Faction
 from dune_model.game.discards import discard
-from dune_model.game.events import KaramaFailed, Use
+from dune_model.game.events import KaramaFailed
 from dune_model.game.state import Game
+from dune_model.game.uses import Use
 from dune_model.game.windows import KaramaTarget
 from dune_model.spec import Frame, frame
 

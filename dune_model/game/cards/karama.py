@@ -1,24 +1,28 @@
 """Karama: every use goes through one attempt, which Kull Wahad can interrupt (KULL-1)."""
 
 from dune_model.game.cards.attempt import KaramaAttempt
+from dune_model.game.cards.conversion import declare_conversion
 from dune_model.game.cards.kull import KullOffer, kull_can_stop, stopped_card_is_lost
 from dune_model.game.components import KARAMAS, Card, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.events import KaramaAttempted, KaramaSpent
-from dune_model.game.factions.bene_gesserit import declare_conversion
 from dune_model.game.hands import held_karamas
+from dune_model.game.promises import can_part_with
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import KullConversion
-from dune_model.game.state import Game
-from dune_model.game.windows import NOBODY, Ability, KaramaTarget
+from dune_model.game.state import NOBODY, Game
+from dune_model.game.uses import Use
+from dune_model.game.windows import Ability, KaramaTarget, check_interruption
 from dune_model.spec import action, automatic, evolve, require
 
 
 def check_karama(game: Game, target: KaramaTarget, by: Faction, card: Card, playable: Cards) -> None:
     """KULL-3: an invalid attempt opens no window."""
+    check_interruption(game)
     require(by not in game.karama_blocked, Refusal.KARAMA_BLOCKED)
     require(target.accepts_karama(game, by), Refusal.NO_SUCH_USE)
     require(card in playable, Refusal.NOT_PLAYABLE)
+    require(can_part_with(game, by, Cards.of(card)), Refusal.BREAKS_A_PROMISE)
 
 
 def attempt_karama(game: Game, target: KaramaTarget, by: Faction, card: Card) -> None:
@@ -53,4 +57,8 @@ def resume(frame: KaramaAttempt, game: Game) -> None:
         frame.end(game)
         game.log.announce(KaramaSpent(by, frame.card, frame.use))
         game.stack.top(KaramaTarget).take_karama(game, by)
-        discard(game, by, Cards.of(frame.card), shown=True)
+        if frame.use is Use.SHIPMENT:  # The card waits on the table, since a stopped shipment returns it (GUI-6).
+            game.hands[by] = game.hands[by].minus(frame.card)
+            game.traffic.rate_card = frame.card
+        else:
+            discard(game, by, Cards.of(frame.card), shown=True)

@@ -1,9 +1,9 @@
 """Kull Wahad: CHOAM stops a faction from playing Karama for the phase (KUL-1)."""
 
 from dune_model.game.cards.attempt import KaramaAttempt
-from dune_model.game.components import KULL_WAHAD, WORTHLESS, Cards, Faction, Factions
+from dune_model.game.components import CHOAM, KULL_WAHAD, WORTHLESS, Cards, Faction, Factions
 from dune_model.game.discards import discard
-from dune_model.game.events import KullDeclared, KullStood, Use
+from dune_model.game.events import KullDeclared, KullStood
 from dune_model.game.hands import playable_karamas, unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import (
@@ -14,11 +14,10 @@ from dune_model.game.rulings import (
     PreventedWorthless,
     SelfTarget,
 )
-from dune_model.game.state import Game
-from dune_model.game.windows import NOBODY, Ability, Window
+from dune_model.game.state import NOBODY, Game
+from dune_model.game.uses import Use
+from dune_model.game.windows import Ability, Window
 from dune_model.spec import action, frame, require
-
-CHOAM = Faction.CHOAM
 
 
 def kull_can_exist(game: Game) -> bool:

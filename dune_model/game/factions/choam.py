@@ -1,49 +1,35 @@
 """CHOAM: its special Karama, which cashes in cards at any time (CHO-10)."""
 
-from dune_model.game.cards.karama import attempt_karama, check_karama
-from dune_model.game.components import Card, Cards, Faction
+from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
+from dune_model.game.components import CHOAM, Card, Cards, Faction
 from dune_model.game.discards import discard
-from dune_model.game.events import Use
-from dune_model.game.hands import held_karamas, playable_karamas, unreserved
-from dune_model.game.payments import BANK, pay
+from dune_model.game.hands import unreserved
+from dune_model.game.payments import BANK, Charge, pay
+from dune_model.game.promises import can_part_with
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
-from dune_model.game.windows import KaramaTarget
-from dune_model.spec import anytime, automatic, evolve, frame, require
+from dune_model.game.uses import Use
+from dune_model.spec import anytime, frame, require
 
-CHOAM = Faction.CHOAM
 SPICE_A_CARD = 3
 
 
 @frame(inside=None)
-class CashIn(KaramaTarget):
-    """The chosen cards, waiting beneath the attempt."""
-
+class CashIn(SpecialKarama):
     cards: Cards
-    played: bool
 
     def use(self) -> Use:
         return Use.CASH_IN
 
-    def accepts_karama(self, game: Game, by: Faction) -> bool:
-        return by is CHOAM and game.table.advanced and by not in game.special_karama_used  # KAR-6
-
-    def take_karama(self, game: Game, by: Faction) -> None:
-        game.special_karama_used = game.special_karama_used.plus(by)
-        game.stack.replace(evolve(self, played=True))
-
-    @automatic
-    def resume(self, game: Game) -> None:
-        game.stack.finish()
-        if self.played:
-            sold = self.cards & unreserved(game, CHOAM)
-            pay(game, BANK, CHOAM, SPICE_A_CARD * len(sold))
-            if sold:
-                discard(game, CHOAM, sold, shown=False)
+    def carry_out(self, game: Game) -> None:
+        sold = self.cards & unreserved(game, CHOAM)
+        pay(game, BANK, CHOAM, SPICE_A_CARD * len(sold), Charge.CASH_IN)
+        if sold:
+            discard(game, CHOAM, sold, shown=False)
 
 
 def choams_karamas(game: Game, by: Faction) -> Cards:
-    return held_karamas(game, by) if by is CHOAM else Cards.none()
+    return karamas_for(game, by, CHOAM)
 
 
 def other_cards(game: Game, by: Faction, card: Card) -> Cards:
@@ -52,8 +38,6 @@ def other_cards(game: Game, by: Faction, card: Card) -> Cards:
 
 @anytime(card=choams_karamas, cards=other_cards)
 def cash_in(game: Game, by: Faction, card: Card, cards: Cards) -> None:
-    intent = CashIn(cards, False)
-    check_karama(game, intent, by, card, playable_karamas(game, by))
     require(bool(cards), Refusal.NOTHING_CHOSEN)
-    game.stack.push(intent)
-    attempt_karama(game, intent, by, card)
+    require(can_part_with(game, by, cards), Refusal.BREAKS_A_PROMISE)
+    attempt_special(game, CashIn(CHOAM, False, cards), by, card)

@@ -1,31 +1,132 @@
-"""The Emperor: other factions pay it for the cards that they buy (EMP-1)."""
+"""The Emperor: the price of lots, what it spends on its ally, and its special Karama."""
 
-from dune_model.game.components import Faction
-from dune_model.game.events import Use
-from dune_model.game.payments import BANK, pay
-from dune_model.game.state import Game
-from dune_model.game.windows import NOBODY, Ability
-from dune_model.spec import frame, known
+from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
+from dune_model.game.components import EMPEROR, Card, Cards, Faction, Factions, Spice
+from dune_model.game.leaders import dead_leaders
+from dune_model.game.payments import BANK, Charge, Paid, draw_on_pledge, pay, pay_privately, spare_spice
+from dune_model.game.promises import can_spend
+from dune_model.game.refusals import Refusal
+from dune_model.game.roster import Elite, Forces, Group, Leader
+from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.tanks import Source, bring_back, elite_in_tanks, regular_in_tanks, revivable, revive_forces
+from dune_model.game.uses import Use
+from dune_model.game.windows import Ability, check_interruption
+from dune_model.spec import Frame, Span, anytime, frame, known, require
 
-EMPEROR = Faction.EMPEROR
+PRICE_A_FORCE = 2
+MOST_FORCES = 3
 
 
 def pay_for_lot(game: Game, by: Faction) -> None:
     if EMPEROR in game.table.seated and by is not EMPEROR:
         game.stack.push(Income(NOBODY, EMPEROR, False))
     else:
-        pay(game, by, BANK, game.auction.bid)
+        settle_bid(game, BANK)
+
+
+def settle_bid(game: Game, payee: Faction | None) -> None:
+    winner = known(game.auction.leader)
+    draw_on_pledge(game, winner, game.auction.bid)
+    pay(game, winner, payee, game.auction.bid, Charge.LOT)
 
 
 @frame(inside=None)
 class Income(Ability):
-    """The winner keeps its spice until it is known who gets it."""
+    """EMP-1. The winner keeps its spice until it is known who gets it."""
 
     def use(self) -> Use:
         return Use.CANCEL_INCOME
 
     def settle(self, game: Game) -> None:
-        pay(game, known(game.auction.leader), EMPEROR, game.auction.bid)
+        settle_bid(game, EMPEROR)
 
     def forfeit(self, game: Game) -> None:
-        pay(game, known(game.auction.leader), BANK, game.auction.bid)
+        settle_bid(game, BANK)
+
+
+def giveable(game: Game, by: Faction) -> Span:
+    return Span(1, spare_spice(game, by) if by is EMPEROR and game.board.ally[by] is not None else 0)
+
+
+@anytime(spice=giveable)
+def give_spice(game: Game, by: Faction, spice: Spice) -> None:
+    """EMP-2. It opens a window, so it waits until no other is open."""
+    check_interruption(game)
+    require(not game.stack.parent_is(Frame), Refusal.WRONG_MOMENT)
+    require(can_spend(game, by, spice), Refusal.BREAKS_A_PROMISE)
+    game.patronage = spice
+    game.stack.push(Gift(NOBODY, EMPEROR, False, known(game.board.ally[by])))
+
+
+@frame(inside=None)
+class Gift(Ability):
+    ally: Faction
+
+    def use(self) -> Use:
+        return Use.CANCEL_GIFT
+
+    def settle(self, game: Game) -> None:
+        pay_privately(game, Factions.of(EMPEROR, self.ally), Paid(EMPEROR, self.ally, game.patronage, Charge.GIFT))
+        game.patronage = 0
+
+    def forfeit(self, game: Game) -> None:
+        game.patronage = 0
+
+
+@frame(inside=None)
+class PaidRevival(Ability):
+    """EMP-3. A ghola may have taken some of the forces meanwhile, and then it lapses."""
+
+    ally: Faction
+    group: Group
+
+    def use(self) -> Use:
+        return Use.CANCEL_PAID_REVIVAL
+
+    def settle(self, game: Game) -> None:
+        game.patronage = 0
+        if revivable(game, self.ally).holds(self.group):
+            pay(game, EMPEROR, BANK, PRICE_A_FORCE * self.group.size(), Charge.REVIVAL)
+            revive_forces(game, self.ally, self.group, Source.EMPEROR)
+
+    def forfeit(self, game: Game) -> None:
+        game.patronage = 0
+
+
+@frame(inside=None)
+class Resurrection(SpecialKarama):
+    """EMP-5: forces, or else a leader."""
+
+    group: Group
+    leader: Leader | None
+
+    def use(self) -> Use:
+        return Use.REVIVAL
+
+    def is_valid(self, game: Game) -> bool:
+        if game.phase is not Phase.REVIVAL or not revivable(game, EMPEROR).holds(self.group):
+            return False
+        return self.leader is None or self.leader in game.courts[EMPEROR].dead
+
+    def carry_out(self, game: Game) -> None:
+        if not self.is_valid(game):
+            return
+        if self.leader is None:
+            revive_forces(game, EMPEROR, self.group, Source.KARAMA)
+        else:
+            bring_back(game, EMPEROR, self.leader, Source.KARAMA)
+
+
+def emperors_karamas(game: Game, by: Faction) -> Cards:
+    return karamas_for(game, by, EMPEROR)
+
+
+@anytime(card=emperors_karamas, regular=regular_in_tanks, elite=elite_in_tanks)
+def resurrect_forces(game: Game, by: Faction, card: Card, regular: Forces, elite: Elite) -> None:
+    require(0 < regular + elite <= MOST_FORCES, Refusal.WRONG_NUMBER)
+    attempt_special(game, Resurrection(EMPEROR, False, Group(regular, elite), None), by, card)
+
+
+@anytime(card=emperors_karamas, leader=dead_leaders)
+def resurrect_leader(game: Game, by: Faction, card: Card, leader: Leader) -> None:
+    attempt_special(game, Resurrection(EMPEROR, False, Group(), leader), by, card)

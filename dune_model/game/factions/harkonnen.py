@@ -1,17 +1,25 @@
-"""Harkonnen: a free card with every lot (HAR-2)."""
+"""Harkonnen: bonus cards, captives, and the hand exchange."""
 
-from dune_model.game.components import Card, Faction
+from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
+from dune_model.game.components import HARKONNEN, SEMUTA_DRUG, Card, Cards, Count, Faction, Factions
 from dune_model.game.deck import Drawing
-from dune_model.game.events import Use
-from dune_model.game.hands import has_room, receive
-from dune_model.game.state import Game
-from dune_model.game.windows import NOBODY, Ability
-from dune_model.spec import frame
+from dune_model.game.hands import has_room, receive, unreserved
+from dune_model.game.leaders import free_captives_if_due, send_to_tanks
+from dune_model.game.payments import BANK, Charge, pay
+from dune_model.game.refusals import Refusal
+from dune_model.game.roster import Leader, Leaders
+from dune_model.game.sides import opponent
+from dune_model.game.slots import available_leaders
+from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.uses import Use
+from dune_model.game.windows import Ability, Offer, Undisturbed
+from dune_model.spec import Event, Frame, Span, action, anytime, chance, decline, evolve, frame, require, value
 
-HARKONNEN = Faction.HARKONNEN
+SPICE_FOR_A_CAPTIVE = 2
 
 
 def declare_bonus(game: Game, buyer: Faction) -> None:
+    """HAR-2."""
     if buyer is HARKONNEN and has_room(game, buyer):
         game.stack.push(Bonus(NOBODY, HARKONNEN, False))
 
@@ -31,3 +39,133 @@ class BonusDraw(Drawing):
     def place(self, game: Game, card: Card) -> None:
         receive(game, HARKONNEN, card)
         game.stack.finish()
+
+
+@frame(inside=None)
+class CaptureOffer(Offer):
+    """HAR-4."""
+
+    @action
+    def capture(self, game: Game, by: Faction) -> None:
+        game.stack.replace(Capture(NOBODY, HARKONNEN, False))
+
+
+@frame(inside=None)
+class Capture(Ability):
+    def use(self) -> Use:
+        return Use.CANCEL_CAPTURE
+
+    def settle(self, game: Game) -> None:
+        loser = opponent(game, HARKONNEN)
+        if available_leaders(game, loser):
+            game.stack.push(Seizing(loser))
+
+
+@value
+class Seized(Event):
+    leader: Leader
+
+    def __str__(self) -> str:
+        return f"Harkonnen seizes {self.leader}"
+
+
+@frame(inside=None)
+class Seizing(Frame):
+    victim: Faction
+
+    def exposed(self, game: Game) -> Leaders:
+        return available_leaders(game, self.victim)
+
+    @chance(leader=exposed)
+    def seize(self, game: Game, leader: Leader) -> None:
+        game.courts[self.victim].pool = game.courts[self.victim].pool.minus(leader)
+        game.courts[HARKONNEN].pool = game.courts[HARKONNEN].pool.plus(leader)
+        game.log.tell(Factions.of(HARKONNEN, self.victim), Seized(leader))
+        game.stack.replace(Captive(self.victim, leader))
+
+
+@frame(inside=None)
+class Captive(Frame):
+    victim: Faction
+    leader: Leader
+
+    def waits_for(self, game: Game) -> Factions:
+        return Factions.of(HARKONNEN)
+
+    @decline
+    def keep_captive(self, game: Game, by: Faction) -> None:
+        free_captives_if_due(game)
+        game.stack.finish()
+
+    @action
+    def kill_captive(self, game: Game, by: Faction) -> None:
+        """It lies face down, as though it had died twice (HAR-5)."""
+        send_to_tanks(game, HARKONNEN, self.leader, 2)
+        pay(game, BANK, HARKONNEN, SPICE_FOR_A_CAPTIVE, Charge.CAPTIVE)
+        game.stack.finish()
+
+
+def takeable(game: Game, victim: Faction) -> Cards:
+    """A pending Karama can be taken (KULL-9). A Semuta Drug that has been played cannot."""
+    return game.hands[victim] - (game.reserved[victim] & Cards.of(SEMUTA_DRUG))
+
+
+@frame(inside=None)
+class Exchange(SpecialKarama):
+    """HAR-6. Nothing is drawn until the Karama is spent (KULL-4)."""
+
+    victim: Faction
+    count: Count
+
+    def use(self) -> Use:
+        return Use.EXCHANGE
+
+    def carry_out(self, game: Game) -> None:
+        count = min(self.count, len(takeable(game, self.victim)))
+        if count > 0:
+            game.stack.push(Swapping(self.victim, count, 0))
+
+
+@frame(inside=None)
+class Swapping(Undisturbed):
+    """Harkonnen may be over its hand limit until it gives back."""
+
+    victim: Faction
+    count: Count
+    taken: Count
+
+    def waits_for(self, game: Game) -> Factions:
+        return Factions.of(HARKONNEN) if self.taken == self.count else NOBODY
+
+    def hidden_cards(self, game: Game) -> Cards:
+        return takeable(game, self.victim)
+
+    @chance(card=hidden_cards)
+    def take_blind(self, game: Game, card: Card) -> None:
+        game.hands[self.victim] = game.hands[self.victim].minus(card)
+        receive(game, HARKONNEN, card)
+        game.stack.replace(evolve(self, taken=self.taken + 1))
+
+    @action(cards=unreserved)
+    def give_back(self, game: Game, by: Faction, cards: Cards) -> None:
+        require(len(cards) == self.count, Refusal.WRONG_NUMBER)
+        game.hands[by] -= cards
+        game.hands[self.victim] |= cards
+        game.stack.finish()
+
+
+def harkonnens_karamas(game: Game, by: Faction) -> Cards:
+    return karamas_for(game, by, HARKONNEN) if game.phase is Phase.BIDDING else Cards.none()
+
+
+def victims(game: Game) -> Factions:
+    return game.table.seated.minus(HARKONNEN)
+
+
+def hand_size(game: Game, faction: Faction) -> Span:
+    return Span(1, len(game.hands[faction]))
+
+
+@anytime(card=harkonnens_karamas, faction=victims, count=hand_size)
+def exchange_cards(game: Game, by: Faction, card: Card, faction: Faction, count: Count) -> None:
+    attempt_special(game, Exchange(HARKONNEN, False, faction, count), by, card)

@@ -1,18 +1,21 @@
-"""The Bidding phase: deal a row, and auction it lot by lot."""
+"""The Bidding phase: deal a row, and auction it lot by lot (BID-3)."""
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
 from dune_model.game.cards.kull import kull_can_exist
-from dune_model.game.components import Card, Cards, Faction, Factions, Spice
+from dune_model.game.components import Card, Faction, Factions, Spice
 from dune_model.game.deck import Drawing
-from dune_model.game.events import BiddingEnded, Defaulted, LotOpened, LotTaken, Use
+from dune_model.game.events import Defaulted, LotOpened, LotTaken
 from dune_model.game.factions.atreides import declare_peek
 from dune_model.game.factions.emperor import pay_for_lot
 from dune_model.game.factions.harkonnen import declare_bonus
 from dune_model.game.hands import has_room, held_karamas, playable_karamas, receive
+from dune_model.game.payments import means
+from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import LostKarama, Overbid
-from dune_model.game.state import Game, Lots, Phase, first_from, next_after
-from dune_model.game.windows import NOBODY, KaramaTarget
+from dune_model.game.state import NOBODY, Game, Lots, first_from, in_storm_order, next_after
+from dune_model.game.uses import Use
+from dune_model.game.windows import KaramaTarget
 from dune_model.spec import Frame, action, anytime, automatic, decline, frame, known, require
 
 
@@ -68,7 +71,7 @@ class NextLot(Frame):
             return
         previous = game.auction.opener
         if previous is None:  # BID-4
-            opener = first_from(game, game.table.seat[game.first_player], able)
+            opener = in_storm_order(game, able)
         else:
             opener = next_after(game, previous, able)
         game.lot = game.row.pop_first()
@@ -96,7 +99,7 @@ class Bidding(KaramaTarget):
     def bid(self, game: Game, by: Faction, amount: Spice) -> None:
         require(has_room(game, by), Refusal.HAND_FULL)
         require(amount > game.auction.bid, Refusal.BID_TOO_LOW)
-        require(amount <= game.spice[by] or may_overbid(game, by), Refusal.CANNOT_FUND)  # BID-6
+        require(amount <= means(game, by) or may_overbid(game, by), Refusal.CANNOT_FUND)  # BID-6
         set_high_bid(game, by, amount)
         go_round(game, by)
 
@@ -145,7 +148,7 @@ class Payment(KaramaTarget):
 
     @action
     def pay_spice(self, game: Game, by: Faction) -> None:
-        require(game.auction.bid <= game.spice[by], Refusal.CANNOT_FUND)
+        require(game.auction.bid <= means(game, by), Refusal.CANNOT_FUND)
         game.stack.replace(Delivery())
         pay_for_lot(game, by)  # BID-7
 
@@ -162,7 +165,7 @@ class Payment(KaramaTarget):
             require(game.rulings.overbid is Overbid.RESTART_AUCTION, Refusal.NO_DEFAULTING)
         else:
             require(game.rulings.lost_karama is LostKarama.RESTART, Refusal.NO_DEFAULTING)
-        require(game.auction.bid > game.spice[by] and not playable_karamas(game, by), Refusal.CAN_PAY)
+        require(game.auction.bid > means(game, by) and not playable_karamas(game, by), Refusal.CAN_PAY)
         game.auction.defaulted = game.auction.defaulted.plus(by)
         game.log.announce(Defaulted(by))
         set_high_bid(game, None, 0)
@@ -213,8 +216,4 @@ def end_bidding(game: Game) -> None:
         game.deck.top.append(lot)
     clear_lot(game)
     game.auction.opener = None
-    game.karama_blocked = NOBODY  # KULL-8
-    game.barred_worthless = Cards.none()
-    game.phase = Phase.REVIVAL
-    game.log.announce(BiddingEnded())
-    game.stack.finish()
+    end_phase(game)

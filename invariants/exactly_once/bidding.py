@@ -1,19 +1,17 @@
-"""Each payment, look, draw and effect happens once per occasion. Monitors derive the occasions."""
+"""Bidding: each lot is dealt, seen and paid for once, and brings one bonus."""
 
-from dune_model.game.components import Cards, Faction
+from dune_model.game.components import ATREIDES, EMPEROR, HARKONNEN, Cards, Faction
 from dune_model.game.deck import Drawing
-from dune_model.game.events import Cancelled, KaramaSpent, NothingToDraw, Paid, Peeked, Use, Uses
-from dune_model.game.phases.bidding import BiddingOpens
+from dune_model.game.events import KaramaSpent, NothingToDraw, Peeked
+from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.bidding import BiddingOpens, Dealing
 from dune_model.game.state import Game, Lots, Phase
-from dune_model.invariants.terms import SPECIFICATION, has_free_slot, in_deck, in_hands
+from dune_model.game.uses import Use
+from dune_model.invariants.pending import PENDING, Stage
+from dune_model.invariants.terms import SPECIFICATION, has_free_slot, in_deck, in_hands, phase_ends, was_cancelled
 from dune_model.spec import Family, Log, claim, state
 
 monitor = SPECIFICATION.monitor(Family.EXACTLY_ONCE)
-ATREIDES, CHOAM, EMPEROR, HARKONNEN = Faction.ATREIDES, Faction.CHOAM, Faction.EMPEROR, Faction.HARKONNEN
-
-
-def was_cancelled(log: Log, use: Use) -> bool:
-    return any(cancelled.use is use for cancelled in log.of(Cancelled))
 
 
 def lot_leaves(before: Game, after: Game) -> bool:
@@ -22,29 +20,22 @@ def lot_leaves(before: Game, after: Game) -> bool:
 
 def moves_on(before: Game, after: Game) -> bool:
     """Whether this step brings up a lot or ends the phase, so that nothing may be left over."""
-    return (before.lot is None and after.lot is not None) or after.phase is not Phase.BIDDING
+    return (before.lot is None and after.lot is not None) or phase_ends(before, after)
 
 
 def ran_out(before: Game, log: Log) -> bool:
     return any(not in_deck(before) and not before.discard for _ in log.of(NothingToDraw))
 
 
-@monitor
-def spice_matches_payments(before: Game, after: Game, log: Log) -> None:
-    """Every change in spice equals that step's payments."""
-    for faction in Faction:
-        expected = before.spice[faction]
-        for paid in log.of(Paid):
-            if paid.payer is faction:
-                expected -= paid.amount
-            if paid.payee is faction:
-                expected += paid.amount
-        claim(after.spice[faction] == expected, "a faction's spice changed by more or less than its payments")
-
-
 @state
 class LotLedger:
     paid_by: Faction | None = None
+
+    @classmethod
+    def at(cls, game: Game) -> "LotLedger":
+        pending = PENDING.of(game.stack)
+        is_paid = pending.stage is Stage.DELIVERY and Use.CANCEL_INCOME not in pending.abilities
+        return cls(game.auction.leader if is_paid else None)
 
 
 @monitor
@@ -52,7 +43,7 @@ def lot_paid_once(before: Game, after: Game, log: Log, ledger: LotLedger) -> Non
     """A lot is paid for once, by its taker, with a Karama or the winning bid, to the right payee."""
     for paid in log.of(Paid):
         payer = paid.payer
-        if payer is not None:
+        if paid.charge is Charge.LOT:
             claim(before.lot is not None and ledger.paid_by is None, "a lot was paid for twice")
             claim(payer is before.auction.leader, "a faction paid for a lot that it did not win")
             claim(paid.amount == before.auction.bid, "the price paid is not the winning bid")
@@ -74,41 +65,13 @@ def lot_paid_once(before: Game, after: Game, log: Log, ledger: LotLedger) -> Non
 
 
 @state
-class KaramaLedger:
-    effects_due: Uses = Uses.none()
-    cashed_in: bool = False
-
-
-def settle_effect(ledger: KaramaLedger, use: Use) -> None:
-    claim(use in ledger.effects_due, "a Karama's effect came twice, or with no Karama spent on it")
-    ledger.effects_due = ledger.effects_due.minus(use)
-
-
-@monitor
-def karama_takes_effect_once(before: Game, after: Game, log: Log, ledger: KaramaLedger) -> None:
-    """Each spent Karama cancels or cashes in once. A cash-in pays 3 a card, once a game."""
-    for spent in log.of(KaramaSpent):
-        claim(spent.card in before.hands[spent.by] - after.hands[spent.by], "a Karama worked without being spent")
-        if spent.use not in (Use.PURCHASE, Use.PAYMENT):
-            claim(spent.use not in ledger.effects_due, "two Karamas were spent on one effect")
-            ledger.effects_due = ledger.effects_due.plus(spent.use)
-        if spent.use is Use.CASH_IN:
-            claim(not ledger.cashed_in, "a special Karama was used twice")
-            ledger.cashed_in = True
-    for cancelled in log.of(Cancelled):
-        settle_effect(ledger, cancelled.use)
-    for paid in log.of(Paid):
-        if paid.payer is None:
-            settle_effect(ledger, Use.CASH_IN)
-            sold = len(before.hands[CHOAM]) - len(after.hands[CHOAM])
-            claim(paid.payee is CHOAM and paid.amount == 3 * sold, "the bank did not pay CHOAM 3 a card")
-    if moves_on(before, after):
-        claim(not ledger.effects_due, "a spent Karama never took effect")
-
-
-@state
 class PeekLedger:
     answered: bool = False
+
+    @classmethod
+    def at(cls, game: Game) -> "PeekLedger":
+        is_owed = ATREIDES in game.table.seated and game.lot is not None
+        return cls(is_owed and Use.CANCEL_PEEK not in PENDING.of(game.stack).abilities)
 
 
 @monitor
@@ -129,10 +92,16 @@ def peek_once_a_lot(before: Game, after: Game, log: Log, ledger: PeekLedger) -> 
 class BonusLedger:
     due: bool = False
 
+    @classmethod
+    def at(cls, game: Game) -> "BonusLedger":
+        return cls(Use.CANCEL_BONUS in PENDING.of(game.stack).abilities)
+
 
 @monitor
 def bonus_once_a_lot(before: Game, after: Game, log: Log, ledger: BonusLedger) -> None:
     """Harkonnen draws one card for each lot that it takes with room to spare. Nobody else draws (HAR-2)."""
+    if before.phase is Phase.SETUP:
+        return
     drawn = in_hands(after) - in_hands(before)
     drawn &= in_deck(before) | before.discard if before.stack.top_is(Drawing) else in_deck(before)
     if drawn:
@@ -149,6 +118,10 @@ def bonus_once_a_lot(before: Game, after: Game, log: Log, ledger: BonusLedger) -
 @state
 class RowLedger:
     to_deal: Lots = 0
+
+    @classmethod
+    def at(cls, game: Game) -> "RowLedger":
+        return cls(game.stack.top(Dealing).left if game.stack.top_is(Dealing) else 0)
 
 
 @monitor

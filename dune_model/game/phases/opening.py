@@ -1,0 +1,39 @@
+"""How each phase begins."""
+
+from dune_model.game.phases.battle_result import NextBattle
+from dune_model.game.phases.bidding import BiddingOpens
+from dune_model.game.phases.charity import open_charity
+from dune_model.game.phases.collection import Collecting
+from dune_model.game.phases.mentat_pause import MentatPause
+from dune_model.game.phases.revival import next_reviver
+from dune_model.game.phases.setup import open_setup
+from dune_model.game.phases.shipping_order import open_shipment
+from dune_model.game.phases.spice_blow import Blowing
+from dune_model.game.phases.storm import open_storm
+from dune_model.game.phases.turn import PhaseOpens
+from dune_model.game.state import Game, Phase, Pile
+from dune_model.spec import automatic
+
+
+@automatic
+def open_phase(frame: PhaseOpens, game: Game) -> None:
+    if game.phase is Phase.SETUP:
+        open_setup(game)
+    elif game.phase is Phase.STORM:
+        open_storm(game)
+    elif game.phase is Phase.SPICE_BLOW:
+        game.stack.replace(Blowing(Pile.A))
+    elif game.phase is Phase.CHARITY:
+        open_charity(game)
+    elif game.phase is Phase.BIDDING:
+        game.stack.replace(BiddingOpens())
+    elif game.phase is Phase.REVIVAL:
+        next_reviver(game, game.table.seated)
+    elif game.phase is Phase.SHIPMENT:
+        open_shipment(game)
+    elif game.phase is Phase.BATTLE:
+        game.stack.replace(NextBattle())
+    elif game.phase is Phase.COLLECTION:
+        game.stack.replace(Collecting(game.table.seated))
+    else:
+        game.stack.replace(MentatPause())

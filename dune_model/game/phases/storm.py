@@ -1,0 +1,143 @@
+"""The Storm phase: find the distance, let cards change it, and sweep the board (STO-4)."""
+
+from dune_model.game.cards.weather import StormWindow
+from dune_model.game.components import FREMEN, Faction, Factions
+from dune_model.game.factions.fremen import StormPeek, lose_half
+from dune_model.game.forces import clear_spice, group_in, present, wipe_out
+from dune_model.game.geography import BEHIND_SHIELD_WALL, IN_SECTOR, NOWHERE, SECTORS, UNSHELTERED, Locations, Sector
+from dune_model.game.phases.turn import PhaseEnds
+from dune_model.game.state import LAST_TURN, NOBODY, Board, Dial, Game, StormCard, ahead_of_storm
+from dune_model.game.uses import Use
+from dune_model.game.windows import declare
+from dune_model.spec import Event, Frame, Span, action, automatic, chance, frame, value
+
+
+@value
+class DialShown(Event):
+    by: Faction
+    dial: Dial
+
+    def __str__(self) -> str:
+        return f"{self.by} dialed {self.dial}"
+
+
+@value
+class StormMoved(Event):
+    to: Sector
+
+    def __str__(self) -> str:
+        return f"the storm moves to sector {self.to}"
+
+
+def uses_storm_deck(game: Game) -> bool:
+    """STO-3."""
+    return game.table.advanced and FREMEN in game.table.seated
+
+
+def open_storm(game: Game) -> None:
+    if game.turn > 1 and uses_storm_deck(game):
+        game.stack.replace(TurningStormCard())
+    else:
+        game.stack.replace(Dialing(game.weather.dialers))
+
+
+@frame(inside=())
+class Dialing(Frame):
+    """STO-1, STO-2."""
+
+    left: Factions
+
+    def waits_for(self, game: Game) -> Factions:
+        return self.left
+
+    def wheel(self, game: Game) -> Span:
+        return Span(0, 20) if game.turn == 1 else Span(1, 3)
+
+    @action(dial=wheel)
+    def dial_storm(self, game: Game, by: Faction, dial: Dial) -> None:
+        game.dials[by] = dial
+        game.stack.replace(Dialing(self.left.minus(by)))
+
+    @automatic
+    def show_dials(self, game: Game) -> None:
+        distance = 0
+        for faction in game.weather.dialers:
+            game.log.announce(DialShown(faction, game.dials[faction]))
+            distance += game.dials[faction]
+            game.dials[faction] = 0
+        set_distance(game, distance)
+
+
+@frame(inside=())
+class TurningStormCard(Frame):
+    def top_card(self, game: Game) -> Span:
+        seen = game.next_storm
+        return Span(1, 6) if seen is None else Span(seen, seen)
+
+    @chance(storm_card=top_card)
+    def turn_storm_card(self, game: Game, storm_card: StormCard) -> None:
+        game.next_storm = None
+        set_distance(game, storm_card)
+
+
+def set_distance(game: Game, distance: int) -> None:
+    game.weather.distance = distance
+    game.stack.replace(StormGathers())
+    if game.turn > 1:
+        game.stack.push(StormWindow(NOBODY))
+
+
+def path(game: Game) -> Locations:
+    """STO-5. The first storm, and one that does not move, hit only where they land."""
+    swept = IN_SECTOR[(game.board.storm + game.weather.distance) % SECTORS]
+    if game.turn > 1:
+        for step in range(1, min(game.weather.distance, SECTORS)):
+            swept |= IN_SECTOR[(game.board.storm + step) % SECTORS]
+    return swept
+
+
+def exposed(board: Board) -> Locations:
+    return UNSHELTERED if board.shield_wall_stands else UNSHELTERED | BEHIND_SHIELD_WALL
+
+
+@frame(inside=())
+class StormGathers(Frame):
+    @automatic
+    def resume(self, game: Game) -> None:
+        game.stack.replace(StormStrikes())
+        if game.table.advanced and present(game.board, FREMEN) & path(game) & exposed(game.board):
+            declare(game, FREMEN, Use.CANCEL_STORM_SAFETY)
+
+
+@frame(inside=())
+class StormStrikes(Frame):
+    @automatic
+    def sweep(self, game: Game) -> None:
+        board = game.board
+        swept = path(game)
+        deadly = swept & exposed(board)
+        board.storm = (board.storm + game.weather.distance) % SECTORS
+        game.weather.distance = 0
+        game.first_player = ahead_of_storm(game)
+        game.log.announce(StormMoved(board.storm))
+        clear_spice(board, swept)
+        is_halved = game.table.advanced and Use.CANCEL_STORM_SAFETY not in game.denied
+        wipe_out(game, game.table.seated.minus(FREMEN) if is_halved else game.table.seated, deadly)
+        game.stack.replace(StormPasses(present(board, FREMEN) & deadly if is_halved else NOWHERE))
+
+
+@frame(inside=())
+class StormPasses(Frame):
+    #: Where Fremen have yet to lose half.
+    left: Locations
+
+    @automatic
+    def resume(self, game: Game) -> None:
+        if self.left:
+            at = self.left.first()
+            game.stack.replace(StormPasses(self.left.minus(at)))
+            lose_half(game, at, group_in(game.board, FREMEN, Locations.of(at)))
+            return
+        game.stack.replace(PhaseEnds())
+        if uses_storm_deck(game) and game.turn < LAST_TURN:
+            game.stack.push(StormPeek(NOBODY, FREMEN, False))

@@ -1,0 +1,9 @@
+"""Each payment, look, draw and effect happens once per occasion. Monitors derive the occasions.
+
+A ledger's `at` gives what it would hold in a game that was saved in the middle of a phase.
+"""
+
+from dune_model.invariants.exactly_once import abilities, battle, bidding, revival, shipment, spice, turn
+
+#: Importing these adds their monitors to the specification.
+MONITORS = (spice, abilities, turn, bidding, revival, shipment, battle)
