@@ -17,6 +17,7 @@ from dune_model.spec.errors import InputError, unknown
 from dune_model.spec.files import read_toml
 from dune_model.spec.model import Model
 from dune_model.spec.properties import Form
+from dune_model.spec.saved_search import Narrow, scenario_from
 from dune_model.spec.scenario import Scenario
 
 DUNE = "dune"
@@ -29,6 +30,11 @@ MODELS = {
     "kuhn-poker": ("dune_model.samples.poker", "KUHN", "KUHN_SCENARIO"),
     "leduc-poker": ("dune_model.samples.poker", "LEDUC", "LEDUC_SCENARIO"),
 }
+_SAVED_GAMES = "dune_model.invariants.saved_games"
+
+
+def is_save(name: str) -> bool:
+    return Path(name).suffix.lower() == ".json"
 
 
 @attrs.frozen
@@ -38,6 +44,8 @@ class Subject:
     model: Model
     faults: tuple[Fault, ...]
     module: ModuleType
+    #: For a search from a save, where the model has limits of its own for one.
+    narrow: Narrow | None = None
 
     def rulings(self, given: Mapping[str, str], preset: str | None = None) -> dict[str, str]:
         if self.model.name != DUNE:
@@ -51,22 +59,29 @@ class Subject:
     ) -> list[Scenario]:
         """The scenarios with these names or paths, or all the bundled ones."""
         sample = MODELS[self.model.name][2]
-        if sample:
+        if sample and not any(map(is_save, names)):
             for name in names:
                 pick("scenario", name, [self.model.name])
             return [self._sample(getattr(self.module, sample), settings)]
         with at("--set"):
-            settings = table(dict(settings), ["lots", "max-bid", "depth"])
+            own = ["depth"] if sample else ["lots", "max-bid", "depth"]
+            settings = table(dict(settings), own + ["twins"] * any(map(is_save, names)))
         bundled = {path.stem: path for path in sorted(SCENARIOS.glob("*.toml"))}
         found = []
         for name in dict.fromkeys(names or bundled):
             path = Path(name)
+            if sample and not is_save(name):
+                raise InputError(f"{name}: check {self.model.name}'s own scenario and its saves in separate runs")
             if normal(name) in bundled and not path.is_file():
                 path = bundled[normal(name)]
             elif not path.suffix and not path.exists() and path.name == name:
                 raise unknown("scenario", name, bundled)
             with at(name):
-                found.append(self.module.scenario(read_toml(path), path.stem, rulings, settings))
+                if is_save(name):
+                    found.append(scenario_from(self.model, path, rulings, settings, self.narrow))
+                else:
+                    limits = {key: number for key, number in settings.items() if key != "twins"}
+                    found.append(self.module.scenario(read_toml(path), path.stem, rulings, limits))
             if found[-1].name in [one.name for one in found[:-1]]:
                 raise InputError(f"{name}: another scenario of this run is also named {found[-1].name!r}: rename one")
         return found
@@ -102,8 +117,10 @@ class Subject:
 @cache
 def load(name: str = DUNE, faults: tuple[Fault, ...] = ()) -> Subject:
     path, attribute, _ = MODELS[pick("model", name, MODELS)]
-    module = import_with(faults, path) if faults else importlib.import_module(path)
+    path = _SAVED_GAMES if path == MODELS[DUNE][0] else path
+    entry = import_with(faults, path) if faults else importlib.import_module(path)
+    module, narrow = (entry.dune, entry.narrow) if path == _SAVED_GAMES else (entry, None)
     model = getattr(module, attribute)
     # Even plain Python relies on what the compiler checks, such as guards coming before changes.
     compile_model(model)
-    return Subject(model, faults, module)
+    return Subject(model, faults, module, narrow)

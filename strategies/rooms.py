@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -12,22 +11,23 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dune_model.room import Receipt, Rejection, Room
-from dune_model.room.dice import Dice, shuffled_moves, table_steps
+from dune_model.room.dice import SecretDice, table_steps
 from dune_model.room.store import Store
 from dune_model.spec import saves
 from dune_model.spec.codec import move_to_json
+from dune_model.spec.dice import Dice
 from dune_model.spec.engine import Engine
 from dune_model.spec.errors import Refused
 from dune_model.spec.model import Model
-from dune_model.spec.scenario import Setup
-from dune_model.spec.steps import Move
+from dune_model.spec.random_moves import draw_arguments, random_move
+from dune_model.spec.scenario import UNLIMITED, Setup
+from dune_model.spec.steps import Kind, Move
 from dune_model.spec.symbols import Symbol
 
 picks = st.integers(0, 2**16 - 1)
 writers = st.integers(0, 1)
 #: A receipt, or the reason for a refusal.
 Answer = Receipt | Symbol
-_TRIES = 20
 
 
 class Submission(NamedTuple):
@@ -42,7 +42,7 @@ class Reference:
 
     model: Model
     game: Any
-    dice: Dice
+    dice: SecretDice
     versions: dict[Symbol | None, int]
     seen: dict[Symbol | None, tuple[str, ...]]
     accepted: dict[tuple[Symbol | None, str], tuple[Move, Receipt]]
@@ -51,7 +51,9 @@ class Reference:
     def begin(model: Model, setup: Setup, seed: int) -> "Reference":
         game = model.start(setup, {})
         seats = [None, *model.rules.seated(game)]
-        return Reference(model, game, Dice(str(seed)), dict.fromkeys(seats, 0), dict.fromkeys(seats, ()), {})._on(game)
+        return Reference(model, game, SecretDice(str(seed)), dict.fromkeys(seats, 0), dict.fromkeys(seats, ()), {})._on(
+            game
+        )
 
     def after(self, sent: Submission) -> tuple["Reference", Answer]:
         move, engine, policy = sent.move, Engine(self.model.rules), self.model.policy
@@ -81,27 +83,19 @@ class Reference:
         return attrs.evolve(self, game=states[-1], dice=dice, seen=seen)
 
 
-def some_move(engine: Engine, game: Any, below: Callable[[int], int], *, accepted: bool = True) -> Move | None:
-    """A seat's random move, found without listing them all. Without `accepted`, its guards may refuse it."""
-    waiting = engine.waiting(game)
-    turns = [(step, by) for step in engine.offered(game).values() for by in engine.actors(game, step, waiting) if by]
-    fallbacks = []
-    while turns:
-        step, by = turns.pop(below(len(turns)))
-        moves = shuffled_moves(game, step, by, below)
-        fallbacks.append(moves)
-        for move in islice(moves, _TRIES):
-            if not accepted or _is_accepted(engine, game, move):
-                return move
-    return next((move for moves in fallbacks for move in moves if _is_accepted(engine, game, move)), None)
+def some_move(engine: Engine, game: Any, dice: Dice) -> Move | None:
+    """A seat's random move that the rules accept, found without listing them all."""
+    weights = {step: 1 if step.kind is Kind.ANYTIME else 32 for step in engine.offered(game).values()}
+    tried = random_move(engine, game, engine.rules.seated(game), UNLIMITED, weights, dice)
+    return tried.move if tried and tried.move.by else None
 
 
-def _is_accepted(engine: Engine, game: Any, move: Move) -> bool:
-    try:
-        engine.apply(game, move)
-    except Refused:
-        return False
-    return True
+def any_move(engine: Engine, game: Any, dice: Dice) -> Move | None:
+    """A random move on offer, which its guards may well refuse."""
+    turns, args = engine.turns(game), list[Any]()
+    if turns and (turn := dice.choice(turns)).by and draw_arguments(game, turn, UNLIMITED, dice, args):
+        return Move(turn.step.action, turn.by, tuple(args))
+    return some_move(engine, game, dice)
 
 
 class _Crash(BaseException):
@@ -155,10 +149,9 @@ class RoomPlay(RuleBasedStateMachine):
             self.rooms[writer] = (Room(self.model, store), store.db)
         return self.rooms[writer]
 
-    def fresh(self, pick: int, *, accepted: bool = True) -> Submission:
+    def fresh(self, pick: int, choose: Callable[[Engine, Any, Dice], Move | None] = some_move) -> Submission:
         """A new action against the present version. Once the game is over, it is an old move."""
-        dice = Dice(f"{pick} {len(self.sent)}")
-        move = some_move(self.engine, self.reference.game, dice.below, accepted=accepted) or self.earlier(pick).move
+        move = choose(self.engine, self.reference.game, Dice(pick, len(self.sent))) or self.earlier(pick).move
         self.sent.append(Submission(f"action-{len(self.sent)}", self.reference.versions[move.by], move))
         return self.sent[-1]
 
@@ -183,7 +176,7 @@ class RoomPlay(RuleBasedStateMachine):
 
     @rule(writer=writers, pick=picks)
     def try_anything(self, writer: int, pick: int) -> None:
-        self.send(writer, self.fresh(pick, accepted=False))
+        self.send(writer, self.fresh(pick, any_move))
 
     @precondition(lambda self: self.sent)
     @rule(writer=writers, pick=picks, refreshed=st.booleans())
@@ -260,7 +253,7 @@ class RoomPlay(RuleBasedStateMachine):
         room, reference = self.connection(0)[0], self.reference
         head = room._store.head()
         assert head.save == saves.dumps(self.model, reference.game), "the room holds another game"
-        assert Dice(head.key, head.rolled) == reference.dice, "the room's generator is in another state"
+        assert SecretDice(head.key, head.rolled) == reference.dice, "the room's generator is in another state"
         seat = list(reference.versions)[len(self.sent) % len(reference.versions)]
         name = seat.id if seat else None
         view, events = room.view(name), [(one["number"], one["text"]) for one in room.events(name)]

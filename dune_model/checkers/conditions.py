@@ -1,7 +1,7 @@
 """Moves and the built-in properties as terms, for bounded search and proofs alike."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, islice, product
 
@@ -12,8 +12,7 @@ from dune_model.compiler.layout import cell_of
 from dune_model.compiler.observations import Observations
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.execute import Event, Executor, Run, seen_by
-from dune_model.compiler.smt.reads import pieces, reads_of
+from dune_model.compiler.smt.execute import Event, Executor, Run
 from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.compiler.smt.world import World, unknown
 from dune_model.spec.properties import BOUNDS, DEADLOCK, OPTIONS, PAIRED, RELEASES, TIMING, UNSEEN, VIEWS, Property
@@ -49,8 +48,6 @@ class Ending:
     refused: Term
     accepted: Term  # nothing stopped it
     breaches: Stops
-    #: The parts of `accepted`.
-    passed: list[Term]
 
 
 @attrs.frozen
@@ -88,8 +85,7 @@ class Encoder:
                 breaches.append((t.and_(going, when), outcome))
             going = t.and_(going, t.not_(when))
         refused = t.or_(*(when for when, _ in reasons))
-        refusal = t.choose([(t.not_(refused), t.const(0)), *reasons])
-        return Ending(refusal, refused, going, breaches, [t.not_(when) for when, _ in stops])
+        return Ending(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
 
     def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
@@ -133,14 +129,7 @@ class Encoder:
         values = [t.first(offered[0])] if is_wide else [t.const(at) for at in possible]
         return [t.const(ir.NONE), *values] if cell.low < 0 else values
 
-    def unanswered(self, world: World) -> Stops:
-        """The ways in which asking who is waited for, who is seated or whether the game is over can fail."""
-        program = self.program
-        return [
-            stop for one in (program.waiting, program.is_over, program.seated) for stop in self.run(one, [world]).stops
-        ]
-
-    def stuck(self, world: World, name: str) -> Term:
+    def deadlock(self, world: World, name: str) -> tuple[Term, Stops]:
         """That some seat, or the table, is waited for and has no move."""
         t, program = self.t, self.program
         waiting, over = self.run(program.waiting, [world]), self.run(program.is_over, [world])
@@ -155,7 +144,7 @@ class Encoder:
             for code in codes:
                 if code.step.by_table or not (has_free_move and code.step.parameters):
                     stuck.append(t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat)))
-        return t.and_(*stuck)
+        return t.and_(*stuck), waiting.stops + over.stops + self.run(program.seated, [world]).stops
 
     def alike(self, first: Run, second: Run) -> list[Term]:
         t, same = self.t, []
@@ -172,16 +161,11 @@ class Pair:
         self.encoder, self.t, self.observations, self.observer = encoder, encoder.t, observations, observer
 
     def _alike(
-        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
+        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Iterable[Term]], stops: list[Term]
     ) -> list[Term]:
-        same = []
-        for piece in pieces(function):
-            is_same = args[0] == args[1] and seen_by(piece, worlds[:1]) == seen_by(piece, worlds[1:])
-            if not is_same or reads_of(piece).may_stop:
-                runs = [self.encoder.run(piece, [world], its) for world, its in zip(worlds, args, strict=True)]
-                stops += [when for run in runs for when, _ in run.stops]
-                same += self.encoder.alike(*runs)
-        return same
+        runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
+        stops += [when for run in runs for when, _ in run.stops]
+        return self.encoder.alike(*runs)
 
     def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
         """`stops` gains the ways in which the policy itself could fail."""

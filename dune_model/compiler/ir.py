@@ -107,13 +107,9 @@ class Check:
 
 @attrs.frozen
 class Assume:
-    """True of every real state, by the way a container is kept. Only a proof needs to be told.
-
-    It is about the value that `load` has just read.
-    """
+    """True of every real state, by the way a container is kept. Only a proof needs to be told."""
 
     condition: Expr
-    load: Load
 
 
 @attrs.frozen

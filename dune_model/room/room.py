@@ -7,7 +7,7 @@ from enum import auto
 from pathlib import Path
 from typing import Any, NamedTuple, Self, get_type_hints
 
-from dune_model.room.dice import Dice, table_steps
+from dune_model.room.dice import SecretDice, table_steps
 from dune_model.room.store import Action, Head, Line, Store
 from dune_model.spec import saves
 from dune_model.spec.codec import at, expect, move_from_json, move_to_json, parse_symbol, to_json, whole_number
@@ -56,7 +56,7 @@ class Room:
     ) -> Self:
         """A seed makes a game repeat. Leave it out for real play: whoever guesses it knows every draw."""
         game = model.start(setup, rulings)
-        dice = Dice(secrets.token_hex(32) if seed is None else str(seed))
+        dice = SecretDice(secrets.token_hex(32) if seed is None else str(seed))
         states = [game, *table_steps(Engine(model.rules), game, dice)]
         observers = [_SPECTATOR, *(seat.id for seat in model.rules.seated(game))]
         counts, lines = _tell(model, dict.fromkeys(observers, Receipt(0, 0)), states, [])
@@ -150,7 +150,7 @@ class Room:
         return seat
 
     def _play(self, head: Head, game: Any, move: Move) -> tuple[Head, Any, list[Line]]:
-        model, counts, dice = self._model, _counts(head), Dice(head.key, head.rolled)
+        model, counts, dice = self._model, _counts(head), SecretDice(head.key, head.rolled)
         after = self._engine.apply(game, move)
         states = [after, *table_steps(self._engine, after, dice)]
         is_private = model.policy and model.policy.of(self._engine.offered(game)[move.action]).is_private
@@ -167,7 +167,7 @@ def _counts(head: Head) -> dict[str, Receipt]:
     return {observer: Receipt(*pair) for observer, pair in json.loads(head.counts).items()}
 
 
-def _head(model: Model, revision: int, game: Any, dice: Dice, counts: dict[str, Receipt]) -> Head:
+def _head(model: Model, revision: int, game: Any, dice: SecretDice, counts: dict[str, Receipt]) -> Head:
     # A room that stored this could never be opened again.
     if why := saves.complaint(model, game):
         raise Breach(f"the rules are at fault, so nothing was stored: {why}")

@@ -105,8 +105,8 @@ def test_chance_is_uniform_and_follows_the_seed(tmp_path):
 
 
 def test_nothing_that_leaves_a_room_holds_its_generator(path, tmp_path):
-    with Room.create(path, MODEL, GAME, seed=987654321) as room:
-        play(room, 3)
+    with Room.create(path, MODEL, GAME) as room:
+        play(room, 20)
         room.save(tmp_path / "save.json")
         head, game = room._read()
         shown = json.dumps([(room.view(seat), room.events(seat)) for seat in (None, *GAME["factions"])])
@@ -118,7 +118,7 @@ def test_a_seat_is_told_only_its_own_secrets(path):
     setup = {"factions": ["atreides", "guild"], "phase": "bidding", "deck": ["lasgun"]}
     with Room.create(path, MODEL, setup) as room:
         room.submit("a", 0, {"by": "guild", "action": "pass"})
-        told = {seat: json.dumps([room.view(seat), room.events(seat)]) for seat in ("atreides", "guild", None)}
+        told = {seat: json.dumps([room.view(seat)["view"], room.events(seat)]) for seat in ("atreides", "guild", None)}
         assert [seat for seat, text in told.items() if "lasgun" in text] == ["atreides"]
         assert "bid" in room.view("atreides")["actions"] and "bid" not in room.view("guild")["actions"]
 

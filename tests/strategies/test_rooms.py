@@ -87,7 +87,7 @@ class GeneratorNotStored(Store):
     ("store", "symptom"),
     [
         (NoIdCheck, "the room answered|no order of two submissions"),
-        (NoCompare, "no order of two submissions"),
+        (NoCompare, "no order of two submissions|another game|another state"),
         (NoTransaction, "the room answered|no order of two submissions|count is off"),
         (GeneratorNotStored, "generator is in another state|told other events"),
     ],

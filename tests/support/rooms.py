@@ -3,7 +3,6 @@
 import sys
 from typing import Annotated
 
-from dune_model.room.dice import Dice
 from dune_model.spec import (
     Array,
     Capacity,
@@ -27,19 +26,16 @@ from dune_model.spec import (
     value,
 )
 from dune_model.spec.codec import move_to_json
+from dune_model.spec.dice import Dice
 from dune_model.strategies.rooms import some_move
 
-GAME = {
-    "factions": ["atreides", "harkonnen", "emperor", "choam"],
-    "card-sets": ["base", "ix"],
-    "hands": {"choam": ["ix-kull-wahad"], "emperor": ["karama-1"]},
-}
+GAME = {"factions": ["atreides", "bene-gesserit", "emperor", "fremen", "guild", "harkonnen"], "phase": "setup"}
 
 
 def next_move(room, pick):
     """A version and a move that the room would accept now, or None at the end. It looks behind the screens."""
     head, game = room._read()
-    move = some_move(room._engine, game, Dice(f"{pick} {head.revision}").below)
+    move = some_move(room._engine, game, Dice(head.revision, *str(pick).encode()))
     if move is None:
         return None
     version = room.view(move.by.id)["version"]
