@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from dune_model.game.components import BASE_FACTIONS, KARAMAS, MOST_SPICE, WORTHLESS, Cards, Faction
+from dune_model.game.components import BASE_FACTIONS, HARKONNEN, KARAMAS, MOST_SPICE, WORTHLESS, Cards, Faction
 from dune_model.game.geography import STRONGHOLDS, TERRITORY, SpiceCard
 from dune_model.game.phases.turn import AFTER
 from dune_model.game.roster import Leader
@@ -55,13 +55,14 @@ def read_limits(
         highest_bid = whole_number(limits.get("max-bid", most.pop("amount", richest + 1)), 0, MOST_SPICE)
     with at("limits.draws"):
         cards, others = _read_draws(limits, pool, varied)
-    notes = []
+    notes, held = [], Cards.none()
+    if HARKONNEN in factions and first["game"] == "advanced":  # Its blind draw from a hand is never limited.
+        held = cards_of([name for setup in setups for hand in setup["hands"].values() for name in hand])
+        cards |= varied
     if Phase.BIDDING in phases:
         notes += [f"lots {first['lots']}"] * (first["lots"] < len(factions)) + [f"bids up to {highest_bid}"]
     if drawn := [one.id for one in (*(cards if {Phase.BIDDING, Phase.SETUP} & set(phases) else ()), *others)]:
         notes.append(f"draws {', '.join(drawn)}")
-    # A blind draw from a hand is never limited.
-    held = cards_of([name for setup in setups for hand in setup["hands"].values() for name in hand])
     scope = Scope(most | {"amount": highest_bid}, (*(cards | held), *others), forbidden, only)
     notes += _in_words(scope, most)
     if unplayed := [faction.id for faction in factions if faction not in BASE_FACTIONS and phases != [Phase.BIDDING]]:
