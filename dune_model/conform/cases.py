@@ -1,0 +1,89 @@
+"""Judging recorded cases: each is played through the rules, and its outcome compared."""
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from itertools import combinations
+from pathlib import Path
+
+import attrs
+
+from dune_model.conform import battles, harvests, moves, shipments, storms, victories
+from dune_model.conform.differences import differences
+from dune_model.conform.fields import Unsupported, without_expansions
+from dune_model.conform.question import Question
+from dune_model.conform.readings import Reading
+from dune_model.conform.records import Case, Fields, read_cases
+from dune_model.conform.sitting import TurnedDown
+from dune_model.spec.codec import at, table
+from dune_model.spec.errors import InputError
+
+QUESTIONS: list[Question] = [part.QUESTION for part in (battles, moves, shipments, storms, harvests, victories)]
+
+
+class Standing(StrEnum):
+    AGREED = auto()
+    EXPLAINED = auto()
+    DISAGREED = auto()
+    UNSUPPORTED = auto()
+
+
+@attrs.frozen
+class Judgement:
+    id: str
+    place: str
+    standing: Standing
+    #: The other readings that account for all that differs.
+    readings: tuple[Reading, ...] = ()
+    #: The first difference that none accounts for, or the rules that are missing.
+    reason: str = ""
+
+
+def _question_of(given: Fields) -> Question:
+    """The nearest by its keys, so that a misspelt one is named."""
+    question = min(QUESTIONS, key=lambda one: len(given.keys() ^ {*one.required}) - len(given.keys() & one.optional))
+    if not given.keys() & question.required:
+        raise InputError("it is not a battle, move, shipment, storm, collection or victory check")
+    return question
+
+
+def _part_of(given: Fields, shape: Fields) -> Fields:
+    return {key: _part_of(given[key], its) if isinstance(its, dict) else given[key] for key, its in shape.items()}
+
+
+def _differences(case: Case, question: Question, given: Fields, readings: tuple[Reading, ...]) -> list[str]:
+    ours = question.answer(given, frozenset(readings), advanced=case.ruleset == "advanced")
+    derived = ours.pop("input", {})
+    return [*differences(case.expected, ours), *differences(_part_of(given, derived), derived, ("input",))]
+
+
+def _compare(case: Case) -> Judgement:
+    """Our rules come first, and then the fewest other readings. One of them must match in every field."""
+    question = _question_of(case.given)
+    given = without_expansions(case.given, question.for_expansions)
+    given = table(given, question.required + question.optional, question.required)
+    misses, refusals = [], []
+    for count in range(len(question.readings) + 1):
+        for readings in combinations(question.readings, count):
+            try:
+                found = _differences(case, question, given, readings)
+            except TurnedDown as refusal:
+                refusals.append(str(refusal))
+                continue
+            if not found:
+                return Judgement(case.id, case.place, Standing.EXPLAINED if readings else Standing.AGREED, readings)
+            misses.append(found)
+    return Judgement(case.id, case.place, Standing.DISAGREED, reason=min(misses, key=len, default=refusals)[0])
+
+
+def judge(case: Case) -> Judgement:
+    try:
+        if case.ruleset == "expansion":
+            raise Unsupported("the expansion rules")
+        with at(f"{case.place}: input"):
+            return _compare(case)
+    except Unsupported as missing:
+        return Judgement(case.id, case.place, Standing.UNSUPPORTED, reason=str(missing))
+
+
+def judge_file(path: Path) -> Iterator[Judgement]:
+    return map(judge, read_cases(path))

@@ -1,0 +1,281 @@
+"""`conform`, on cases that were worked out for these tests from the rules."""
+
+import json
+
+import pytest
+
+from dune_model.cli import main
+from dune_model.conform.cases import judge
+from dune_model.conform.records import Case
+
+FACTIONS = ["atreides", "bene-gesserit", "emperor", "fremen", "harkonnen", "guild"]
+
+
+def case(given, expected, ruleset="advanced"):
+    return {"id": "mine", "ruleset": ruleset, "source": "bots", "input": given, "expected": expected}
+
+
+def board(**armies):
+    def counts(its):
+        return its if isinstance(its, dict) else {"regular": its}
+
+    armies = {name: armies.get(name.replace("bene-gesserit", "bg"), {}) for name in FACTIONS}
+    return {name: {place: counts(its) for place, its in places.items()} for name, places in armies.items()}
+
+
+def side(faction, forces, leader, dialed, **more):
+    plain = {"faction": faction, "forces": {"regular": forces}, "leader": leader, "weapon": None, "defense": None}
+    return plain | {"dial": dialed, "dialed": {"regular": dialed}, "calls_traitor": False} | more
+
+
+def fate(killed, lost, left, discarded, spice, **more):
+    forces = {"forces_lost": {"regular": lost}, "forces_left": {"regular": left}}
+    return {"leader_killed": killed, **forces, "discarded": discarded, "spice_change": spice} | more
+
+
+def battle(aggressor, defender, winner, bounty, fates, ruleset="basic", given=(), **expected):
+    result = {"winner": winner, "explosion": False, "spice_for_leaders": bounty}
+    result |= {"aggressor": fates[0], "defender": fates[1]} | expected
+    return case({"territory": "old-gap", "aggressor": aggressor, "defender": defender, **dict(given)}, result, ruleset)
+
+
+def move(armies, mover, origin, ends, with_ally=(), alliances=(), moving="regular"):
+    given = {"storm_sector": 3, "board": armies, "alliances": list(alliances), "mover": mover, "ornithopters": False}
+    expected = {"range": 1, "destinations": ends, "destinations_with_ally": list(with_ally)}
+    return case(given | {"origin": origin, "moving": {moving: 1}}, expected)
+
+
+def shipment(faction, ally, origin, to, count, to_guild, to_bank, karama=False):
+    kind = "from-reserves" if origin == "reserves" else "to-reserves" if to == "reserves" else "cross-planet"
+    given = {"faction": faction, "ally": ally, "guild_in_game": True, "kind": kind, "origin": origin}
+    expected = {"cost": to_guild + to_bank, "to_guild": to_guild, "to_bank": to_bank}
+    return case(given | {"destination": to, "count": count, "karama": karama}, expected)
+
+
+def storm(before, after, lost, distance=2, **given):
+    given |= {"storm_sector": 7, "sectors_moved": distance, "shield_wall_destroyed": False, "board": before}
+    spice = {"the-minor-erg:7": 8} if distance else {"old-gap:9": 6}
+    expected = {"storm_sector": 7 + distance, "board": after, "spice": spice, "forces_lost": lost}
+    return case(given | {"spice": {"the-minor-erg:7": 8, "old-gap:9": 6}}, expected)
+
+
+def collection(armies, left, collected, alliances=()):
+    given = {"storm_sector": 0, "board": armies, "alliances": list(alliances), "spice": {"red-chasm:6": 8}}
+    return case(given, {"spice": {"red-chasm:6": left}, "collected": collected})
+
+
+def victory(armies, winners, method, turn=4, alliances=(), prediction=None):
+    given = {"turn": turn, "last_turn": 10, "storm_sector": 0, "storm_order": list(armies), "board": armies}
+    given |= {"alliances": list(alliances), "prediction": prediction}
+    return case(given, {"winners": winners, "method": method})
+
+
+THREE = {"arrakeen:9": 1, "carthag:10": 1, "tueks-sietch:4": 1}
+ADVISOR = {"advisors": 1}
+#: Habbanya Sietch lies inside Habbanya Ridge Flat.
+RIDGE_FLAT = ["habbanya-ridge-flat:16", "habbanya-ridge-flat:17"]
+BY_ARRAKEEN = [
+    *("basin:8", "hole-in-the-rock:8", "imperial-basin:8", "imperial-basin:9", "imperial-basin:10"),
+    *("old-gap:8", "old-gap:9", "old-gap:10"),
+]
+AGREED = {
+    "a tie goes to the aggressor": battle(
+        side("guild", 5, "master-bewt", 3, weapon="chaumas", defense="shield", leader_strength=3),
+        side("emperor", 6, "caid", 6, weapon="stunner", defense="shield"),
+        "guild",
+        3,
+        [fate(False, 3, 2, [], 3, total=6), fate(True, 6, 0, ["shield", "stunner"], 0, total=6)],
+    ),
+    "a captive is betrayed": battle(
+        side("harkonnen", 4, "chani", 2, spice=2, supported={"regular": 2}),
+        side("fremen", 1, "cheap-hero", 1, calls_traitor=True),
+        "fremen",
+        6,
+        [fate(True, 4, 0, [], -2), fate(False, 0, 1, [], 6)],
+        "advanced",
+    ),
+    "an explosion": battle(
+        side("atreides", 2, "duncan-idaho", 0, weapon="lasgun", defense="shield", kwisatz_haderach=True),
+        side("guild", 3, None, 0),
+        None,
+        0,
+        [fate(True, 2, 0, ["lasgun", "shield"], 0, kwisatz_haderach_killed=True), fate(False, 3, 0, [], 0)],
+        "advanced",
+        {"bystanders": {"bene-gesserit": {"advisors": 2}}, "spice_in_territory": 6},
+        explosion=True,
+        bystanders_lost={"bene-gesserit": 2},
+        spice_in_territory=0,
+    ),
+    "a move beside an ally": move(
+        board(guild={"habbanya-sietch:16": 2}, emperor={"habbanya-ridge-flat:17": 1}),
+        *("guild", "habbanya-sietch:16", RIDGE_FLAT, RIDGE_FLAT, [["guild", "emperor"]]),
+    ),
+    "a full fee": shipment("emperor", None, "reserves", "meridian:0", 18, 36, 0),
+    "a rate card": shipment("atreides", "guild", "reserves", "carthag:10", 3, 0, 2, karama=True),
+    "a return": shipment("guild", None, "meridian:0", "reserves", 5, 0, 3),
+    "a free arrival": shipment("fremen", "guild", "reserves", "the-great-flat:14", 5, 0, 0, karama=True),
+    "a Fedaykin is given up": storm(
+        board(fremen={"old-gap:9": {"regular": 2, "elite": 1}}, guild={"old-gap:8": 4, "arrakeen:9": 1}),
+        board(fremen={"old-gap:9": 1}, guild={"arrakeen:9": 1}),
+        {"fremen": 2, "guild": 4},
+        fremen_elite_losses_chosen={"old-gap:9": 1},
+    ),
+    "a storm that stays": storm(board(guild={"the-minor-erg:7": 2}), board(), {"guild": 2}, distance=0),
+    "a harvest": collection(board(guild={"red-chasm:6": 2, "carthag:10": 1}), 2, {"guild": 8}),
+    "a prediction": victory(
+        board(guild=THREE), ["bene-gesserit"], "prediction", 4, (), {"faction": "guild", "turn": 4}
+    ),
+    "play goes on": victory(board(guild=THREE), [], None, alliances=[["guild", "fremen"]]),
+}
+EXPLAINED = {
+    "ALL-3": move(
+        board(guild={"habbanya-sietch:16": 2}, bg={RIDGE_FLAT[0]: ADVISOR}, emperor={RIDGE_FLAT[0]: 1}),
+        *("guild", "habbanya-sietch:16", RIDGE_FLAT, RIDGE_FLAT, [["guild", "bene-gesserit"]]),
+    ),
+    "MOV-3": move(
+        board(bg={"rim-wall-west:8": 1, "arrakeen:9": ADVISOR}, guild={"arrakeen:9": 1}, fremen={"arrakeen:9": 1}),
+        *("bene-gesserit", "rim-wall-west:8", ["arrakeen:9", *BY_ARRAKEEN]),
+    ),
+    "FRE-1": shipment("fremen", "guild", "reserves", "arrakeen:9", 5, 3, 0),
+    "KAR-3": shipment("emperor", "guild", "meridian:0", "old-gap:9", 2, 0, 2, karama=True),
+    "GUI-2": shipment("guild", None, "meridian:0", "meridian:1", 2, 0, 2),
+    "BEN-5 in a storm": storm(
+        board(fremen={"old-gap:9": 1}, bg={"old-gap:10": ADVISOR}), board(bg={"old-gap:10": ADVISOR}), {"fremen": 1}
+    ),
+    "BEN-5 at a harvest": collection(board(bg={"red-chasm:6": ADVISOR, "carthag:10": 1}), 8, {"bene-gesserit": 2}),
+    "COL-3": collection(
+        board(guild={"red-chasm:6": 2, "carthag:10": 1}, fremen={"carthag:10": 1}),
+        4,
+        {"guild": 4},
+        [["guild", "fremen"]],
+    ),
+    "VIC-1": victory(
+        board(guild=THREE, fremen={"carthag:10": 1, "sietch-tabr:13": 1}),
+        *(["guild", "fremen"], "guild-special", 10, [["guild", "fremen"]]),
+    ),
+    "VIC-4": victory(
+        {"emperor": {"carthag:10": {"regular": 1}}, "atreides": {"arrakeen:9": {"regular": 1}}},
+        *(["emperor"], "most-strongholds", 10),
+    ),
+}
+EXPLAINED["VIC-1"]["input"]["board"]["emperor"] = {"habbanya-sietch:16": {"regular": 1}}
+
+
+def judged(record):
+    return judge(Case(record["id"], record["ruleset"], record["input"], record["expected"], "here:1"))
+
+
+def tampered(item):
+    if isinstance(item, dict):
+        yield item | {"more": 1}
+        yield from (item | {key: other} for key in item for other in tampered(item[key]))
+    elif isinstance(item, list):
+        yield [*item, "polar-sink"]
+    else:
+        yield not item if isinstance(item, bool) else item + 1 if isinstance(item, int) else "harkonnen"
+
+
+@pytest.mark.parametrize("name", AGREED)
+def test_our_rules_agree(name):
+    judgement = judged(AGREED[name])
+    assert (judgement.standing, judgement.reason) == ("agreed", "")
+
+
+@pytest.mark.parametrize("name", EXPLAINED)
+def test_another_reading_is_explained_by_its_rule(name):
+    judgement = judged(EXPLAINED[name])
+    assert (judgement.reason, [reading.rule for reading in judgement.readings]) == ("", name.split()[:1])
+
+
+@pytest.mark.parametrize("name", [*AGREED, *EXPLAINED])
+def test_any_changed_outcome_disagrees(name):
+    record = (AGREED | EXPLAINED)[name]
+    assert {judged(record | {"expected": other}).standing for other in tampered(record["expected"])} == {"disagreed"}
+
+
+@pytest.mark.parametrize(
+    ("record", "reason"),
+    [
+        (shipment("fremen", None, "reserves", "arrakeen:9", 5, 3, 0), "our rules refuse fremen's ship"),
+        (shipment("fremen", "guild", "reserves", "sietch-tabr:13", 5, 3, 0), "cost: the case has 3"),
+        (shipment("emperor", "guild", "meridian:0", "old-gap:9", 2, 0, 2), "to_guild: the case has 0"),
+        (
+            storm(board(guild={"old-gap:9": 1}, bg={"old-gap:10": ADVISOR}), board(bg={"old-gap:10": ADVISOR}), {}),
+            "board.bene-gesserit.old-gap:10.regular",
+        ),
+        (storm(board(fremen={"old-gap:9": {"regular": 1, "elite": 1}}), {}, {}), "has no such choice"),
+        (
+            battle(side("guild", 2, "esmar-tuek", 1, dial=2), side("fremen", 1, "jamis", 0), None, 0, [{}, {}]),
+            "make up",
+        ),
+    ],
+)
+def test_no_reading_explains_another_situation(record, reason):
+    judgement = judged(record)
+    assert judgement.standing == "disagreed"
+    assert reason in judgement.reason
+
+
+def changed(name, **given):
+    return AGREED[name] | {"input": AGREED[name]["input"] | given}
+
+
+def test_an_input_that_the_rules_derive_is_compared_too():
+    assert judged(changed("a move beside an ally", ornithopters=True)).reason.startswith("input.ornithopters")
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def run(*lines, encoding="utf-8"):
+        cases, report = tmp_path / "cases.jsonl", tmp_path / "report.json"
+        cases.write_text("".join(f"{one if isinstance(one, str) else json.dumps(one)}\r\n" for one in lines), encoding)
+        with pytest.raises(SystemExit) as ended:
+            main(["conform", str(cases), "--json", str(report)])
+        run.out, run.err = capsys.readouterr()
+        run.report = json.loads(report.read_text()) if report.exists() else None
+        return ended.value.code
+
+    return run
+
+
+def test_the_report_and_the_exit_status(run):
+    agreed, explained = AGREED["a harvest"], EXPLAINED["FRE-1"] | {"id": "far"}
+    later = [case({"anything": 1}, {}, "expansion") | {"id": "later"}, changed("a full fee", faction="ecaz")]
+    wrong = AGREED["a return"] | {"id": "wrong", "expected": {"cost": 3, "to_guild": 3, "to_bank": 0}}
+    assert run(agreed, "", explained, encoding="utf-16") == 0
+    assert "1 by FRE-1" in run.out
+    assert run(agreed, *later, encoding="utf-8-sig") == 3
+    assert run(agreed, explained, *later, wrong) == 1
+    assert "cases.jsonl:5): to_guild: the case has 3, and our rules give 0" in run.out
+    figures = [run.report[key] for key in ("cases", "agreed", "explained", "disagreed", "unsupported", "readings")]
+    assert figures == [5, 1, ["far"], ["wrong"], ["later", "mine"], {"far": ["FRE-1"]}]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"id": "x", "rules', "is not valid JSON: it is cut short"),
+        ("[", "a case must be one JSON object on one line"),
+        ("[1]", "expected a table"),
+        ({"id": "x"}, "the key 'ruleset' is missing"),
+        (case({}, {}, "advanced!"), "unknown ruleset"),
+        (case({}, {}), "input: it is not a battle"),
+        (changed("a full fee", cuont=1), "input: unknown key 'cuont'; the nearest valid one is 'count'"),
+        (changed("a full fee", count=21), "input: count: expected a number from 1 to 20"),
+        (changed("a full fee", guild_in_game=False, ally="guild"), "input: guild_in_game: it is false"),
+        (changed("a harvest", spice={"red-chasm:7": 1}), "input: spice: unknown location"),
+        (changed("a harvest", board=board(guild={"basin:8": {"elite": 1}})), "input: board: guild has more forces"),
+        (changed("a harvest", board=board(guild={"basin:8": ADVISOR})), "input: board: advisors are Bene"),
+        (changed("a prediction", storm_order=["guild"]), "input: storm_order: list each faction"),
+        (changed("an explosion", defender=side("guild", 3, None, 0, dial=0.3)), "input: defender: dial: expected"),
+    ],
+)
+def test_bad_input_is_named_with_its_line(run, line, cause):
+    assert run(AGREED["a harvest"], line) == 2
+    assert f"cases.jsonl:2: {cause}" in run.err
+    assert run.report is None
+
+
+def test_an_empty_file_is_not_a_pass(run):
+    assert run("") == 2
+    assert "holds no cases" in run.err
