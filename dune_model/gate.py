@@ -22,6 +22,7 @@ from dune_model.play.schedule import SAMPLERS, bots_of, is_whole_games
 from dune_model.play.whole_games import can_join_late, fuzz_late_positions, simulate_whole_games
 from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
+from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
@@ -95,13 +96,18 @@ def _checked_by(request: Request, method: Method, scenario: Scenario) -> list[Pr
     return list(filter(can_join_late, properties)) if is_whole_games(scenario) and method is Method.FUZZ else properties
 
 
+def _bots(request: Request) -> Bots | None:
+    """One library serves the scenarios and the whole games, so it has the bots if the run has whole games."""
+    return bots_of(request.subject) if any(map(is_whole_games, request.scenarios)) else None
+
+
 def _build(request: Request, methods: set[Method], show: Progress) -> None:
     """Before the workers are forked, so that each library is built once."""
     model, builds = request.subject.model, []
     if Method.EXPLORE in methods:
         builds.append(partial(native_explorer, compile_model(model)))
     if Method.SIMULATE in methods:
-        builds.append(partial(native_simulator, model, bots_of(request.subject)))
+        builds.append(partial(native_simulator, model, _bots(request)))
     show("compiling the rules")
     with ThreadPoolExecutor(request.workers) as pool:
         list(pool.map(lambda build: build(), builds))
@@ -116,7 +122,7 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
             return simulate_whole_games(request, properties, budget)
         games = request.games or _GAMES[request.native]
         kind = NativeSimulator if request.native else PythonSimulator
-        simulator = kind(Judge(model, properties), scenario, bots_of(request.subject))
+        simulator = kind(Judge(model, properties), scenario, _bots(request))
         return simulate(simulator, budget, request.seed, games)
     if method is Method.FUZZ:
         set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.

@@ -175,21 +175,30 @@ static int list_turns(Turn *turns, uint64_t seated, uint64_t waiting, uint64_t a
     return count;
 }
 
+static int draw_move(Move *move, Turn turn) {
+    int stop = NO_MOVE, left = !signatures[turn.step].count ? 1 : is_by_table[turn.step] ? TRIES_FOR_CHANCE : TRIES;
+    while (left-- && stop == NO_MOVE) stop = draw_once(move, turn);
+    return stop;
+}
+
+/* The place of the turn that holds the winning ticket, or `count` for a blank. */
+static int pick(const Turn *turns, int count, int64_t blanks) {
+    int at = 0;
+    for (int i = 0; i < count; i++) blanks += game->weights[turns[i].step];
+    for (int64_t ticket = count ? below(blanks) : 0; at < count && (ticket -= game->weights[turns[at].step]) >= 0;) at++;
+    return at;
+}
+
 static int random_move(Move *move, uint64_t seated, uint64_t waiting, uint64_t among) {
-    Turn turns[MOST_OFFERED * SEATS];
-    int32_t weights[MOST_OFFERED * SEATS];
-    int64_t total = 0;
-    int count = list_turns(turns, seated, waiting, among, 1);
-    for (int at = 0; at < count; at++) total += weights[at] = game->weights[turns[at].step];
-    while (total) {
-        int at = 0;
-        for (int64_t ticket = below(total); ticket >= weights[at];) ticket -= weights[at++];
-        total -= weights[at], weights[at] = 0;
-        int step = turns[at].step;
-        for (int left = !signatures[step].count ? 1 : is_by_table[step] ? TRIES_FOR_CHANCE : TRIES; left; left--) {
-            int stop = draw_once(move, turns[at]);
-            if (stop != NO_MOVE) return stop;
-        }
+    Turn turns[MOST_OFFERED * SEATS], anytime[MOST_OFFERED * SEATS], left[MOST_OFFERED * SEATS];
+    int count = list_turns(turns, seated, waiting, among, 1), anytimes = 0, lefts = 0, stop;
+    for (int at = 0; at < count; at++) *(is_anytime[turns[at].step] ? anytime + anytimes++ : left + lefts++) = turns[at];
+    int at = pick(anytime, anytimes, GOING_ON);
+    if (at < anytimes && (stop = draw_move(move, anytime[at])) != NO_MOVE) return stop;
+    while (lefts) {
+        at = pick(left, lefts, 0);
+        if ((stop = draw_move(move, left[at])) != NO_MOVE) return stop;
+        memmove(left + at, left + at + 1, (--lefts - at) * sizeof(Turn));
     }
     return first_move(move, turns, count, 1);
 }

@@ -13,7 +13,7 @@ from dune_model.spec.dice import Dice
 from dune_model.spec.judge import Judge, Position
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, DEADLOCK
-from dune_model.spec.random_moves import TRIES, TRIES_FOR_CHANCE, draw_weights
+from dune_model.spec.random_moves import GOING_ON, TRIES, TRIES_FOR_CHANCE, draw_weights
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.steps import Move
 from dune_model.spec.walk import Walk
@@ -23,7 +23,12 @@ _MOST_PACKED = 1000
 
 @cache
 def native_simulator(model: Model, bots: Bots | None) -> Native:
-    numbers = {"TRIES": TRIES, "TRIES_FOR_CHANCE": TRIES_FOR_CHANCE, "INTERJECTIONS": INTERJECTIONS}
+    numbers = {
+        "TRIES": TRIES,
+        "TRIES_FOR_CHANCE": TRIES_FOR_CHANCE,
+        "GOING_ON": GOING_ON,
+        "INTERJECTIONS": INTERJECTIONS,
+    }
     defines = "".join(f"#define {name} {number}\n" for name, number in numbers.items())
     code = BotCode(model, bots) if bots else None
     return Native(compile_model(model), defines + runtime("scenario.h", "simulate.c"), code)

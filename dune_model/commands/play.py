@@ -95,10 +95,9 @@ def play(
 
 
 def _line_up(subject: catalog.Subject, names: Texts) -> tuple[Level, ...]:
-    bots = bots_of(subject)
-    levels: dict[str, Level] = {name: number for number, name in enumerate(bots.levels if bots else ())}
+    levels: dict[str, Level] = {name: number for number, name in enumerate(bots_of(subject).levels)}
     chosen = [(levels | {"random": RANDOM})[pick("bot level", name, [*levels, "random"])] for name in names or ()]
-    return tuple(chosen or levels.values()) or (RANDOM,)
+    return tuple(chosen or levels.values())
 
 
 def _show(series: Series, request: Request, wanted: int, unfired: list[str]) -> None:

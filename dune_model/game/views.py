@@ -6,6 +6,7 @@ from dune_model.game.forces import side_of
 from dune_model.game.geography import SpiceCard
 from dune_model.game.hands import unreserved
 from dune_model.game.leaders import cohort
+from dune_model.game.leeway import Leeway, leeway
 from dune_model.game.payments import means, pledged_to, spare_spice
 from dune_model.game.prompts import Prompt, prompt
 from dune_model.game.roster import Leaders
@@ -57,6 +58,7 @@ class View:
     denied: Uses
     screen: Screen
     prompt: Prompt
+    leeway: Leeway
 
 
 def view(game: Game, seat: Faction | None) -> View:
@@ -80,6 +82,7 @@ def view(game: Game, seat: Faction | None) -> View:
         denied=game.denied,
         screen=Screen() if seat is None else screen(game, seat),
         prompt=prompt(game, seat),
+        leeway=Leeway() if seat is None else leeway(game, seat),
     )
 
 

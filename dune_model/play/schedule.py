@@ -11,11 +11,11 @@ from dune_model.checkers.result import Method
 from dune_model.checkers.simulate import is_simulated
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
+from dune_model.game import components
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
 from dune_model.spec.codec import parse_symbol
 from dune_model.spec.dice import Dice
-from dune_model.spec.errors import InputError
 from dune_model.spec.judge import Judge
 from dune_model.spec.scenario import UNLIMITED, Scenario
 from dune_model.spec.walk import Walk
@@ -23,17 +23,18 @@ from dune_model.spec.walk import Walk
 WHOLE_GAMES = "whole-games"
 #: The methods that can search them.
 SAMPLERS = (Method.SIMULATE, Method.FUZZ)
-BASE_FACTIONS = ("atreides", "bene-gesserit", "emperor", "fremen", "guild", "harkonnen")
+BASE_FACTIONS = tuple(faction.id for faction in components.BASE_FACTIONS)
 PLAYERS = (2, 3, 4, 5, 6)
 GAME_LEVELS = ("basic", "advanced")
-_DOTS = (1, 4, 7, 10, 13, 16)
+_DOTS = (1, 4, 7, 10, 13, 16)  # MAP-3
 #: A seat that no bot takes.
 RANDOM = None
 Level = int | None
 
 
-def bots_of(subject: Subject) -> Bots | None:
-    bots: Bots | None = getattr(subject.module, "BOTS", None)
+def bots_of(subject: Subject) -> Bots:
+    """They come from the same copy of the rules as the model, with its faults."""
+    bots: Bots = subject.module.BOTS
     return bots
 
 
@@ -75,11 +76,7 @@ class Schedule:
             "phase": "setup",
             "dots": sorted(dice.sample(_DOTS, len(factions))),
         }
-        try:
-            setup = model.normalise(setup)
-        except InputError:  # The rules begin at Bidding.
-            setup = model.normalise({key: setup[key] for key in ("factions", "game")})
         line_up = self.line_ups[number // (len(self.players) * len(self.game_levels)) % len(self.line_ups)]
         drawn = {parse_symbol(model.rules.seats.symbol, name): dice.choice(line_up) for name in factions}
-        start = Walk(Judge(model, []), setup, self.request.rulings, UNLIMITED)
+        start = Walk(Judge(model, []), model.normalise(setup), self.request.rulings, UNLIMITED)
         return Sitting(start, (self.request.seed, number), {seat: n for seat, n in drawn.items() if n is not None})

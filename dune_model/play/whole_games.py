@@ -8,7 +8,7 @@ from dune_model.checkers.playout import Ending, Playout, Sitting
 from dune_model.checkers.simulate import is_simulated, sample
 from dune_model.play.late_positions import late_positions
 from dune_model.play.replays import why_refused
-from dune_model.play.schedule import PLAYERS, RANDOM, Level, Schedule, bots_of
+from dune_model.play.schedule import PLAYERS, RANDOM, Schedule, bots_of
 from dune_model.request import Request
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import PAIRED, Family, Property, ledgers_of
@@ -28,8 +28,7 @@ _EXAMPLES_FACTOR = 5
 
 def _schedule(request: Request) -> Schedule:
     """Random play goes where no sensible player would, and bots fight for strongholds. So do both, and mix them."""
-    bots = bots_of(request.subject)
-    levels: tuple[Level, ...] = tuple(range(len(bots.levels))) if bots else (RANDOM,)
+    levels = tuple(range(len(bots_of(request.subject).levels)))
     return Schedule(request, ((RANDOM,), levels, (*levels, *[RANDOM] * len(levels))))
 
 

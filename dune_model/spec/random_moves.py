@@ -1,6 +1,8 @@
 """Random moves, drawn field by field: a large choice has too many values to list. It mirrors checkers/simulate.c."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
 from dune_model.spec.dice import Dice
@@ -23,6 +25,8 @@ _WEIGHTS = {
     Kind.AUTOMATIC: (1,),
     Kind.CHANCE: (1,),
 }
+#: The weight of going on with the game, against those of the any-time actions.
+GOING_ON = 1 << 14
 Weights = Mapping[Step, int]
 
 
@@ -39,15 +43,21 @@ def random_move(
 ) -> Attempt | None:
     """A move of the table or of one of `seats` that no guard refuses, if the scope has one."""
     turns = [turn for turn in engine.turns(game, scope) if turn.by is None or turn.by in seats]
-    left = [turn for turn in turns if weights[turn.step]]
+    anytime = [turn for turn in turns if turn.step.kind is Kind.ANYTIME]
+    if (at := _pick(anytime, weights, GOING_ON, dice)) < len(anytime):
+        if tried := draw_move(engine, game, anytime[at], scope, dice):
+            return tried
+    left = [turn for turn in turns if turn.step.kind is not Kind.ANYTIME]
     while left:
-        ticket, at = dice.below(sum(weights[turn.step] for turn in left)), 0
-        while ticket >= weights[left[at].step]:
-            ticket -= weights[left[at].step]
-            at += 1
-        if tried := draw_move(engine, game, left.pop(at), scope, dice):
+        if tried := draw_move(engine, game, left.pop(_pick(left, weights, 0, dice)), scope, dice):
             return tried
     return engine.first_move(game, turns, scope)
+
+
+def _pick(turns: list[Turn], weights: Weights, blanks: int, dice: Dice) -> int:
+    """The place of the turn that holds the winning ticket, or the place past the last for a blank."""
+    ends = list(accumulate(weights[turn.step] for turn in turns))
+    return bisect_right(ends, dice.below(ends[-1] + blanks)) if ends else 0
 
 
 def draw_move(engine: Engine, game: Any, turn: Turn, scope: Scope, dice: Dice) -> Attempt | None:

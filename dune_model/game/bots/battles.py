@@ -1,0 +1,88 @@
+"""A bot's decisions in a battle, apart from its plan."""
+
+from dune_model.game.bots.mind import VETERAN, Mind
+from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
+from dune_model.game.bots.plans import opponent
+from dune_model.game.choices import DEFENSES, OF_KIND, WEAPONS, Element, Kind
+from dune_model.game.components import TRUTHTRANCES, WORTHLESS, Cards
+from dune_model.game.dials import Troops, makes_up
+from dune_model.game.forces import occupants, occupied, present, side_of
+from dune_model.game.geography import POLAR_SINK, REGION, STRONGHOLDS
+from dune_model.game.roster import LEADERS_OF, STRENGTH, Group, Leaders
+from dune_model.game.state import Battle, Board
+
+_KINDS, _ELEMENTS = tuple(Kind), tuple(Element)
+
+
+def fight(me: Mind, board: Board) -> Order:
+    """Strongholds first, while its best leader is free."""
+    order = NOTHING
+    for at in occupied(board, me.seat).minus(POLAR_SINK):
+        enemies = occupants(board, me.rivals, REGION[at][board.storm])
+        if enemies and (order.action is None or at in STRONGHOLDS):
+            order = Order(Do.FIGHT, at=at, faction=me.any_faction(1, enemies))
+    return order
+
+
+def voice(me: Mind) -> Order:
+    if me.has_whim():
+        return Order(Do.USE_VOICE, kind=_KINDS[me.roll(1, len(_KINDS))], must_play=me.chance(2, 50))
+    if me.cards & OF_KIND[Kind.PROJECTILE_WEAPON]:
+        return Order(Do.USE_VOICE, kind=Kind.PROJECTILE_DEFENSE)
+    if me.cards & OF_KIND[Kind.POISON_WEAPON]:
+        return Order(Do.USE_VOICE, kind=Kind.POISON_DEFENSE)
+    has_snooper = bool(me.cards & OF_KIND[Kind.POISON_DEFENSE])
+    return Order(Do.USE_VOICE, kind=Kind.PROJECTILE_WEAPON if has_snooper else Kind.POISON_WEAPON)
+
+
+def prescience(me: Mind) -> Order:
+    if me.has_whim():
+        return Order(Do.USE_PRESCIENCE, element=_ELEMENTS[me.roll(1, len(_ELEMENTS))])
+    if me.cards & DEFENSES:
+        return Order(Do.USE_PRESCIENCE, element=Element.WEAPON)
+    return Order(Do.USE_PRESCIENCE, element=Element.DEFENSE if me.cards & WEAPONS else Element.DIAL)
+
+
+def foresee(me: Mind, battle: Battle) -> Order:
+    if me.specials and me.seat in battle.sides and me.chance(1, 60):
+        return Order(Do.FORESEE_PLAN, card=me.specials.first(), faction=opponent(me, battle))
+    return PASS
+
+
+def interrogate(me: Mind, battle: Battle, leaders: Leaders) -> Order:
+    """A Truthtrance ties an opponent down before it plans."""
+    cards = me.cards & TRUTHTRANCES
+    other = opponent(me, battle)
+    if not cards or me.chance(5, 30):
+        return NOTHING
+    if other in battle.sealed:
+        return Order(Do.ASK_TRAITOR, card=cards.first(), faction=other, suspect=leaders.first()) if leaders else NOTHING
+    if me.chance(6, 50):
+        return Order(Do.ASK_WILL_DIAL, card=cards.first(), faction=other, least=1 + battle.forces[other].size() // 2)
+    return Order(Do.ASK_WILL_PLAY, card=cards.first(), faction=other, kind=_KINDS[me.roll(7, len(_KINDS))])
+
+
+def accuse(me: Mind, board: Board, battle: Battle, traitors: Leaders) -> Order:
+    other = battle.defender if battle.aggressor in side_of(board, me.seat) else battle.aggressor
+    return Order(Do.DECIDE_TRAITOR, call=battle.shown[other].leader in traitors)
+
+
+def take_losses(me: Mind, board: Board, battle: Battle, troops: Troops) -> Order:
+    """As few elite forces as can be, and then as few others."""
+    plan = battle.shown[me.seat]
+    for elite in range(troops.group.elite + 1):
+        for regular in range(troops.group.regular + 1):
+            if makes_up(troops, Group(regular, elite), plan.half_points, plan.support):
+                at = (present(board, me.seat) & battle.field).first()
+                return Order(Do.TAKE_LOSSES, at=at, regular=regular, elite=elite)
+    return NOTHING
+
+
+def keep_cards(me: Mind, battle: Battle) -> Order:
+    played = battle.shown[me.seat].cards() & battle.played
+    return Order(Do.DISCARD_PLAYED, cards=Cards.none() if me.has_whim() else played & WORTHLESS)
+
+
+def judge_captive(me: Mind, leaders: Leaders) -> Order:
+    is_useful = any(STRENGTH[captive] >= 4 for captive in leaders - LEADERS_OF[me.seat])
+    return Order(Do.KEEP_CAPTIVE if (is_useful if me.level >= VETERAN else me.chance(1, 50)) else Do.KILL_CAPTIVE)

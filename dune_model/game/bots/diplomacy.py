@@ -1,0 +1,80 @@
+"""A bot's dealings with other seats: alliances, spice, and the Karamas that it plays against them."""
+
+from dune_model.game.bots.mind import VETERAN, Mind
+from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
+from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
+from dune_model.game.components import EMPEROR, TRUTHTRANCES, Faction, Factions
+from dune_model.game.prompts import Prompt, Question
+from dune_model.game.state import Battle, Blow, Board, Phase, Traffic
+from dune_model.game.uses import Use, Uses
+from dune_model.game.views import Screen
+
+#: Spice that a bot keeps for itself.
+_COMFORTABLE = 8
+_DECIDE_BATTLES = Uses.of(
+    Use.CANCEL_VOICE, Use.CANCEL_PRESCIENCE, Use.CANCEL_FULL_STRENGTH, Use.CANCEL_ALLY_TRAITOR, Use.CANCEL_CAPTURE
+)
+
+
+def negotiate(me: Mind, board: Board, blow: Blow) -> Order:
+    """It accepts most offers, and makes its own to a faction with strongholds."""
+    ally = board.ally[me.seat]
+    if ally is not None:
+        return Order(Do.LEAVE_ALLIANCE) if strongholds_of(board, Factions.of(ally)) == 0 and me.chance(1, 15) else PASS
+    order = PASS
+    highest = 0
+    die = 1
+    for other in me.rivals - blow.offers[me.seat]:
+        die += 1
+        held = 1 if me.level < VETERAN else strongholds_of(board, Factions.of(other))
+        appeal = held + 5 * int(me.seat in blow.offers[other]) + me.roll(die, 8) - 7
+        if board.ally[other] is None and len(me.rivals) > 1 and appeal > highest:
+            highest = appeal
+            order = Order(Do.OFFER_ALLIANCE, faction=other)
+    return order
+
+
+def share_spice(me: Mind, screen: Screen, board: Board, phase: Phase, question: Question | None) -> Order:
+    spare = screen.spare_spice - _COMFORTABLE
+    if spare <= 0 or me.is_bound or phase is Phase.BATTLE:
+        return NOTHING
+    if board.ally[me.seat] is not None and question in (Question.BID, Question.SHIP):
+        if me.seat is EMPEROR and me.chance(1, 30):
+            return Order(Do.GIVE_SPICE, spice=(spare + 1) // 2)
+        if screen.pledged == 0:
+            return Order(Do.PLEDGE, spice=spare)
+    if me.rivals and me.chance(2, 2):
+        # It pays a third party to stand up to a rival that is about to win.
+        helper = me.any_faction(3, me.rivals)
+        if me.has_whim() or (
+            not is_near_victory(me, board, helper) and any(is_near_victory(me, board, one) for one in me.rivals)
+        ):
+            return Order(Do.BRIBE, faction=helper, spice=min(spare, 2))
+    return NOTHING
+
+
+def is_near_victory(me: Mind, board: Board, faction: Faction) -> bool:
+    return strongholds_lacking(board, faction, players(me, board)) <= 1
+
+
+def ask_about_shipment(me: Mind, traffic: Traffic) -> Order:
+    cards = me.cards & TRUTHTRANCES
+    waiting = me.rivals - traffic.shipped
+    if cards and waiting and me.chance(4, 15):
+        return Order(Do.ASK_WILL_SHIP, card=cards.first(), faction=me.any_faction(5, waiting), least=1 + me.roll(6, 4))
+    return NOTHING
+
+
+def cancel(me: Mind, prompt: Prompt, battle: Battle) -> Order:
+    if not me.karamas or prompt.about not in me.rivals:
+        return PASS
+    is_decisive = me.seat in battle.sides and prompt.use in _DECIDE_BATTLES
+    if me.chance(1, 4 if me.has_whim() else 70 if is_decisive else 0):
+        return Order(Do.CANCEL, card=me.karamas.first())
+    return PASS
+
+
+def stop_shipment(me: Mind, traffic: Traffic) -> Order:
+    if me.specials and traffic.mover in me.rivals and traffic.fee >= 4:
+        return Order(Do.STOP_SHIPMENT, card=me.specials.first())
+    return PASS
