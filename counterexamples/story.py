@@ -57,10 +57,11 @@ def _outline(model: Model, saved: Any) -> dict[str, Any]:
     """A whole position would bury the story, so this is its clock, its seats' secrets and what is pending."""
     rules, game = model.rules, table(saved, stored_fields(model.rules.state))
     fields = model.policy.fields(rules.state, rules) if model.policy else ()
-    secrets = [kebab(field.path[0]) for field in fields if field.to is Who.OWNER and len(field.path) == 1]
-    clock = {key: item for key, item in game.items() if type(item) in (int, str)}
+    owned = [kebab(".".join(field.path)) for field in fields if field.to is Who.OWNER]
+    secrets = {key: game[key] for key in owned if key in game and dict not in map(type, game[key].values())}
+    clock = {key: item for key, item in game.items() if item and type(item) in (int, str)}
     pending = [name for frame in game["stack"] for name in frame]
-    return {"from a save": clock} | {key: game.get(key) for key in secrets} | {"pending": pending}
+    return {"from a save": clock} | secrets | {"pending": pending}
 
 
 def _headings(moves: list[Move]) -> list[str]:

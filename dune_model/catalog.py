@@ -30,11 +30,17 @@ MODELS = {
     "kuhn-poker": ("dune_model.samples.poker", "KUHN", "KUHN_SCENARIO"),
     "leduc-poker": ("dune_model.samples.poker", "LEDUC", "LEDUC_SCENARIO"),
 }
+SECONDS_A_SAVE = 120
 _SAVED_GAMES = "dune_model.invariants.saved_games"
 
 
 def is_save(name: str) -> bool:
     return Path(name).suffix.lower() == ".json"
+
+
+def default_budget(names: Sequence[str]) -> float | None:
+    """Whoever wrote a scenario chose its size. A save comes at any size, so a run with one gets a deadline."""
+    return SECONDS_A_SAVE * len(names) if any(map(is_save, names)) else None
 
 
 @attrs.frozen

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from dune_model.game.components import MOST_SEATS, MOST_SPICE
+from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE
 from dune_model.game.limits import default_limits
 from dune_model.game.state import Game, Phase
 from dune_model.invariants import dune
@@ -22,6 +22,8 @@ def narrow(game: Game, settings: Mapping[str, int]) -> tuple[Scope, list[str]]:
         lots = whole_number(settings.get("lots", game.table.most_lots), 0, MOST_SEATS)
     game.table = evolve(game.table, until=game.phase, until_turn=game.turn, most_lots=lots)
     scope, notes = default_limits(game)
+    # Twins take these cards in order, and who holds a Karama matters in every phase.
+    scope = attrs.evolve(scope, draws=tuple(sorted(scope.draws, key=lambda card: card not in list(KARAMAS))))
     if "max-bid" in settings:
         with at("--set max-bid"):
             highest = whole_number(settings["max-bid"], 0, MOST_SPICE)

@@ -46,7 +46,6 @@ _NOUNS = {
     list: "a list",
     dict: "a table",
     float: "a decimal",
-    type(None): "null",
 }
 
 
@@ -61,7 +60,8 @@ def at(place: object) -> Iterator[None]:
 
 def expect(data: object, cls: type[T]) -> T:
     if type(data) is not cls:
-        raise InputError(f"expected {_NOUNS[cls]}, not {_NOUNS.get(type(data), 'this')} ({data!r:.60})")
+        given = "null" if data is None else f"{_NOUNS.get(type(data), 'this')} ({data!r:.60})"
+        raise InputError(f"expected {_NOUNS[cls]}, not {given}")
     return data
 
 
@@ -120,7 +120,7 @@ def to_json(kind: Type, item: Any, *, saved: bool = False) -> Any:
 
 
 def from_json(kind: Type, data: Any, frames: Iterable[type[Frame]] = (), *, saved: bool = False) -> Any:
-    """`saved` also takes what an earlier version wrote, which lacks the newer fields and entries."""
+    """`saved` also takes what an earlier version wrote, which lacks the newer fields and entries (KULL-18)."""
     kinds: Frames = tuple(frames)
     return _reader(kind, kinds, saved)(data)
 

@@ -51,16 +51,26 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some tools write 3 as 3.0."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 def _load_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_no_repeats)
+        return json.loads(text, object_pairs_hook=_no_repeats, parse_float=_number)
     except json.JSONDecodeError as error:
         if not text.strip():
             raise InputError("is not valid JSON: it is empty") from None
         # What follows the error is at most one unfinished word, number or string.
         if error.msg != "Extra data" and re.fullmatch(r'(-?[\w.]*|"[^"\n]*)\s*', text[error.pos :]):
             raise InputError(f"is not valid JSON: it is cut short at line {error.lineno}") from None
-        raise
+        found = text[error.pos :].partition("\n")[0][:30]
+        if text[: error.pos].rstrip().endswith(",") and found.startswith(("}", "]")):
+            raise InputError(
+                f"is not valid JSON: remove the comma before the {found[0]} in line {error.lineno}"
+            ) from None
+        raise InputError(f"is not valid JSON: {error}, at {found!r}") from None
 
 
 def parse_json(text: str) -> Any:

@@ -14,7 +14,7 @@ from dune_model.spec.scenario import DEFAULT_DEPTH, UNLIMITED, Scenario, Scope
 from dune_model.spec.twins import twins
 
 #: Each twin is one more search as large as the save's own.
-DEFAULT_TWINS = 2
+DEFAULT_TWINS = 3
 #: It may make the game stop early. It returns the limits on moves, and all its limits in words.
 Narrow = Callable[[Any, Mapping[str, int]], tuple[Scope, list[str]]]
 

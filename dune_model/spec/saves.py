@@ -25,7 +25,7 @@ def dumps(model: Model, game: Any) -> str:
 
 
 def loads(model: Model, text: str) -> Any:
-    """The game in a save. Anything that is wrong with it is an InputError that names the cause."""
+    """The game in a save. Anything that is wrong with it is an InputError that names the cause (GAME-2)."""
     return _restore(model, *_unwrap(model, text))
 
 
@@ -75,7 +75,7 @@ def complaint(model: Model, game: Any) -> str | None:
 
 
 def left_out(model: Model, text: str) -> list[str]:
-    """The fields that a save lacks, and that load as "none"."""
+    """The fields that a save lacks, and that take their default."""
     state, rulings = _unwrap(model, text)
     return _missing(state, snapshot(model, _restore(model, state, rulings))[SAVE])
 
@@ -103,8 +103,9 @@ def _unwrap(model: Model, text: str) -> tuple[Any, dict[str, str]]:
         raise InputError("this is a fixture, not a save: use `dune-model replay`")
     if "format" not in given:
         raise InputError("this is not a save: the key 'format' is missing")
-    if given["format"] != FORMAT or type(given["format"]) is not int:
-        raise InputError(f"format: this version reads save format {FORMAT}, and the file has {given['format']!r}")
+    with at("format"):
+        if expect(given["format"], int) != FORMAT:
+            raise InputError(f"this version reads save format {FORMAT}, and the file has {given['format']}")
     given = table(data, _KEYS, ["model", "state"])
     with at("model"):
         if normal(expect(given["model"], str)) != model.name:

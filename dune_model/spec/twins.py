@@ -1,6 +1,7 @@
 """A position with one seat's secret changed. One position alone gives a secrecy check nothing to compare."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -16,9 +17,9 @@ Twin = tuple[str, Any]
 
 
 def twins(model: Model, game: Any, favoured: Sequence[Symbol] = ()) -> Iterator[Twin]:
-    """Consistent positions that the other seats may not tell from this one, taking seats and secrets in turn.
+    """Consistent positions that the other seats may not tell from this one, taking secrets and seats in turn.
 
-    A seat's set trades one member with a set that nobody may know, for a `favoured` one first. A seat's number
+    A seat's set trades one member with a set that nobody may know, for the `favoured` ones first. A seat's number
     becomes the least that it can be, or one more.
     """
     if model.policy is None:
@@ -28,16 +29,20 @@ def twins(model: Model, game: Any, favoured: Sequence[Symbol] = ()) -> Iterator[
     # What no seat holds, such as a dial between storms, is not worth a search.
     secrets = [field for field in secrets if any(attrgetter(".".join(field.path))(game).items)]
     maker = _Maker(model, game, piles, favoured)
-    runs = [
-        maker.checked(secret, seats[(turn + number) % len(seats)])
-        for turn in range(len(seats))
-        for number, secret in enumerate(secrets)
-    ]
-    while runs:
-        run = runs.pop(0)
+    # Each secret starts with another seat, so that a few twins cover several.
+    yield from _in_turn(
+        _in_turn([maker.checked(secret, seat) for seat in seats[first:] + seats[:first]])
+        for first, secret in enumerate(secrets)
+    )
+
+
+def _in_turn(runs: Iterable[Iterator[Twin]]) -> Iterator[Twin]:
+    queue = deque(runs)
+    while queue:
+        run = queue.popleft()
         if twin := next(run, None):
             yield twin
-            runs.append(run)
+            queue.append(run)
 
 
 class _Maker:
@@ -64,8 +69,10 @@ class _Maker:
                 read(twin)[seat] = number
                 yield f"{number} for {own}", twin
         for pile in self.piles if isinstance(kind, SetType) else ():
+            if pile.type != kind:
+                continue
             hidden = attrgetter(".".join(pile.path))(self.game)
-            for taken in sorted(hidden, key=lambda one: one not in self.favoured) if pile.type == kind else ():
+            for taken in dict.fromkeys([*filter(list(hidden).__contains__, self.favoured), *hidden]):
                 for given in own:
                     twin = self.pairing.engine.copy(self.game)
                     read(twin)[seat] = own.minus(given).plus(taken)

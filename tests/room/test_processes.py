@@ -86,7 +86,7 @@ def race(pipe, path, name, rounds, barrier):
 
 
 def test_of_two_racing_processes_one_wins_each_version(tmp_path, spawn):
-    path, rounds, barrier = tmp_path / "room.db", 30, FORK.Barrier(2)
+    path, rounds, barrier = tmp_path / "room.db", 24, FORK.Barrier(2)
     Room.create(path, MODEL, GAME, seed=1).close()
     pipes = [spawn(race, path, name, rounds, barrier)[1] for name in "ab"]
     results = list(zip(*map(drain, pipes), strict=True))

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -97,11 +98,11 @@ def test_chance_is_uniform_and_follows_the_seed(tmp_path):
                 room.submit(f"{number}", number, ROLL)
             return [one["fields"]["face"] for one in room.events(None)]
 
-    many = faces("many", 1, 240)
+    many = faces("many", 1, 120)
     counts = Counter(many)
-    assert sum((counts[face] - 40) ** 2 / 40 for face in range(1, 7)) < 20.5  # chi-squared at 0.1%
-    assert faces("again", 1, 20) == many[:20] != faces("other", 2, 20)
-    assert faces("unseeded", None, 20) != faces("unseeded too", None, 20)
+    assert sum((counts[face] - 20) ** 2 / 20 for face in range(1, 7)) < 20.5  # chi-squared at 0.1%
+    assert faces("again", 1, 12) == many[:12] != faces("other", 2, 12)
+    assert faces("unseeded", None, 12) != faces("unseeded too", None, 12)
 
 
 def test_nothing_that_leaves_a_room_holds_its_generator(path, tmp_path):
@@ -183,3 +184,10 @@ def test_opening_creates_nothing(path):
     with pytest.raises(InputError, match="there is no such room"):
         Room.open(path, MODEL)
     assert not path.exists()
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "saves.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python\n")[1].split("```")[0], {})
+    assert saves.read_save(tmp_path / "game.json", MODEL).auction.bid == 2

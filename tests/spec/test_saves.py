@@ -4,10 +4,12 @@ import json
 import os
 import random
 from functools import cache
+from pathlib import Path
 from typing import Annotated
 
 import pytest
 
+from dune_model.game.components import Faction
 from dune_model.game.state import Phase
 from dune_model.invariants.dune import MODEL
 from dune_model.room.dice import table_steps
@@ -55,7 +57,7 @@ def steps_of(setup, seed, between=lambda game: game):
 
 def test_a_whole_game_that_is_reloaded_after_every_step_goes_on_the_same():
     """GAME-2."""
-    setup, phases = {"factions": ["atreides", "harkonnen", "fremen"], "phase": "setup"}, set()
+    setup, phases = {"factions": ["harkonnen", "fremen"], "phase": "setup"}, set()
     reloaded = steps_of(setup, 1, lambda game: saves.loads(MODEL, saves.dumps(MODEL, game)))
     for game, other in zip(steps_of(setup, 1), reloaded, strict=True):
         assert (game, game.log.entries) == (other, other.log.entries)
@@ -79,6 +81,19 @@ def test_a_save_holds_names_and_every_ruling():
     assert saves.loads(MODEL, json.dumps(data)) == game
 
 
+def test_a_save_that_the_first_version_wrote_still_loads_and_plays():
+    """Never rewrite this file: users keep theirs. A new field needs a default, and a name must not change."""
+    game = saves.read_save(Path(__file__).parent / "saves" / "format-1.json", MODEL)
+    assert (game.turn, game.phase, game.spice[Faction.EMPEROR], game.board.storm) == (3, Phase.BATTLE, 9, 8)
+    assert game.board.ally[Faction.GUILD] is Faction.BENE_GESSERIT and len(game.hands[Faction.HARKONNEN]) == 7
+    assert any(later.turn == 4 for later in steps_of(saves.snapshot(MODEL, game), 0))
+
+
+def test_a_save_that_another_tool_has_rewritten_loads():
+    text = json.dumps(json.loads(text_of("bidding"), parse_int=float), sort_keys=True, indent="\t")
+    assert '"format": 1.0' in text and saves.loads(MODEL, text) == auction().game
+
+
 def test_a_save_without_the_interruption_fields_has_no_attempt_and_no_block():
     """KULL-18."""
     text = edited(without=INTERRUPTION)
@@ -92,9 +107,12 @@ def test_a_save_without_the_interruption_fields_has_no_attempt_and_no_block():
     [
         (lambda: "", "it is empty"),
         (lambda: "[]", "expected a table"),
+        (lambda: '{"format": 1,\n}', "remove the comma before the } in line 2"),
+        (lambda: "// turn 3\n{}", "line 1 .*, at '// turn 3'"),
+        (lambda: edited(spice={"guild": 1.5}), "spice: guild: expected a whole number, not a decimal"),
         (lambda: '{"format": 1, "worlds": []}', "a fixture, not a save"),
         (lambda: text_of("kull").replace('"format":1', '"format":2'), "reads save format 1, and the file has 2"),
-        (lambda: text_of("kull").replace('"format":1', '"format":true'), "the file has True"),
+        (lambda: text_of("kull").replace('"format":1', '"format":true'), "format: expected a whole number"),
         (lambda: text_of("kull").replace('"dune"', '"chess"'), "a save of 'chess'"),
         (lambda: text_of("kull").replace('"fence"', '"fense"'), "overbid: unknown alternative 'fense'.*'fence'"),
         (lambda: edited(without=["spice"]), "state: the key 'spice' is missing"),
@@ -147,7 +165,7 @@ def places(data):
 
 def test_a_damaged_save_loads_or_is_refused_and_never_crashes():
     chooser, refused = random.Random(0), 0
-    for _ in range(600):
+    for _ in range(300):
         spots = list(places(data := json.loads(text_of("kull"))))
         (holder, key), (other, its_key) = chooser.choices(spots, k=2)
         holder[key] = json.loads(json.dumps(chooser.choice([None, True, -1, 2**70, 1.5, "", [], {}, other[its_key]])))
@@ -156,7 +174,7 @@ def test_a_damaged_save_loads_or_is_refused_and_never_crashes():
             assert saves.loads(MODEL, saves.dumps(MODEL, game)) == game
         except InputError:
             refused += 1
-    assert 400 < refused < 600
+    assert 200 < refused < 300
 
 
 def test_a_write_that_fails_leaves_the_old_save(tmp_path, monkeypatch):

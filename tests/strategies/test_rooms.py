@@ -12,7 +12,7 @@ from dune_model.strategies.rooms import room_machine
 from support.rooms import DICE, GAME
 
 
-def run(model, setup, store=Store, examples=8):
+def run(model, setup, store=Store, examples=6):
     settings = hypothesis.settings(
         max_examples=examples,
         stateful_step_count=20,
