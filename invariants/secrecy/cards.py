@@ -171,8 +171,13 @@ def answers_with_the_same_card(game: Game, by: Faction, card: Card) -> bool:
     return card is game.stack.parent(KaramaAttempt).card and card in game.hands[by]
 
 
-@POLICY.attests(*KARAMA_PLAYS, rule="SEE-4")
+@POLICY.attests(*(play for play in KARAMA_PLAYS if play is not karama.cancel), rule="SEE-4")
 def holds_that_card(game: Game, by: Faction, card: Card) -> bool:
+    return card in free_cards(game, by) and can_part_with(game, by, Cards.of(card))
+
+
+@POLICY.attests(karama.cancel, rule="SEE-4")
+def can_answer_with_that_card(game: Game, by: Faction, card: Card) -> bool:
     is_held = card in free_cards(game, by) or answers_with_the_same_card(game, by, card)
     return is_held and can_part_with(game, by, Cards.of(card))
 

@@ -20,4 +20,4 @@ def test_a_leak_names_the_secret_the_difference_and_the_line():
 
 def test_a_double_payment_shows_both():
     payments = [line.strip() for line in story("resumed-purchase-pays-again") if " pays " in line]
-    assert payments == ["> CHOAM pays the bank 1", "> CHOAM pays Emperor 1"]
+    assert payments == ["> CHOAM pays the bank 1 (lot)", "> CHOAM pays Emperor 1 (lot)"]

@@ -2,12 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dune_model.game.components import Faction
 from dune_model.game.scenario_files import _KEYS
 from dune_model.game.setups import SETUP_KEYS
 from dune_model.spec.errors import InputError
 from support.models import bundled, dune, scenario
 
 TWO = 'factions = ["guild", "choam"]\n'
+THREE = 'factions = ["guild", "bene-gesserit", "harkonnen"]\n'
 
 
 def test_lists_and_varied_cards_make_every_set_up():
@@ -41,7 +43,7 @@ def test_the_command_line_wins_over_a_files_rulings():
 
 
 def test_default_limits_are_reported():
-    assert scenario(TWO).limits == ("bids up to 6", "draws crysknife, baliset, karama-1")
+    assert scenario(TWO).limits == ("bids up to 6", "draws crysknife, baliset, karama-1", "no bribe")
 
 
 @pytest.mark.parametrize(
@@ -69,8 +71,30 @@ def test_default_limits_are_reported():
         (TWO + "spice.guild = -1", "spice.guild: expected a number from 0"),
         (TWO + "spice.guild = true", "expected a whole number"),
         (TWO + "spice.guild = []", "empty"),
-        (TWO + 'phase = "battle"', "only the bidding phase"),
-        (TWO + 'alliances = [["guild", "choam"]]', "alliances: not modelled"),
+        (TWO + 'modules = ["homeworlds"]', "modules: not modelled"),
+        (TWO + 'phase = "batle"', "nearest valid one is 'battle'"),
+        (TWO + 'until = "setup"', "until: set-up is over"),
+        (TWO + "turn = 3\nuntil-turn = 2", "until-turn: expected a number from 3 to 10"),
+        (TWO + "dots = [4, 1]", "dots: list 2 of the sectors"),
+        (TWO + 'phase = "setup"\nstorm = 3', "storm: set-up begins from an empty table"),
+        (TWO + 'phase = "setup"\nhands.guild = ["lasgun"]', "set-up deals them"),
+        (TWO + 'alliances = [["guild"]]', "alliances: an alliance has exactly two"),
+        (TWO + 'alliances = [["guild", "choam"], ["choam", "guild"]]', "guild is listed twice"),
+        (TWO + 'forces.guild = { "arrakeen:8" = 1 }', "nearest valid one is 'arrakeen:9'"),
+        (TWO + 'forces.guild = { arrakeen = 1, "arrakeen:9" = 1 }', "a location is given twice"),
+        (TWO + "forces.guild = { arrakeen = 15 }\ntanks.guild = 6", "has 20 regular forces in this game, not 21"),
+        (TWO + "forces.guild = { arrakeen = { elite = 1 } }", "has 0 elite forces"),
+        (TWO + "forces.guild = { arrakeen = { advisors = 1 } }", "advisors are Bene Gesserit's"),
+        (THREE + "forces.bene-gesserit = { basin = { advisors = 1 } }", "alone in a territory"),
+        (THREE + "forces.bene-gesserit = { carthag = 1 }\nforces.guild = { carthag = 1 }", "at most two factions"),
+        (THREE + 'prediction = { faction = "bene-gesserit", turn = 2 }', "predict another faction"),
+        (THREE + 'traitors = { guild = ["alia"], harkonnen = ["Alia"] }', "alia is listed twice"),
+        (THREE + 'dead-leaders = ["stilgar"]', "fremen is not seated"),
+        (THREE + 'dead-leaders = ["alia"]\ncaptives = ["alia"]', "alia is listed twice"),
+        (TWO + 'captives = ["guild-rep"]', "Harkonnen holds"),
+        (TWO + "limits.most = { regulars = 1 }", "limits.most: unknown key 'regulars'"),
+        (TWO + 'limits.only = { to = ["mars"] }', "limits.only: to: unknown location"),
+        (TWO + "[[vary.also]]\nstorm = 1", "vary: also 1: unknown key"),
         (TWO + "limits.lots = 9", "limits.lots"),
         (TWO + 'rulings.overbid = "fense"', "the nearest valid one is 'fence'"),
         (TWO + "format = 2", "format 1"),
@@ -118,3 +142,44 @@ def test_any_value_anywhere_is_read_or_refused(key, item):
         assert str(error)
     else:
         assert all(dune().model.start(setup, read.rulings) for setup in read.setups)
+
+
+def test_a_position_is_laid_out_as_written():
+    its = scenario(
+        THREE
+        + """
+phase = "Spice Blow"
+turn = 3
+storm = 5
+dots = [1, 7, 16]
+alliances = [["Spacing Guild", "harkonnen"]]
+dead-leaders = ["Alia"]
+captives = ["Guild Rep"]
+spice-discards = ["blow-old-gap", "shai-hulud-1", "blow-red-chasm"]
+board-spice = { "Old Gap:9" = 6 }
+tanks = { guild = 2 }
+forces.bene-gesserit = { Carthag = { advisors = 2 } }
+
+[[vary.also]]
+traitors = { guild = ["Feyd-Rautha"] }
+"""
+    )
+    first, second = (dune().model.start(setup, {}) for setup in its.setups)
+    guild, sisters, harkonnen = Faction.GUILD, Faction.BENE_GESSERIT, Faction.HARKONNEN
+    assert (first.first_player, first.board.ally[guild]) == (sisters, harkonnen)
+    assert (first.board.armies[guild].reserves.regular, first.board.armies[guild].tanks.regular) == (13, 2)
+    assert repr(first.board.advising) == "{carthag:10}"
+    assert repr(first.board.spice) == "{old-gap:9: 6}"
+    assert repr(first.blow.latest) == "[old-gap, red-chasm]"
+    assert (len(first.courts[harkonnen].pool), repr(first.courts[sisters].dead)) == (6, "{alia}")
+    assert [repr(game.traitors[guild]) for game in (first, second)] == ["{}", "{feyd-rautha}"]
+    assert all(dune().model.normalise(setup) == setup for setup in its.setups)
+
+
+def test_an_opening_plan_leaves_out_what_it_does_not_play():
+    its = scenario(TWO + '[[opening]]\nby = "guild"\naction = "seal-plan"\nleader = "Guild Rep"\nhalf-points = 2')
+    assert [repr(arg) for arg in its.opening[0].args] == ["2", "0", "guild-rep", "None", "None", "None", "False"]
+
+
+def test_a_faction_with_missing_abilities_is_named_beside_the_verdict():
+    assert "choam without the abilities that have no rules" in scenario(TWO + 'phase = "revival"').limits

@@ -2,10 +2,11 @@
 
 import pytest
 
+from dune_model.catalog import SCENARIOS
 from dune_model.checkers.explore_native import explore_native
 from dune_model.game.rulings import RULINGS
 from dune_model.spec.survey import Budget
-from support.models import confirmed, dune
+from support.models import confirmed, dune, searched
 
 LEAKS = {"reaction-timing", "same-options"}
 BROKEN = {
@@ -17,17 +18,33 @@ BROKEN = {
     # The fence lets CHOAM overbid, and it can then block its own Karama.
     "kull-self-target=yes": {"no-deadlock"},
 }
+#: The scenarios that can tell a ruling's alternatives apart. The others are about Kull Wahad.
+MEETS = {
+    "lost-karama": ["overbid", "kull-counter"],
+    "semuta-window": ["semuta"],
+    "semuta-full-hand": ["semuta"],
+    "karama-window": ["six-seats", "storm"],
+    "guild-stop-refund": ["shipment"],
+}
+KULL = ["contested-lot", "kull-conversion", "kull-counter"]
 CHOICES = [f"{ruling.name}={choice}" for ruling in RULINGS for choice in ruling.alternatives[1:]]
 
 
-@pytest.mark.parametrize("choice", ["overbid=fence", *CHOICES])
+@pytest.mark.parametrize("choice", CHOICES)
 def test_what_each_alternative_breaks(choice):
     model, broken = dune().model, set()
-    # The lemmas are written for the default rulings, where a search must agree with their proofs.
-    properties = [prop for prop in model.properties if choice == "overbid=fence" or prop.form.name != "LEMMA"]
-    for scenario in dune().scenarios(rulings=dict([choice.split("=")])):
-        survey = explore_native(model, scenario, properties, Budget())
+    ruling, alternative = choice.split("=")
+    for scenario in dune().scenarios(MEETS.get(ruling, KULL), {ruling: alternative}):
+        survey = explore_native(model, scenario, searched(model), Budget())
         broken |= set(confirmed(model, scenario, survey))
         assert survey.stopped is None
         assert survey.witnesses or {goal.name for goal in scenario.goals if not goal.waived} <= survey.reached
     assert broken == BROKEN.get(choice, set())
+
+
+def test_a_search_agrees_with_the_lemmas():
+    model = dune().model
+    lemmas = [prop for prop in model.properties if prop not in searched(model)]
+    for scenario in dune().scenarios(sorted(path.stem for path in SCENARIOS.glob("*.toml"))):
+        survey = explore_native(model, scenario, lemmas, Budget())
+        assert (survey.stopped, confirmed(model, scenario, survey)) == (None, {})
