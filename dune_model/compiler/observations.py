@@ -14,7 +14,7 @@ from dune_model.spec.policy import Audience, Fact, Policy, Who
 from dune_model.spec.records import record_type
 from dune_model.spec.rules import Rules
 from dune_model.spec.steps import Step
-from dune_model.spec.types import ArrayType, BagType, RecordType, ScalarType
+from dune_model.spec.types import ArrayType, BagType, RecordType, ScalarType, is_value
 
 
 @attrs.frozen
@@ -144,8 +144,8 @@ class Observations:
 def _show(out: Builder, place: Place) -> None:
     """With loops, since a board written out cell by cell would take long to build and to run."""
     kind = place.type
-    if isinstance(kind, ScalarType):
-        out.add(ir.Show((places.load(out, place),)))
+    if is_value(kind) or (isinstance(kind, ArrayType) and isinstance(kind.item, ScalarType)):
+        out.add(ir.Show(tuple(places.load(out, leaf) for leaf in places.leaves(place))))
     elif isinstance(kind, BagType):
         members, key = places.load(out, places.held(place)), out.var(ir.NUMBER)
         out.add(ir.Show((members, places.load(out, places.total(place)))))

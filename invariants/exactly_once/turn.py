@@ -35,7 +35,7 @@ def set_up_deals_once(before: Game, after: Game) -> None:
 class NatureLedger:
     storm_moved: bool = False
     blows: Annotated[int, Range(0, 2)] = 0
-    worms: Annotated[int, Range(0, 20)] = 0
+    worms: Annotated[int, Range(0, 40)] = 0
 
     @classmethod
     def at(cls, game: Game) -> "NatureLedger":
@@ -61,7 +61,7 @@ def storm_and_spice_come_once(before: Game, after: Game, log: Log, ledger: Natur
             ledger.blows += 1
             placed += 0 if BLOWS_AT[turned.card] in IN_SECTOR[before.board.storm] else BLOW_SIZE[turned.card]
     claim(max(0, after.board.spice.total() - before.board.spice.total()) == placed, "spice appeared without a blow")
-    ledger.worms = min(ledger.worms + sum(1 for _ in log.of(WormStruck)), 20)
+    ledger.worms = min(ledger.worms + sum(1 for _ in log.of(WormStruck)), 40)
     for _ in log.of(Rode):
         claim(ledger.worms > 0, "Fremen rode without a worm")
         ledger.worms -= 1
