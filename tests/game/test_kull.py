@@ -1,6 +1,6 @@
 import pytest
 
-from support.table import Table
+from support.table import Table, rules
 
 
 def attempt(guild=("karama",), choam=("kull wahad",), **rulings):
@@ -16,6 +16,7 @@ def test_choam_is_asked_whatever_it_holds_and_nothing_is_spent():
     assert table.passes("choam").hand("guild") == {"hajr"}
 
 
+@rules("KUL-1")
 def test_a_settled_kull_blocks_the_activator_and_the_auction_goes_on():
     table = attempt(guild=["karama", "karama"]).play("choam", "declare-kull")
     assert not table.game.karama_blocked
@@ -26,6 +27,7 @@ def test_a_settled_kull_blocks_the_activator_and_the_auction_goes_on():
     assert not table.passes("guild choam fremen").game.karama_blocked
 
 
+@rules("CHO-5", "KAR-8")
 def test_a_different_karama_counters_and_the_attempt_resumes_once():
     table = attempt(guild=["karama", "karama"]).play("choam", "declare-kull")
     assert table.refusal("guild", "cancel", card="karama-1") == "not-playable"

@@ -1,4 +1,4 @@
-from support.table import Table
+from support.table import Table, rules
 
 SEMUTA = "richese-semuta-drug"
 
@@ -15,6 +15,7 @@ def test_every_other_seat_is_asked_whoever_holds_it():
     assert table.refusal("guild", "play-semuta") == "not-playable"
 
 
+@rules("SEM-1", "SEM-3")
 def test_a_sole_card_is_taken_at_once_and_the_effect_still_comes_once():
     table = cashing_in().play("guild", "play-semuta")
     assert (table.hand("guild"), table.spice("choam")) == ({"karama-1"}, 8)
@@ -22,6 +23,7 @@ def test_a_sole_card_is_taken_at_once_and_the_effect_still_comes_once():
     assert table.passes("guild fremen").spice("choam") == 8
 
 
+@rules("SEM-4", "SEE-19", "SEE-33")
 def test_hidden_faces_are_shown_only_after_the_holder_commits():
     table = cashing_in().passes("guild fremen")
     assert not table.view("guild").prompt.cards
@@ -32,6 +34,7 @@ def test_hidden_faces_are_shown_only_after_the_holder_commits():
     assert table.is_discarded("hajr")
 
 
+@rules("SEM-5")
 def test_a_full_hand():
     full = [SEMUTA, "shield", "shield", "shield"]
     assert cashing_in(full).refusal("guild", "play-semuta") == "not-playable"
