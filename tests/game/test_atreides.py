@@ -147,3 +147,13 @@ def test_the_special_karama_shows_one_whole_plan_in_any_battle():
     table = foreseen("guild-rep")
     assert (table.view("atreides").screen.foreseen.leader.id, table.waiting) == ("guild-rep", {"emperor"})
     assert table.told_apart_by(foreseen("esmar-tuek")) == {"atreides", "guild"}
+
+
+@rules("ATR-3", "SPC-4")
+def test_after_the_answer_no_leader_a_ghola_cannot_fight():
+    forces = {"guild": {"basin:8": 4}, "atreides": {"basin:8": 1}}
+    dead = ["staban-tuek", "master-bewt", "esmar-tuek", "soo-soo-sook", "guild-rep"]
+    table = asking("leader", forces, dead_leaders=dead, hands={"guild": ["tleilaxu-ghola"]}).stands("prescience")
+    table.play("guild", "tell-leader").play("guild", "ghola-leader", leader="guild-rep")
+    assert bad_plan(table, "guild", 1, "guild-rep") == "not-an-option"
+    assert seal(table, "guild", 1).waiting == {"atreides"}
