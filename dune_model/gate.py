@@ -24,11 +24,11 @@ from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import REFUSALS, RELOADS, Family, Form, Property
+from dune_model.spec.properties import PAIRED, REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import openings
-from dune_model.strategies.fuzz import fuzz, is_sampled
+from dune_model.strategies.fuzz import fuzz, fuzz_by_draws, is_sampled
 from dune_model.verdicts import result_for, results_of
 
 #: A method gives no verdict on a property that it cannot decide.
@@ -93,7 +93,12 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
 
 def _checked_by(request: Request, method: Method, scenario: Scenario) -> list[Property]:
     properties = [prop for prop in request.properties if prop.form is not Form.LEMMA and _CAN_DECIDE[method](prop)]
-    return list(filter(can_join_late, properties)) if is_whole_games(scenario) and method is Method.FUZZ else properties
+    if method is Method.FUZZ and is_whole_games(scenario):
+        return list(filter(can_join_late, properties))
+    if method is Method.FUZZ and Method.EXPLORE in request.methods:
+        # The explorer pairs every state, and pairing is most of what Hypothesis would cost.
+        return [prop for prop in properties if prop not in PAIRED]
+    return properties
 
 
 def _bots(request: Request) -> Bots | None:
@@ -128,7 +133,8 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
         set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.
         if is_whole_games(scenario):
             return fuzz_late_positions(request, properties, budget)
-        return fuzz(model, scenario, properties, budget, request.seed, request.examples)
+        machines = fuzz_by_draws if Method.EXPLORE in request.methods else fuzz
+        return machines(model, scenario, properties, budget, request.seed, request.examples)
     # The explorer decides goals outright, which saves Z3 a question at every depth.
     return search_bounded(
         model, attrs.evolve(scenario, goals=()) if Method.EXPLORE in request.methods else scenario, properties, budget

@@ -12,9 +12,8 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import CHAINS, LIVELOCK, PAIRED, REFUSALS, RELOADS, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, starts
-from dune_model.spec.walk import Walk
+from dune_model.strategies.drawn_play import DrawnPlay
 from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for
-from dune_model.strategies.whole_games import WholeGamePlay
 
 
 class _Halt(BaseException):
@@ -42,12 +41,13 @@ def fuzz(
     return survey
 
 
-def fuzz_whole_games(walks: list[Walk], scenario: Scenario, budget: Budget, seed: int, examples: int) -> Survey:
-    """The walks share one judge, and may start anywhere in a game."""
-    survey = Survey(walks[0].judge.properties)
-    for walk in walks:
-        survey.note(walk)
-    _run([WholeGamePlay], Table(walks[0].judge, scenario, walks, survey), budget, seed, examples)
+def fuzz_by_draws(
+    model: Model, scenario: Scenario, properties: list[Property], budget: Budget, seed: int, examples: int
+) -> Survey:
+    """One machine in place of three. It never lists a position's moves, and so cannot pair worlds."""
+    survey = Survey([prop for prop in properties if is_sampled(prop) and prop not in PAIRED])
+    judge = Judge(model, survey.checked)
+    _run([DrawnPlay], Table(judge, scenario, starts(judge, scenario, survey), survey), budget, seed, examples)
     return survey
 
 

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
+import attrs
 import typer
 
 from dune_model import catalog, terminal
@@ -41,6 +42,9 @@ from dune_model.spec.files import check_writable
 from dune_model.spec.properties import Family
 from dune_model.spec.scenario import Scenario
 
+#: In the whole gate, bounded search only cross-checks what the explorer exhausts. Each transition doubles its cost.
+_GATE_DEPTH = 4
+
 
 def check(
     scenarios: Annotated[
@@ -73,15 +77,17 @@ def check(
     junit: Junit = None,
 ) -> None:
     """Search scenarios for violations: the gate."""
-    began, deadline = time.time(), deadline_after(budget)
+    began = time.time()
+    deadline = deadline_after(catalog.default_budget(scenarios or ()) if budget is None else budget)
     check_writable(files=[json_file, junit], folder=out)
     known = [one.value for one in (*SEARCHES, Method.PROVE)]
     methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or ())) or SEARCHES
     subject = catalog.load(model, read_faults(fault))
     rulings = subject.rulings(pairs("--ruling", ruling), preset)
+    chosen = _scenarios(subject, scenarios or [], methods, rulings, numbers(settings))
     request = Request(
         subject,
-        _scenarios(subject, scenarios or [], methods, rulings, numbers(settings)),
+        chosen,
         methods,
         rulings,
         frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
@@ -89,7 +95,7 @@ def check(
         is_whole_gate=not scenarios and subject.model.name == catalog.DUNE,
         seed=seed,
         # Beside the explorer, Hypothesis only has to cover what that cannot: refusals and reloads.
-        examples=examples or (8 if Method.EXPLORE in methods else 60),
+        examples=examples or (max(3, 8 // len(chosen)) if Method.EXPLORE in methods else 60),
         games=games,
         workers=workers or cores(),
         deadline=deadline,
@@ -161,6 +167,8 @@ def _scenarios(
         raise InputError(f"{WHOLE_GAMES} are too large for this method: use --method simulate or fuzz")
     if is_named and settings and not others:
         raise InputError(f"--set: {WHOLE_GAMES} have no limits to set")
+    found = subject.scenarios(others, rulings, settings) if others or not names else []
+    if not names and Method.EXPLORE in methods and "depth" not in map(normal, settings):
+        found = [attrs.evolve(one, depth=min(one.depth, _GATE_DEPTH)) for one in found]
     # They take longest, so they start first.
-    found = [whole_games(rulings)] if is_sampled and (is_named or not names) else []
-    return found + (subject.scenarios(others, rulings, settings) if others or not names else [])
+    return [whole_games(rulings), *found] if is_sampled and (is_named or not names) else found

@@ -29,7 +29,7 @@ Rulings = Annotated[Texts, option("--ruling", "NAME=VALUE", "Choose an alternati
 Preset = Annotated[str | None, option("--preset", "NAME", "`source`: the rulings of the source documents.")]
 Faults = Annotated[Texts, option("--fault", "NAME|FILE", "Seed a fault in the rules. Repeatable.")]
 Skips = Annotated[Texts, option("--skip", "FAMILY", "Leave out a family of properties. Repeatable.")]
-Settings = Annotated[Texts, option("--set", "NAME=NUMBER", "lots, max-bid or depth; a sample's managers or players.")]
+Settings = Annotated[Texts, option("--set", "NAME=NUMBER", "lots, max-bid, depth or twins; managers or players.")]
 Seconds = Annotated[float | None, option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")]
 FailFast = Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")]
 Seed = Annotated[int, option("--seed", "N", "For random play and Hypothesis. The default is 0.")]

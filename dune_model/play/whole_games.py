@@ -10,20 +10,17 @@ from dune_model.play.late_positions import late_positions
 from dune_model.play.replays import why_refused
 from dune_model.play.schedule import PLAYERS, RANDOM, Schedule, bots_of
 from dune_model.request import Request
-from dune_model.spec.judge import Judge
 from dune_model.spec.properties import PAIRED, Family, Property, ledgers_of
 from dune_model.spec.saves import complaint, snapshot
-from dune_model.spec.scenario import UNLIMITED
 from dune_model.spec.survey import Budget, Survey
-from dune_model.spec.walk import Walk
-from dune_model.strategies.fuzz import fuzz_whole_games
+from dune_model.strategies.fuzz import fuzz_by_draws
 
 #: Games for each simulator, unless the user says.
 _GAMES = {True: 600, False: 2}
 #: Games from which the machine's positions are taken.
 _GUIDES = {True: 30, False: 1}
-#: One machine stands for a scenario's four, and has more to cover.
-_EXAMPLES_FACTOR = 5
+#: A whole game has this much more to cover than a scenario.
+_EXAMPLES_FACTOR = 6
 
 
 def _schedule(request: Request) -> Schedule:
@@ -54,7 +51,7 @@ def can_join_late(prop: Property) -> bool:
 
 def fuzz_late_positions(request: Request, properties: list[Property], budget: Budget) -> Survey:
     schedule, model = _schedule(request), request.subject.model
-    judge, walks, unloaded = Judge(model, properties), [], None
+    setups, unloaded = [], None
     # The simulator only leads the way here, so it goes unwatched.
     guide = attrs.evolve(schedule, request=attrs.evolve(request, skip=frozenset(Family)))
     starts = (schedule.sitting(number).start.game for number in range(len(PLAYERS)))
@@ -62,12 +59,12 @@ def fuzz_late_positions(request: Request, properties: list[Property], budget: Bu
         if why := complaint(model, game):
             unloaded = unloaded or why
         else:
-            walks.append(Walk(judge, snapshot(model, game), request.rulings, UNLIMITED))
+            setups.append(snapshot(model, game))
     survey = Survey(properties)
-    if walks:
-        examples = request.examples * _EXAMPLES_FACTOR
-        survey = fuzz_whole_games(walks, schedule.scenario, budget, request.seed, examples)
-        survey.extent += f" from {len(walks)} positions"
+    if setups:
+        scenario = attrs.evolve(schedule.scenario, setups=tuple(setups))
+        survey = fuzz_by_draws(model, scenario, properties, budget, request.seed, request.examples * _EXAMPLES_FACTOR)
+        survey.extent += f" from {len(setups)} positions"
     if unloaded and not survey.stopped:
         survey.stopped = f"a position that play reached does not load as a save: {unloaded}"
     return survey

@@ -16,11 +16,11 @@ from dune_model.counterexamples.shrink import shrink
 from dune_model.spec.errors import ModelError
 from dune_model.spec.judge import Judge
 from dune_model.spec.model import SAVE
-from dune_model.spec.properties import BOUNDS, DEADLOCK, RELOADS
+from dune_model.spec.properties import DEADLOCK
 from dune_model.spec.scenario import UNLIMITED, Goal, Scenario, Scope
 from dune_model.spec.survey import OUT_OF_TIME, Budget
-from dune_model.spec.walk import Walk, openings
-from dune_model.strategies.fuzz import fuzz_whole_games
+from dune_model.spec.walk import openings
+from dune_model.strategies.fuzz import fuzz_by_draws
 from support.caravan import BOTS, MODEL, WARES, Do, Game, Order, Road, Seat
 from support.models import confirmed
 
@@ -191,7 +191,6 @@ def test_a_bot_can_neither_read_nor_change_the_game(bot, why):
 )
 def test_the_whole_game_machine_plays_choices_too_large_to_list(flaw, broken):
     scenario = caravan(flaw=flaw) if flaw else caravan()
-    judge = Judge(MODEL, [BOUNDS, DEADLOCK, RELOADS, *MODEL.specification.properties])
-    survey = fuzz_whole_games([Walk(judge, scenario.setups[0], {}, UNLIMITED)], scenario, Budget(), 0, 8)
+    survey = fuzz_by_draws(MODEL, scenario, MODEL.properties, Budget(), 0, 8)
     assert list(confirmed(MODEL, scenario, survey)) == broken
     assert "market.sell" in survey.fired

@@ -22,9 +22,11 @@ from dune_model.compiler.program import Program
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.steps import Move, Step
 
-FLAGS = ["-std=gnu11", "-O2", "-shared", "-fPIC", "-w", "-fno-strict-aliasing"]
+FLAGS = ["-std=gnu11", "-shared", "-fPIC", "-w", "-fno-strict-aliasing"]
 if platform.machine() in ("x86_64", "AMD64"):
     FLAGS.append("-mpopcnt")
+#: Characters of C. Beyond this, -O2 takes up to twice as long to build as -O1, and runs no faster.
+_LARGE = 500_000
 
 
 class BuildError(Exception):
@@ -54,13 +56,14 @@ def build(text: str) -> Path:
     compiler = find_compiler()
     if compiler is None:
         raise BuildError("there is no C compiler: install one, set CC, or use --backend python")
-    digest = hashlib.sha256(repr((compiler, FLAGS, platform.machine(), text)).encode()).hexdigest()
+    flags = [*FLAGS, "-O1" if len(text) > _LARGE else "-O2"]
+    digest = hashlib.sha256(repr((compiler, flags, platform.machine(), text)).encode()).hexdigest()
     library = cache_folder() / f"{digest[:32]}.so"
     if not library.exists():
         with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
             source, built = Path(scratch, "model.c"), Path(scratch, "model.so")
             source.write_text(text, encoding="utf-8")
-            command = [*compiler, *FLAGS, "-o", str(built), str(source)]
+            command = [*compiler, *flags, "-o", str(built), str(source)]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
             if done.returncode:
                 raise BuildError(f"{compiler[0]} could not build the model:\n{done.stderr[:2000]}")
