@@ -137,6 +137,12 @@ class Advantage(Ability):
     def use(self) -> Use:
         return self.purpose
 
+    def accepts_karama(self, game: Game, by: Faction) -> bool:
+        """TRU-2: the Guild's ally cannot price itself out of a promise by cancelling its own fare."""
+        if self.purpose is Use.CANCEL_FARE and by is game.traffic.mover:
+            return not any(promise.query.target is by for promise in game.promises)
+        return True
+
     def settle(self, game: Game) -> None:
         game.denied = game.denied.minus(self.purpose)
 

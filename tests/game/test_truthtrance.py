@@ -81,6 +81,26 @@ def test_an_answer_about_a_shipment_binds_and_ties_up_the_fee():
 
 
 @rules("TRU-2")
+def test_a_shipper_cannot_cancel_its_own_fare_to_escape_a_promise():
+    def declared(*, has_promised):
+        table = position(
+            "shipment",
+            {"emperor": {}, "harkonnen": {}, "guild": {}},
+            game="basic",
+            alliances=[["emperor", "guild"]],
+            spice={"emperor": 1},
+            hands={"emperor": ["karama-1"], "harkonnen": ["truthtrance-1"]},
+        )
+        if has_promised:
+            table.play("harkonnen", "ask-will-ship", card="truthtrance-1", faction="emperor", least=2)
+            table.play("emperor", "answer", yes=True)
+        return table.play("emperor", "ship", to="carthag:10", regular=2)
+
+    assert declared(has_promised=True).refusal("emperor", "cancel", card="karama-1") == "no-such-use"
+    assert declared(has_promised=False).cancel("emperor", "fare").asked == "ship"
+
+
+@rules("TRU-2")
 def test_a_promise_that_others_make_impossible_lapses():
     table = position("shipment", {"emperor": {}, BG: {}, "harkonnen": {"carthag:10": 1}}, hands=HANDS)
     ask(table, "ask-will-ship-to", faction=BG, territory="carthag").play(BG, "answer", yes=True)
