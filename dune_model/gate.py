@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from dune_model.catalog import DUNE
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.conditions import is_encoded
 from dune_model.checkers.explore_native import explore_native, native_explorer
@@ -102,8 +103,8 @@ def _checked_by(request: Request, method: Method, scenario: Scenario) -> list[Pr
 
 
 def _bots(request: Request) -> Bots | None:
-    """One library serves the scenarios and the whole games, so it has the bots if the run has whole games."""
-    return bots_of(request.subject) if any(map(is_whole_games, request.scenarios)) else None
+    """Scenarios need none, but then one library serves them, whole games and `play`."""
+    return bots_of(request.subject) if request.subject.model.name == DUNE else None
 
 
 def _build(request: Request, methods: set[Method], show: Progress) -> None:

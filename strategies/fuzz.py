@@ -32,7 +32,7 @@ def fuzz(
     judge = Judge(model, survey.checked)
     table = Table(judge, scenario, starts(judge, scenario, survey), survey)
     wanted = {
-        LegalPlay: True,
+        LegalPlay: any(prop not in (REFUSALS, RELOADS, *PAIRED) for prop in properties),
         PairedPlay: any(prop in PAIRED for prop in properties),
         NearLegalPlay: REFUSALS in properties,
         ReloadedPlay: RELOADS in properties,

@@ -4,21 +4,23 @@ Each has one rule for each action, because Hypothesis switches rules off at rand
 it reach deep positions. `machine_for` makes a class that pytest can run through its `TestCase`.
 """
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import attrs
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from dune_model.spec.engine import BREACHES, Attempt
+from dune_model.spec.engine import BREACHES, Attempt, Engine
 from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Observer, Pairing
 from dune_model.spec.properties import BOUNDS, PAIRED
-from dune_model.spec.scenario import Scenario
+from dune_model.spec.rules import Rules
+from dune_model.spec.scenario import UNLIMITED, Scenario, Scope
 from dune_model.spec.steps import Move
 from dune_model.spec.survey import Survey, Witness
 from dune_model.spec.symbols import SetOf, Symbol
-from dune_model.spec.walk import Walk
+from dune_model.spec.walk import Stop, Walk
 
 picks = st.integers(0, 2**16 - 1)
 
@@ -134,12 +136,25 @@ class ReloadedPlay(LegalPlay):
         self.judge(self.walk)
 
 
+class _Remembering(Engine):
+    """Each condition of secrecy, for each observer, asks for every move of the same two games."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.stops: tuple[Stop, ...] = ()
+
+    def attempts(self, game: Any, scope: Scope = UNLIMITED) -> Iterator[Attempt]:
+        known = [stop for stop in self.stops if stop.position.game is game and stop.walk.scope is scope]
+        return iter(known[0].attempts) if known else super().attempts(game, scope)
+
+
 class PairedPlay(LegalPlay):
     """Two deals, played alike for as long as some observer may not tell them apart."""
 
     twin: Walk
     observers: list[Observer]
     pairing: ClassVar[Pairing]
+    memory: ClassVar[_Remembering]
 
     def begin(self, pick: int, twin: int) -> None:
         self.walk, self.twin = (_choose(self.table.starts, one).fork() for one in (pick, twin))
@@ -179,6 +194,7 @@ class PairedPlay(LegalPlay):
 
     def _compare_here(self) -> None:
         survey, pairing, games = self.table.survey, self.pairing, (self.walk.game, self.twin.game)
+        self.memory.stops = self.walk.here, self.twin.here
         self.observers = [
             one for one in self.observers if pairing.knowledge(games[0], one) == pairing.knowledge(games[1], one)
         ]
@@ -209,5 +225,8 @@ def machine_for(base: type[LegalPlay], table: Table) -> type[LegalPlay]:
 
     model = table.judge.model
     members: dict[str, Any] = {f"play_{action.replace('-', '_')}": rule_for(action) for action in model.rules.actions}
-    members |= {"table": table} | ({"pairing": Pairing(model)} if issubclass(base, PairedPlay) else {})
+    members["table"] = table
+    if issubclass(base, PairedPlay):
+        members["pairing"] = pairing = Pairing(model)
+        members["memory"] = pairing.engine = _Remembering(model.rules)
     return type(base.__name__, (base,), members)

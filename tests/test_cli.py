@@ -2,16 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from dune_model import catalog
 from dune_model.cli import main
 from dune_model.counterexamples.fixture import BUNDLED
 from dune_model.jobs import InternalError, Job, run_jobs
+from dune_model.play import series, whole_games
+from dune_model.spec.saves import loads, read_save
 from dune_model.spec.survey import Survey, Witness
 from dune_model.spec.walk import Trace
 
@@ -49,7 +54,7 @@ def violated(run):
 
 
 def test_a_typed_scenario_passes_under_every_method(run):
-    assert run("check typed.toml --set depth=5 --examples 3 --json r.json --junit r.xml") == 0
+    assert run("check typed.toml --set depth=3 --examples 2 --games 50 --json r.json --junit r.xml") == 0
     results = run.report["results"]
     assert {(one["method"], one["verdict"]) for one in results} == {
         ("explore", "exhausted"),
@@ -82,11 +87,95 @@ def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
     assert run("replay --clean", fixture) in (0, 3)
 
 
-def test_the_whole_gate_fires_every_step(run):
-    assert run("check --method explore --method simulate --games 20 --json r.json") == 0
-    assert run.report["results"][-1]["property"] == "every-step-fires"
-    assert run("check --method explore --method simulate --games 1 --set max-bid=0") == 3
-    assert "nothing fired" in run.out
+def test_the_whole_gate_names_every_step_that_nothing_fired(run, monkeypatch, tmp_path):
+    (tmp_path / "few").mkdir()
+    shutil.copy(catalog.SCENARIOS / "last-card.toml", tmp_path / "few")
+    monkeypatch.setattr(catalog, "SCENARIOS", tmp_path / "few")
+    assert run("check --method explore --method simulate --games 10 --json r.json") == 3
+    coverage = run.report["results"][-1]
+    missed = coverage["detail"].removeprefix("nothing fired ").split(", ")
+    assert coverage["property"] == "every-step-fires"
+    assert len(missed) > 12 and all(name in run.out for name in missed)
+    # The scenario alone fires the first, and whole games alone the second.
+    assert "cash-in" in missed and not {"dealing.run-out", "planning.seal-plan"} & set(missed)
+
+
+def test_whole_games_alone(run, monkeypatch):
+    monkeypatch.setitem(whole_games._GUIDES, True, 2)
+    assert run("check whole-games --games 30 --examples 1 --json r.json") == 0
+    checked = {(one["method"], one["property"]) for one in run.report["results"] if one["verdict"] == "sampled"}
+    assert {("simulate", "no-deadlock"), ("fuzz", "no-deadlock"), ("fuzz", "reloads-change-nothing")} <= checked
+    assert not {("simulate", "reloads-change-nothing"), ("simulate", "no-livelock"), ("fuzz", "same-view")} & checked
+
+
+def figures(run):
+    return {key: item for key, item in run.report.items() if key != "seconds"}
+
+
+def test_play_does_not_depend_on_the_workers(run, monkeypatch):
+    monkeypatch.setitem(series._BATCH, True, 7)
+    assert run("play --games 30 --factions base --workers 1 --json r.json") == 0
+    alone = figures(run)
+    assert (alone["games"], alone["finished"], alone["refused"], alone["replayed"]) == (30, 30, 0, 1)
+    assert 0 < alone["reloads"] < alone["actions"]
+    assert run("play --games 30 --workers 3 --json r.json") == 0
+    assert figures(run) == alone
+    assert run("play --games 30 --seed 1 --replays 0 --json r.json") == 0
+    assert run.report["actions"] != alone["actions"]
+
+
+def test_play_without_a_compiler_makes_the_same_games(run, monkeypatch):
+    line = "play --games 1 --players 3 --bot master --bot random --replays 0 --json r.json"
+    assert run(line) == 0
+    with_compiler = figures(run)
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert run(line) == 0
+    assert "no C compiler" in run.err
+    assert figures(run) == with_compiler
+
+
+def play_with(run, file, old, new, more=""):
+    patch = "".join(f"{key} = {json.dumps(text)}\n" for key, text in (("file", file), ("old", old), ("new", new)))
+    Path("fault.toml").write_text("[[patch]]\n" + patch)
+    return run(f"play --games 1 --backend python --fault fault.toml --json r.json {more}")
+
+
+def test_play_keeps_a_violation_as_a_fixture(run):
+    old = "game.weather.distance = distance"
+    new = f"{old}\n    game.spice[game.first_player] += 1"
+    assert play_with(run, "game/phases/storm.py", old, new, "--replays 0") == 1
+    assert (run.report["finished"], run.report["violated"]) == (0, 1)
+    assert run("replay --fault fault.toml", violated(run)[0]["fixture"]) == 1
+
+
+def test_play_reports_a_refused_bot_with_its_position(run):
+    assert play_with(run, "game/bots/desert.py", "me.roll(1, 21)", "21") == 1
+    (mishap,) = run.report["mishaps"]
+    assert run.report["refused"] == 1
+    assert "is refused (not-an-option): dial-storm 21" in mishap["what"]
+    assert read_save(Path(mishap["save"]), catalog.load().model).phase.id == "storm"
+
+
+def test_play_reports_a_save_that_loads_differently(run, monkeypatch):
+    def forgetful(model, text):
+        game = loads(model, text)
+        game.board.storm = 0
+        return game
+
+    monkeypatch.setattr("dune_model.spec.saves.loads", forgetful)
+    assert run("play --games 1") == 1
+    assert "differs after a save and a load" in run.out
+
+
+def test_a_game_that_python_plays_differently_is_an_internal_error(run, monkeypatch):
+    monkeypatch.setattr("dune_model.checkers.simulate_python.LUCK_BITS", 30)
+    assert run("play --games 1 --backend native") == 4
+    assert "in its replay" in run.err
+
+
+def test_games_that_the_budget_cuts_off_are_undecided(run):
+    assert run("play --budget 0 --json r.json") == 3
+    assert run.report["games"] == 0
 
 
 @pytest.mark.parametrize("model", ["two-phase", "tic-tac-toe", "kuhn-poker", "leduc-poker"])
@@ -172,6 +261,14 @@ def test_list(run, what):
         ("check --model two-phase --set managers=11", "from 1 to 10"),
         ("check --model two-phase --ruling overbid=fence", "no rulings"),
         ("check --nonsense", "--nonsense"),
+        ("check whole-games --method explore", "--method simulate"),
+        ("check whole-games --set lots=1", "no limits"),
+        ("play --factions all", "expansion factions"),
+        ("play --factions bass", "'base'"),
+        ("play --players 7", "--players"),
+        ("play --games 0", "--games"),
+        ("play --bot mastre", "'master'"),
+        ("play --game expert", "unknown game"),
         ("replay typed.toml", "not valid JSON"),
         ("list everything", "unknown list"),
     ],

@@ -24,6 +24,10 @@ def strongest(leaders: Leaders) -> Leader:
     return best
 
 
+def has_great_leader(leaders: Leaders) -> bool:
+    return any(STRENGTH[leader] >= 5 for leader in leaders)
+
+
 def from_tanks(action: Do, board: Board, whose: Faction, most: int) -> Order:
     """An elite force first, if one may still return this turn (REV-2)."""
     tanks = board.armies[whose].tanks
@@ -34,9 +38,9 @@ def from_tanks(action: Do, board: Board, whose: Faction, most: int) -> Order:
 
 def revive(me: Mind, screen: Screen, board: Board, allowance: Allowance, revived: int) -> Order:
     if me.seat is EMPEROR and me.specials:
-        if screen.dead_leaders:
+        if has_great_leader(screen.dead_leaders):
             return Order(Do.RESURRECT_LEADER, card=me.specials.first(), leader=strongest(screen.dead_leaders))
-        if board.armies[me.seat].tanks.regular >= 2 * LIMIT:
+        if board.armies[me.seat].tanks.regular > LIMIT:
             return evolve(from_tanks(Do.RESURRECT_FORCES, board, me.seat, LIMIT), card=me.specials.first())
     if allowance.may_revive_leader and screen.cohort and STRENGTH[strongest(screen.cohort)] <= me.spice:
         return Order(Do.REVIVE_LEADER, leader=strongest(screen.cohort))
@@ -55,7 +59,7 @@ def revive(me: Mind, screen: Screen, board: Board, allowance: Allowance, revived
 def use_ghola(me: Mind, board: Board, dead: Leaders) -> Order:
     if GHOLA not in me.cards:
         return NOTHING
-    if dead and STRENGTH[strongest(dead)] >= 5:
+    if has_great_leader(dead):
         return Order(Do.GHOLA_LEADER, leader=strongest(dead))
     is_worth_it = board.armies[me.seat].tanks.size() >= MOST_FORCES or me.has_whim()
     return from_tanks(Do.GHOLA_FORCES, board, me.seat, MOST_FORCES) if is_worth_it else NOTHING

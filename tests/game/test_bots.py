@@ -1,0 +1,42 @@
+"""The four bots, in native games. Plain Python makes the same moves (tests/test_cli.py)."""
+
+import pytest
+
+from dune_model.checkers.playout import Ending
+from dune_model.game.bots.mind import LEVELS
+from dune_model.game.bots.orders import Do
+from dune_model.play.ladder import match
+from dune_model.play.schedule import PLAYERS, RANDOM, Schedule
+from dune_model.request import Request
+from support.models import dune
+
+ALL = tuple(range(len(LEVELS)))
+
+
+def actions_fired(line_up, games, **rulings):
+    schedule = Schedule(Request(dune(), [], rulings=rulings), (line_up,))
+    simulator = schedule.simulator()
+    assert {simulator.play(schedule.sitting(number)).ending for number in range(games)} == {Ending.FINISHED}
+    return {name.rpartition(".")[2] for name in simulator.fired}
+
+
+def test_bots_make_every_order_that_a_base_game_calls_for():
+    # `take` needs Semuta Drug, and `default` an overbid whose Karama is stolen.
+    assert {order.id for order in Do} - actions_fired(ALL, 400) <= {"take", "default"}
+
+
+@pytest.mark.parametrize("rulings", [{}, {"karama-window": "auto-pass"}])
+def test_bots_are_not_refused_among_players_who_do_anything(rulings):
+    assert "answer" in actions_fired((*ALL, RANDOM, RANDOM), 100, **rulings)
+
+
+@pytest.mark.parametrize("level", ALL[1:], ids=LEVELS[1:])
+def test_each_level_beats_the_one_below(level):
+    wins = match(Request(dune(), []), level - 1, level, 150, PLAYERS)
+    assert wins.total() == 300
+    assert wins[level] > 1.25 * wins[level - 1] > 0
+
+
+def test_a_match_favours_neither_side():
+    first, second = (match(Request(dune(), []), *pair, 20, (2,)) for pair in ((0, 3), (3, 0)))
+    assert first == second
