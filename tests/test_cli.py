@@ -13,6 +13,7 @@ import pytest
 
 from dune_model import catalog
 from dune_model.cli import main
+from dune_model.compiler.c.native import find_compiler
 from dune_model.counterexamples.fixture import BUNDLED
 from dune_model.jobs import InternalError, Job, run_jobs
 from dune_model.play import series, whole_games
@@ -31,6 +32,8 @@ hands = { harkonnen = ["karama-1"], choam = ["shield-1"], emperor = ["snooper-1"
 vary.cards = ["ix-kull-wahad"]
 limits = { lots = 1, max-bid = 3 }
 """
+
+native = pytest.mark.skipif(not find_compiler(), reason="there is no C compiler")
 
 
 @pytest.fixture
@@ -87,6 +90,7 @@ def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
     assert run("replay --clean", fixture) in (0, 3)
 
 
+@native
 def test_the_whole_gate_names_every_step_that_nothing_fired(run, monkeypatch, tmp_path):
     (tmp_path / "few").mkdir()
     shutil.copy(catalog.SCENARIOS / "last-card.toml", tmp_path / "few")
@@ -100,6 +104,7 @@ def test_the_whole_gate_names_every_step_that_nothing_fired(run, monkeypatch, tm
     assert "cash-in" in missed and not {"dealing.run-out", "planning.seal-plan"} & set(missed)
 
 
+@native
 def test_whole_games_alone(run, monkeypatch):
     monkeypatch.setitem(whole_games._GUIDES, True, 2)
     assert run("check whole-games --games 30 --examples 1 --json r.json") == 0
@@ -112,6 +117,7 @@ def figures(run):
     return {key: item for key, item in run.report.items() if key != "seconds"}
 
 
+@native
 def test_play_does_not_depend_on_the_workers(run, monkeypatch):
     monkeypatch.setitem(series._BATCH, True, 7)
     assert run("play --games 30 --factions base --workers 1 --json r.json") == 0
@@ -167,6 +173,7 @@ def test_play_reports_a_save_that_loads_differently(run, monkeypatch):
     assert "differs after a save and a load" in run.out
 
 
+@native
 def test_a_game_that_python_plays_differently_is_an_internal_error(run, monkeypatch):
     monkeypatch.setattr("dune_model.checkers.simulate_python.LUCK_BITS", 30)
     assert run("play --games 1 --backend native") == 4

@@ -5,7 +5,7 @@ from functools import cache
 
 from dune_model.checkers.native_scenario import fired_steps, pack_goals, runtime, set_limits, structure
 from dune_model.checkers.playout import INTERJECTIONS, MOST_TRANSITIONS, Ending, Playout, Sitting
-from dune_model.compiler.bots import BotCode
+from dune_model.compiler.bots import compile_bots
 from dune_model.compiler.c.native import Native
 from dune_model.compiler.program import compile_model
 from dune_model.spec.bots import Bots
@@ -30,7 +30,7 @@ def native_simulator(model: Model, bots: Bots | None) -> Native:
         "INTERJECTIONS": INTERJECTIONS,
     }
     defines = "".join(f"#define {name} {number}\n" for name, number in numbers.items())
-    code = BotCode(model, bots) if bots else None
+    code = compile_bots(model, bots) if bots else None
     return Native(compile_model(model), defines + runtime("scenario.h", "simulate.c"), code)
 
 

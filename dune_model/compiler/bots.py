@@ -1,5 +1,7 @@
 """Bots in the IR. They are handed a view and the shown fields, and no place from which more could be read."""
 
+from functools import cache
+
 from dune_model.compiler import ir, places
 from dune_model.compiler.builder import Builder
 from dune_model.compiler.entry import Entry
@@ -47,3 +49,9 @@ class BotCode:
             given[name] = places.read(entry.out, place) if is_value(place.type) else place
         entry.names = given
         return entry.end(*exprs(entry.ask(function, self.bots.order)))
+
+
+@cache
+def compile_bots(model: Model, bots: Bots) -> BotCode:
+    """Compile a model's bots, or raise ModelError with the file, line and repair."""
+    return BotCode(model, bots)

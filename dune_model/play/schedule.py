@@ -11,6 +11,7 @@ from dune_model.checkers.result import Method
 from dune_model.checkers.simulate import is_simulated
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
+from dune_model.compiler.bots import compile_bots
 from dune_model.game import components
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
@@ -35,6 +36,7 @@ Level = int | None
 def bots_of(subject: Subject) -> Bots:
     """They come from the same copy of the rules as the model, with its faults."""
     bots: Bots = subject.module.BOTS
+    compile_bots(subject.model, bots)  # Even plain Python relies on what the compiler checks.
     return bots
 
 

@@ -80,7 +80,9 @@ class Memory:
     def pack(self, flat: Flat) -> bytes:
         data = bytearray(self.size)
         for name, slot in self.slots.items():
-            data[slot.offset : slot.end] = b"".join(map(slot.to_bytes, flat.cells[name]))
+            size, signed = width(slot.cell), slot.cell.low < 0
+            packed = b"".join([value.to_bytes(size, "little", signed=signed) for value in flat.cells[name]])
+            data[slot.offset : slot.offset + len(packed)] = packed
         data[self.depth_at] = len(flat.frames)
         for level, (kind, values) in enumerate(flat.frames):
             start = self.frames_at + level * self.frame_size

@@ -27,7 +27,7 @@ def negotiate(me: Mind, board: Board, blow: Blow) -> Order:
     for other in me.rivals - blow.offers[me.seat]:
         die += 1
         held = 1 if me.level < VETERAN else strongholds_of(board, Factions.of(other))
-        appeal = held + 5 * int(me.seat in blow.offers[other]) + me.roll(die, 8) - 7
+        appeal = held + 5 * int(me.seat in blow.offers[other]) + me.roll(die, 8) - 8 + min(2, me.turn // 3)
         if board.ally[other] is None and len(me.rivals) > 1 and appeal > highest:
             highest = appeal
             order = Order(Do.OFFER_ALLIANCE, faction=other)

@@ -3,7 +3,7 @@
 from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.choices import DEFENSES, WEAPONS
 from dune_model.game.components import FREMEN, Faction, Factions
-from dune_model.game.forces import controlled, group_in, has_ornithopters, occupied, side_of
+from dune_model.game.forces import controlled, group_in, has_ornithopters, occupied, occupied_by_any, side_of
 from dune_model.game.geography import (
     AIRFIELDS,
     AROUND,
@@ -59,8 +59,9 @@ def strongholds_of(board: Board, factions: Factions) -> int:
 
 
 def strongholds_lacking(board: Board, faction: Faction, players: int) -> int:
+    """Counting those that it has yet to fight for."""
     side = side_of(board, faction)
-    return (3 if len(side) == 1 and players > 2 else 4) - strongholds_of(board, side)
+    return (3 if len(side) == 1 and players > 2 else 4) - len(occupied_by_any(board, side) & STRONGHOLDS)
 
 
 def players(me: Mind, board: Board) -> int:
@@ -98,8 +99,10 @@ def site(me: Mind, board: Board, place: Location) -> Site:
     for rival in me.rivals:
         if occupied(board, rival) & area:
             theirs = max(theirs, might(board, rival, area))
-            if me.level >= MASTER and prize > 0 and strongholds_lacking(board, rival, players(me, board)) <= 0:
-                prize += 2 * STRONGHOLD
+        if place in STRONGHOLDS and me.level >= VETERAN:  # It stands in the way of a rival that is about to win.
+            lacking = strongholds_lacking(board, rival, players(me, board))
+            if (lacking <= 0) if place in occupied(board, rival) else (lacking == 1):
+                prize += STRONGHOLD
     if me.level < VETERAN:  # It sees that an enemy is there, and not how strong.
         return Site(prize, board.spice[place], rate, mine, min(theirs, 2))
     if place in AIRFIELDS:
