@@ -16,7 +16,7 @@ from dune_model.compiler.layout import decode_move, encode
 from dune_model.compiler.program import StepCode, compile_model
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
 from dune_model.compiler.smt.terms import Term
-from dune_model.compiler.smt.world import Shape, World, concrete, has_shape, merge, same_game
+from dune_model.compiler.smt.world import Shape, World, concrete, has_shape, merge, row, same_game
 from dune_model.spec.judge import Judge
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, DEADLOCK, PAIRED, Form, Property
@@ -113,7 +113,7 @@ class _Search:
         for shape, worlds in by_shape.items():
             sides = [[(t.is_(deal, number), world) for number, world in worlds] for deal in self.deals]
             dealt = [t.or_(*(when for when, _ in side)) for side in sides]
-            fronts.append(_Front([merge(t, shape, side) for side in sides], [dealt[0], t.and_(*dealt)]))
+            fronts.append(_Front([merge(t, layout, shape, side) for side in sides], [dealt[0], t.and_(*dealt)]))
         return fronts
 
     def _next_fronts(self, edges: list[_Edge]) -> list[_Front]:
@@ -133,7 +133,7 @@ class _Search:
             ]
             first = [(one, edge.tries[0].after) for edge, one, _ in ways]
             second = [(one, edge.tries[-1].after) for edge, one, both in ways if both is not t.false] or first
-            worlds = [merge(t, shape, side) for side in (first, second)[: len(self.deals)]]
+            worlds = [merge(t, self.program.layout, shape, side) for side in (first, second)[: len(self.deals)]]
             fronts.append(_Front(worlds, [t.or_(*(one for _, one, _ in ways)), t.or_(*(both for _, _, both in ways))]))
         return fronts
 
@@ -143,12 +143,15 @@ class _Search:
             return t.false
         first, second = front.worlds
         both = t.and_(front.alive[-1], *self.pair.paired(first, second, []))
-        self.survey.paired = self.survey.paired or self._is_possible(t.and_(both, t.not_(same_game(t, first, second))))
+        if not self.survey.paired:
+            self.survey.paired = self._is_possible(
+                t.and_(both, t.not_(same_game(t, self.program.layout, first, second)))
+            )
         return both
 
     def _inspect(self, front: _Front, both: Term, breaks: Breaks) -> None:
         t, world = self.t, front.worlds[0]
-        stuck, stops = self.encoder.deadlock(world, f"{len(self.levels)}")
+        stuck, stops = self.encoder.stuck(world, f"{len(self.levels)}"), self.encoder.unanswered(world)
         found: Breaks = {DEADLOCK: [stuck], BOUNDS: [when for when, _ in stops]}
         for prop, function in self.claims.items():
             if prop.form is not Form.MONITOR:
@@ -247,7 +250,8 @@ class _Search:
             parts += [run.results[0], *(t.not_(when) for when, _ in run.stops)]
         for condition in goal.after:
             cell, place = self.program.layout.locate(condition)
-            found, wanted = tried.after.cells[cell.name][place], t.const(encode(condition.value), cell.sort)
+            found = row(t, self.program.layout, tried.after, cell.name)[place]
+            wanted = t.const(encode(condition.value), cell.sort)
             parts.append(t.eq(t.meet(found, wanted) if cell.sort > 0 else found, wanted))
         return t.and_(*parts)
 

@@ -1,7 +1,7 @@
 """Moves and the built-in properties as terms, for bounded search and proofs alike."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, islice, product
 
@@ -12,7 +12,8 @@ from dune_model.compiler.layout import cell_of
 from dune_model.compiler.observations import Observations
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.execute import Event, Executor, Run
+from dune_model.compiler.smt.execute import Event, Executor, Run, seen_by
+from dune_model.compiler.smt.reads import pieces, reads_of
 from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.compiler.smt.world import World, unknown
 from dune_model.spec.properties import BOUNDS, DEADLOCK, OPTIONS, PAIRED, RELEASES, TIMING, UNSEEN, VIEWS, Property
@@ -48,6 +49,7 @@ class Ending:
     refused: Term
     accepted: Term  # nothing stopped it
     breaches: Stops
+    stops: Stops
 
 
 @attrs.frozen
@@ -85,7 +87,8 @@ class Encoder:
                 breaches.append((t.and_(going, when), outcome))
             going = t.and_(going, t.not_(when))
         refused = t.or_(*(when for when, _ in reasons))
-        return Ending(t.choose([(t.not_(refused), t.const(0)), *reasons]), refused, going, breaches)
+        refusal = t.choose([(t.not_(refused), t.const(0)), *reasons])
+        return Ending(refusal, refused, going, breaches, stops)
 
     def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
@@ -129,7 +132,14 @@ class Encoder:
         values = [t.first(offered[0])] if is_wide else [t.const(at) for at in possible]
         return [t.const(ir.NONE), *values] if cell.low < 0 else values
 
-    def deadlock(self, world: World, name: str) -> tuple[Term, Stops]:
+    def unanswered(self, world: World) -> Stops:
+        """The ways in which asking who is waited for, who is seated or whether the game is over can fail."""
+        program = self.program
+        return [
+            stop for one in (program.waiting, program.is_over, program.seated) for stop in self.run(one, [world]).stops
+        ]
+
+    def stuck(self, world: World, name: str) -> Term:
         """That some seat, or the table, is waited for and has no move."""
         t, program = self.t, self.program
         waiting, over = self.run(program.waiting, [world]), self.run(program.is_over, [world])
@@ -144,7 +154,7 @@ class Encoder:
             for code in codes:
                 if code.step.by_table or not (has_free_move and code.step.parameters):
                     stuck.append(t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat)))
-        return t.and_(*stuck), waiting.stops + over.stops + self.run(program.seated, [world]).stops
+        return t.and_(*stuck)
 
     def alike(self, first: Run, second: Run) -> list[Term]:
         t, same = self.t, []
@@ -161,11 +171,16 @@ class Pair:
         self.encoder, self.t, self.observations, self.observer = encoder, encoder.t, observations, observer
 
     def _alike(
-        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Iterable[Term]], stops: list[Term]
+        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
     ) -> list[Term]:
-        runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
-        stops += [when for run in runs for when, _ in run.stops]
-        return self.encoder.alike(*runs)
+        same = []
+        for piece in pieces(function):
+            is_same = args[0] == args[1] and seen_by(piece, worlds[:1]) == seen_by(piece, worlds[1:])
+            if not is_same or reads_of(piece).may_stop:
+                runs = [self.encoder.run(piece, [world], its) for world, its in zip(worlds, args, strict=True)]
+                stops += [when for run in runs for when, _ in run.stops]
+                same += self.encoder.alike(*runs)
+        return same
 
     def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
         """`stops` gains the ways in which the policy itself could fail."""
@@ -185,23 +200,24 @@ class Pair:
         if code.step.kind is Kind.CHANCE:
             return {OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]}
         its, stops = encoder.step(other, code, tried.move, guards_only=True).ending, list[Term]()
-        attested = self.observations.steps[code.step].attested
-        same = self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
+        same = self.attested_alike(code, tried, other, stops)
         unlike = t.and_(t.not_(mine.refused), its.refused, t.or_(t.and_(*same), *stops))
-        return {OPTIONS: [unlike, t.and_(self._is_own(code, tried), t.not_(t.eq(mine.refusal, its.refusal)))]}
+        return {OPTIONS: [unlike, t.and_(self.is_own(code, tried), t.not_(t.eq(mine.refusal, its.refusal)))]}
 
-    def _is_own(self, code: StepCode, tried: Transition) -> Term:
+    def attested_alike(self, code: StepCode, tried: Transition, other: World, stops: list[Term]) -> list[Term]:
+        attested = self.observations.steps[code.step].attested
+        return self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
+
+    def is_own(self, code: StepCode, tried: Transition) -> Term:
         return self.t.false if code.step.by_table else self.t.has(self.observer, tried.move[0])
 
     def is_seen(self, code: StepCode, tried: Transition) -> Term:
-        return self._is_own(code, tried) if self.observations.steps[code.step].is_private else self.t.true
+        return self.is_own(code, tried) if self.observations.steps[code.step].is_private else self.t.true
 
-    def look_alike(self, code: StepCode, first: Transition, second: Transition) -> Term:
-        """The premise of condition 2. Where the policy fails, it excuses nothing."""
-        t, stops = self.t, list[Term]()
+    def look_alike(self, code: StepCode, first: Transition, second: Transition, stops: list[Term]) -> list[Term]:
+        """The premise of condition 2, for a step that is seen."""
         args = [[self.observer, *tried.move] for tried in (first, second)]
-        same = self._alike(self.observations.steps[code.step].appearance, (first.before, second.before), args, stops)
-        return t.and_(self.is_seen(code, first), t.or_(t.and_(*same), *stops))
+        return self._alike(self.observations.steps[code.step].appearance, (first.before, second.before), args, stops)
 
     def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[Term]:
         """The ways to break the conclusion of condition 2 or 4."""
@@ -211,8 +227,10 @@ class Pair:
 
     def stepped(self, code: StepCode, first: Transition, second: Transition) -> Breaks:
         """Conditions 2 and 4."""
-        t = self.t
-        alike = t.and_(first.ending.accepted, second.ending.accepted, self.look_alike(code, first, second))
+        t, stops = self.t, list[Term]()
+        same = t.and_(*self.look_alike(code, first, second, stops))
+        # Where the policy fails, it excuses nothing.
+        alike = t.and_(first.ending.accepted, second.ending.accepted, self.is_seen(code, first), t.or_(same, *stops))
         effects = self.effects(first.after, second.after, first.events, second.events)
         return {RELEASES: [t.and_(alike, way) for way in effects]} | self.unseen(code, first)
 

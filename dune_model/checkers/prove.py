@@ -1,32 +1,55 @@
 """Proofs by induction, one rule at a time, from any state with a stack of any depth (docs/proofs.md)."""
 
 import time
-from collections.abc import Iterator, Mapping
-from functools import cached_property
-from itertools import product
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, zip_longest
 
 import attrs
 
-from dune_model.checkers.conditions import Breaks, Encoder, Pair, Stops, Transition, deep_terms, is_encoded
+from dune_model.checkers.conditions import Encoder, Pair, Stops, Transition, deep_terms, is_encoded
+from dune_model.checkers.obligations import GIVEN, Asker, Premises
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
-from dune_model.compiler.smt.focus import Focus
+from dune_model.compiler.smt.execute import TOO_DEEP
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
 from dune_model.compiler.smt.terms import Term
-from dune_model.compiler.smt.world import World, arbitrary, same_game
+from dune_model.compiler.smt.world import WINDOW, World, arbitrary, bags_add_up, row, same_game
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
-from dune_model.spec.properties import BOUNDS, DEADLOCK, PAIRED, RELEASES, VIEWS, Form, Property
-from dune_model.spec.steps import location
+from dune_model.spec.policy import Who
+from dune_model.spec.properties import (
+    BOUNDS,
+    DEADLOCK,
+    OPTIONS,
+    PAIRED,
+    RELEASES,
+    UNSEEN,
+    Family,
+    Form,
+    Property,
+    ledgers_of,
+)
+from dune_model.spec.steps import Kind, location
 from dune_model.spec.survey import OUT_OF_TIME, Budget
 from dune_model.spec.symbols import kebab
 from dune_model.spec.types import Type
 
 START, EMPTY = "the start", "an empty stack"
-#: Limits in Z3's own steps. Each encoding gets a quick try before any gets a long one.
-_QUICK, _LONG = 12_000_000, 300_000_000
-_WIDE = 16
+#: Limits in Z3's own steps: for one question of an obligation, and for finding a real state.
+EFFORT, _TO_FIND = 4_000_000, 300_000_000
+#: The fewest frames that a proof sees, and the most checks that it tries to rule out in one step.
+_LEAST, _MOST_CHECKS = 2, 60
+
+#: What the method itself takes for granted. Every property rests on the first two, and secrecy on the third.
+IN_SIGHT = Property("frames-in-sight", Family.PROGRESS, "No step reaches below the frames that a proof sees.")
+SETTINGS = Property("settings-never-change", Family.RULE, "No step changes what a proof holds constant.")
+POLICY = Property("policy-never-fails", Family.SECRECY, "The policy says what may be known in every state.")
+FOUNDATIONS = (IN_SIGHT, SETTINGS, POLICY)
+_POLICY_FAILS = "the policy itself can fail"
+#: A property and a rule.
+Name = tuple[str, str]
 
 
 @attrs.frozen
@@ -42,7 +65,8 @@ class Proof:
     """The obligations of one rule."""
 
     rule: str
-    obligations: int = 0
+    #: For each property with an obligation here, the invariants that it used.
+    uses: dict[str, frozenset[str]] = attrs.Factory(dict)
     seconds: float = 0.0
     failures: list[Failure] = attrs.Factory(list)
     #: Whether the premises can be met at all, and by two different paired states. None where not asked.
@@ -67,111 +91,42 @@ def provable(model: Model) -> list[Property]:
 
 
 def is_assumed(prop: Property) -> bool:
-    """Whether other obligations rest on it. Those are always proved, even if their family is skipped."""
-    return prop.function is not None or prop is BOUNDS
+    """Whether other verdicts can rest on it. Those are always tried, even if their family is skipped."""
+    return prop.function is not None or prop is BOUNDS or prop in FOUNDATIONS
 
 
-@deep_terms()
-def prove_rule(model: Model, rulings: Mapping[str, str], rule: str, wanted: list[Property], budget: Budget) -> Proof:
-    began = time.perf_counter()
-    prover = _Prover(compile_model(model), rulings, Proof(rule), wanted, budget)
-    frames = {_waiting_in(cls): kind for cls, kind in prover.program.layout.kinds.items()} | {EMPTY: 0}
-    if rule == START:
-        prover.start()
-    elif rule in frames:
-        prover.states(frames[rule])
-    else:
-        prover.step(next(code for code in prover.program.steps if code.step.name == rule))
-    prover.proof.seconds = time.perf_counter() - began
-    return prover.proof
+def foundations(model: Model, prop: Property) -> set[str]:
+    """What a property rests on, whichever premises its obligations use."""
+    kept = set(ledgers_of(prop.function).values()) if prop.function else set()
+    # A monitor that fails leaves its ledger half written.
+    keepers = {
+        other.name
+        for other in model.properties
+        if other.form is Form.MONITOR and other.function and kept & set(ledgers_of(other.function).values())
+    }
+    return {IN_SIGHT.name, SETTINGS.name, *keepers, *([POLICY.name] if prop in PAIRED else [])}
 
 
-class _Prover:
-    def __init__(
-        self, program: Program, rulings: Mapping[str, str], proof: Proof, wanted: list[Property], budget: Budget
-    ) -> None:
-        self.program, self.rulings, self.proof, self.wanted, self.budget = (program, rulings, proof, wanted, budget)
+class _Ground:
+    """The terms that all rules share. Invariants that do not read the stack are encoded once."""
+
+    def __init__(self, program: Program, rulings: Mapping[str, str]) -> None:
+        self.program, self.settings = program, program.model.settings(rulings)
         self.encoder = Encoder(program, exact=False)
-        self.t = self.encoder.t
-        self.where = ""
-        self._exact = Translation()
-        self._integers = Translation(integers=True)
-        self._focused: list[Translation] = []
-        self._widest = max((cell.sort for cell in program.layout.cells.values()), default=0)
-        if self._widest > _WIDE:
-            self._focused.append(Translation(focus=Focus(self.t, self._widest), integers=True))
-
-    def start(self) -> None:
-        ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers}
-        world, lawful = self._world("a", None, ledgers)
-        premises = [lawful]
-        if self.program.start:
-            premises += [self.t.not_(when) for when, _ in self.encoder.run(self.program.start, [world]).stops]
-        self.proof.can_fire = self._is_possible(premises)
-        for prop, stops in self._invariants(world):
-            self._oblige(prop, premises, stops)
-
-    def states(self, top: int) -> None:
-        world, premises = self._assumed("a", top)
-        stuck, stops = self.encoder.deadlock(world, "a")
-        steps = [code.step for code in self.program.steps if code.frame == top]
-        self.where = min((location(step.function) for step in steps), default="")
-        self._oblige(BOUNDS, premises, stops)
-        self._refute({DEADLOCK: [stuck]}, premises, "whoever is waited for may have no accepted move")
-        if self._pair:
-            stops_of_policy: list[Term] = []
-            other, more = self._assumed("b", top)
-            paired = self._pair.paired(world, other, stops_of_policy)
-            self._refute({VIEWS: stops_of_policy}, premises + more, "the policy itself can fail")
-            self._refute(self._pair.observed(world, other), premises + more + paired, "paired states can differ in it")
-
-    def step(self, code: StepCode) -> None:
-        encoder, t = self.encoder, self.t
-        self.where = location(code.step.function)
-        world, premises = self._assumed("a", code.frame)
-        move = encoder.move(code, "a")
-        tried = encoder.step(world, code, move)
-        self._focus_on(tried)
-        accepted = [*premises, tried.ending.accepted]
-        self._oblige(BOUNDS, premises, tried.ending.breaches)
-        self._oblige(BOUNDS, accepted, self._changed_settings(world, tried.after))
-        after = tried.after.copy()
-        for prop, function in self.program.claims.items():
-            if prop.form is Form.MONITOR:
-                self._oblige(prop, accepted, encoder.run(function, [world, after], log=tried.events).stops)
-        for prop, stops in self._invariants(after):
-            self._oblige(prop, accepted, stops)
-
-        if self._pair:
-            other, more = self._assumed("b", code.frame)
-            both = premises + more + self._pair.paired(world, other, [])
-            twin = encoder.step(other, code, encoder.move(code, "b", move[0]))
-            self._focus_on(tried, twin)
-            self._refute(
-                self._pair.answered(code, tried, other), both, "paired states can answer this move differently"
-            )
-            self._refute(
-                self._pair.stepped(code, tried, twin), both, "this step can show more than the policy releases"
-            )
-            if RELEASES in self.wanted:
-                alike = [tried.ending.accepted, twin.ending.accepted, self._pair.look_alike(code, tried, twin)]
-                self.proof.can_differ = self._is_possible([*both, *alike, t.not_(same_game(t, world, other))])
-        self.proof.can_fire = self.proof.can_differ or self._is_possible(accepted)
-
-    @cached_property
-    def _pair(self) -> Pair | None:
-        observations = self.program.observations
-        if observations is None or not any(prop in PAIRED for prop in self.wanted):
-            return None
+        self.t, observations = self.encoder.t, program.observations
+        self.widest = max((var.sort for function in program.functions for var in function.variables), default=0)
         # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
-        return Pair(self.encoder, observations, self.t.variable("observer", self.program.layout.seats))
+        observer = self.t.variable("observer", program.layout.seats)
+        self.pair = Pair(self.encoder, observations, observer) if observations else None
+        worlds = [self.assumed(name, 0)[0] for name in "ab"]
+        if self.pair:
+            self.pair.paired(worlds[0], worlds[1], [])
 
-    def _world(self, name: str, top: int | None, ledgers: Mapping[str, object]) -> tuple[World, Term]:
+    def world(self, name: str, top: int | None, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
         layout, observations = self.program.layout, self.program.observations
-        world, lawful = arbitrary(self.t, layout, name, top, observations.public_cells if observations else None)
-        settings = self.program.model.settings(self.rulings)
+        world, lawful = arbitrary(self.t, layout, name, top, observations.public_cells if observations else None, window)
         fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
-        fixed += [(f"{GAME}.{field}", layout.roots[GAME].fields[field], item) for field, item in settings.items()]
+        fixed += [(f"{GAME}.{name}", layout.roots[GAME].fields[name], item) for name, item in self.settings.items()]
         values: dict[str, list[int]] = {cell: [] for cell in layout.cells}
         for root, kind, item in fixed:
             fill(values, root, kind, item)
@@ -180,89 +135,238 @@ class _Prover:
                 world.cells[cell] = tuple(self.t.const(number, layout.cells[cell].sort) for number in numbers)
         return world, lawful
 
-    def _changed_settings(self, before: World, after: World) -> Stops:
-        """Every obligation takes the settings as constants, so no step may change one."""
-        t, outcome = self.t, ir.Outcome(False, "a setting changes during play")
-        cells = [(values, after.cells[name]) for name, values in before.cells.items()]
-        pairs = [pair for old, new in cells for pair in zip(old, new, strict=True) if pair[0].value is not None]
-        return [(t.not_(t.eq(*pair)), outcome) for pair in pairs]
+    def assumed(self, name: str, top: int | None, window: int = _LEAST) -> tuple[World, Premises]:
+        world, lawful = self.world(name, top, {}, window)
+        premises = {prop.name: self.passed(self.encoder.run(its, [world]).stops) for prop, its in self.invariants()}
+        return world, premises | {GIVEN: [lawful]}
 
-    def _assumed(self, name: str, top: int | None) -> tuple[World, list[Term]]:
-        world, lawful = self._world(name, top, {})
-        return world, [lawful, *(self.t.not_(when) for _, stops in self._invariants(world) for when, _ in stops)]
+    def invariants(self) -> Iterator[tuple[Property, ir.Function]]:
+        return ((prop, its) for prop, its in self.program.claims.items() if prop.form is not Form.MONITOR)
 
-    def _invariants(self, world: World) -> Iterator[tuple[Property, Stops]]:
-        for prop, function in self.program.claims.items():
-            if prop.form is not Form.MONITOR:
-                yield prop, self.encoder.run(function, [world]).stops
+    def passed(self, stops: Stops) -> list[Term]:
+        return [self.t.not_(when) for when, _ in stops]
 
-    def _oblige(self, prop: Property, premises: list[Term], stops: Stops) -> None:
-        """None of the stops can apply. Those that the step left as they were are premises already."""
-        known = set(premises)
-        stops = [(when, outcome) for when, outcome in stops if self.t.not_(when) not in known]
-        if solver := self._counterexample(prop, premises, [when for when, _ in stops]):
-            outcome = next(outcome for when, outcome in stops if solver.value(when))
-            self._fail(prop, f"it may be that {outcome.text}{f' ({outcome.where})' if outcome.where else ''}")
 
-    def _refute(self, breaks: Breaks, premises: list[Term], why: str) -> None:
-        for prop, ways in breaks.items():
-            if prop in self.wanted and self._counterexample(prop, premises, ways):
-                self._fail(prop, why)
+@lru_cache(maxsize=2)
+def _ground(model: Model, rulings: tuple[tuple[str, str], ...]) -> _Ground:
+    return _Ground(compile_model(model), dict(rulings))
 
-    def _counterexample(self, prop: Property, premises: list[Term], ways: list[Term]) -> Solver | None:
-        self.proof.obligations += 1
-        ways = [way for way in ways if way is not self.t.false]
-        for translation in self._focused:
-            ways = self._sift(translation, premises, ways)
-        if not ways:
-            return None
-        for effort, translation in product((_QUICK, _LONG), (self._exact, self._integers)):
-            answer, solver = self._ask(translation, premises, ways, effort)
-            if answer is not Answer.UNKNOWN:
-                return solver if answer is Answer.POSSIBLE else None
-        self._fail(prop, OUT_OF_TIME if self.budget.seconds_left <= 0 else "Z3 gave up within its limit")
-        return None
 
-    def _sift(self, translation: Translation, premises: list[Term], ways: list[Term]) -> list[Term]:
-        """The ways that a focus cannot rule out. An example under a focus may not be a real one."""
-        assert translation.focus
-        kept, left = list[Term](), {way: translation.focus.witnessed(way) for way in ways}
-        for _ in range(2):
-            answer, solver = self._ask(translation, premises, list(left.values()), _QUICK)
-            if answer is not Answer.POSSIBLE:
-                return kept if answer is Answer.IMPOSSIBLE else ways
-            kept += [way for way, witnessed in left.items() if solver.value(witnessed)]
-            left = {way: witnessed for way, witnessed in left.items() if way not in kept}
-        return ways
+@deep_terms()
+def prepare(model: Model, rulings: Mapping[str, str]) -> None:
+    """Do what all rules share, before the processes that prove them part."""
+    _ground(model, tuple(sorted(rulings.items())))
 
-    def _ask(
-        self, translation: Translation, premises: list[Term], ways: list[Term], effort: int
-    ) -> tuple[Answer, Solver]:
-        solver = Solver(self.encoder.counter, translation)
-        if not ways or self.budget.seconds_left <= 0:
-            return Answer.UNKNOWN if ways else Answer.IMPOSSIBLE, solver
-        solver.add(*premises, self.t.or_(*ways))
-        return solver.check(effort, self.budget.seconds_left), solver
 
-    def _focus_on(self, *steps: Transition) -> None:
-        """Add a way to ask that follows the members which these steps move."""
-        if self._widest > _WIDE:
-            moved = [term for step in steps for values in step.after.cells.values() for term in values]
-            moved += [term for step in steps for term in step.move]
-            moved += [when for step in steps for when, _ in step.ending.breaches] + [
-                step.ending.refused for step in steps
-            ]
-            focus = Focus(self.t, self._widest, moved)
-            self._focused[1:] = [Translation(focus=focus, integers=True)]
+@deep_terms()
+def prove_rule(
+    model: Model,
+    rulings: Mapping[str, str],
+    rule: str,
+    wanted: list[Property],
+    budget: Budget,
+    *,
+    left_open: Collection[Name] = (),
+    effort: int = EFFORT,
+) -> Proof:
+    """Obligations that are `left_open` fail without being tried."""
+    began, ground = time.perf_counter(), _ground(model, tuple(sorted(rulings.items())))
+    prover = _Prover(
+        ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
+    )
+    frames = {_waiting_in(cls): kind for cls, kind in ground.program.layout.kinds.items()} | {EMPTY: 0}
+    if rule == START:
+        prover.start()
+    elif rule in frames:
+        prover.states(frames[rule])
+    else:
+        prover.step(next(code for code in ground.program.steps if code.step.name == rule))
+    prover.proof.seconds = time.perf_counter() - began
+    return prover.proof
 
-    def _is_possible(self, premises: list[Term]) -> bool:
-        """With the true size of every set, so that the answer is a real state."""
-        counter = self.encoder.counter
+
+def _joined(*parts: Premises) -> Premises:
+    joined: Premises = {}
+    for part in parts:
+        for name, facts in part.items():
+            joined[name] = joined.get(name, []) + facts
+    return joined
+
+
+class _Prover:
+    def __init__(
+        self, ground: _Ground, proof: Proof, wanted: list[Property], left_open: Collection[Name], asker: Asker
+    ) -> None:
+        self.ground, self.proof, self.wanted, self.left_open, self.asker = ground, proof, wanted, left_open, asker
+        self.program, self.encoder, self.t = ground.program, ground.encoder, ground.t
+        self.pair = ground.pair if any(prop in PAIRED for prop in wanted) else None
+        self.where = ""
+
+    def start(self) -> None:
+        ground, t = self.ground, self.t
+        # A ledger with `at` depends on the game, so the claims about the start must say what it holds.
+        ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers if not hasattr(ledger, "at")}
+        world, lawful = ground.world("a", None, ledgers)
+        given = [
+            lawful,
+            *(ground.passed(self.encoder.run(self.program.start, [world]).stops) if self.program.start else []),
+        ]
+        for prop, function in ground.invariants():
+            self._oblige(prop, self.encoder.run(function, [world]).stops, [], {GIVEN: given})
+        self.proof.can_fire = self._is_real(given, [world])
+        if self.pair:
+            (first, premises), (second, more) = ground.assumed("a", None), ground.assumed("b", None)
+            facts = [fact for its in _joined(premises, more).values() for fact in its]
+            facts += [*self.pair.paired(first, second, []), t.not_(same_game(t, self.program.layout, first, second))]
+            self.proof.can_differ = self._is_real(facts, [first, second])
+
+    def states(self, top: int) -> None:
+        world, premises = self.ground.assumed("a", top)
+        steps = [code.step for code in self.program.steps if code.frame == top]
+        self.where = min((location(step.function) for step in steps), default="")
+        self._oblige(BOUNDS, self.encoder.unanswered(world), [], premises)
+        if self._takes_up(DEADLOCK):
+            stuck = self.encoder.stuck(world, "a")
+            self._refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
+        if self.pair:
+            other, more = self.ground.assumed("b", top)
+            failing: list[Term] = []
+            both = _joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
+            self._refute(POLICY, failing, [], _joined(premises, more), _POLICY_FAILS)
+            for prop, ways in self.pair.observed(world, other).items():
+                self._refute(prop, ways, [], both, "paired states can differ in it")
+
+    def step(self, code: StepCode) -> None:
+        encoder, ground = self.encoder, self.ground
+        self.where = location(code.step.function)
+        for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
+            world, premises = ground.assumed("a", code.frame, window)
+            tried = encoder.step(world, code, encoder.move(code, "a"))
+            after, claims = tried.after.copy(), {}
+            for prop, function in self.program.claims.items():
+                if prop.form is Form.MONITOR:
+                    claims[prop] = encoder.run(function, [world, after], log=tried.events).stops
+            claims |= {prop: encoder.run(function, [after]).stops for prop, function in ground.invariants()}
+            if not any(why is TOO_DEEP for stops in (tried.ending.stops, *claims.values()) for _, why in stops):
+                break
+        accepted = ground.passed(tried.ending.stops)
+        self._checks_pass(IN_SIGHT, tried.ending.stops, premises)
+        self._oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
+        self._checks_pass(BOUNDS, tried.ending.stops, premises)
+        for prop, stops in claims.items():
+            self._oblige(prop, stops, accepted, premises)
+        if self.pair:
+            self._secrecy(self.pair, code, tried, premises)
+        self.proof.can_fire = self.asker.may_hold(accepted, premises)
+
+    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
+        encoder, t, policy = self.encoder, self.t, self.program.model.policy
+        assert policy
+        other, more = self.ground.assumed("b", code.frame, len(tried.before.slots))
+        both = _joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
+        if self._takes_up(OPTIONS):
+            self._answers_alike(pair, code, tried, other, both)
+        why = "this step can show more than the policy releases"
+        if self._takes_up(RELEASES):
+            # Steps that look alike have the same public arguments.
+            labels, (by, *its) = policy.of(code.step).arguments, encoder.move(code, "b", tried.move[0])
+            is_public = [labels[parameter.name].to is Who.EVERYONE for parameter in code.step.parameters]
+            args = [mine if same else own for same, mine, own in zip(is_public, tried.move[1:], its, strict=True)]
+            twin = encoder.step(other, code, (by, *args))
+            passed = zip_longest(*(self.ground.passed(one.ending.stops) for one in (tried, twin)), fillvalue=t.true)
+            failing: list[Term] = []
+            accepted, same = list(dict.fromkeys(chain(*passed))), pair.look_alike(code, tried, twin, failing)
+            self._refute(RELEASES, failing, accepted, both, _POLICY_FAILS)
+            alike = [pair.is_seen(code, tried), *same, *accepted]
+            self._refute(RELEASES, pair.effects(tried.after, twin.after, tried.events, twin.events), alike, both, why)
+        self._refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, [t.false]), [], both, why)
+
+    def _answers_alike(self, pair: Pair, code: StepCode, tried: Transition, other: World, both: Premises) -> None:
+        """Condition 3, one guard at a time, so that those which read nothing secret cost nothing."""
+        t, why = self.t, "paired states can answer this move differently"
+        if code.step.kind is Kind.CHANCE:
+            self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
+            return
+        runs = [self.encoder.step(world, code, tried.move, guards_only=True).ending for world in (tried.before, other)]
+        mine, its = ([stop for stop in run.stops if stop[1].refusal] for run in runs)
+        if [outcome for _, outcome in mine] != [outcome for _, outcome in its]:
+            self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
+            return
+        failing: list[Term] = []
+        attested, passed = pair.attested_alike(code, tried, other, failing), self.ground.passed(mine)
+        self._refute(OPTIONS, failing, passed, both, _POLICY_FAILS)
+        for at, ((refuses, _), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
+            # If no earlier guard tells the worlds apart, both have passed them all.
+            earlier, differ = self.ground.passed(mine[:at] + its[:at]), t.not_(t.eq(refuses, refuses_too))
+            self._refute(OPTIONS, [differ], [pair.is_own(code, tried), *earlier], both, why)
+            self._refute(OPTIONS, [refuses_too if attested else differ], [*attested, *passed, *earlier], both, why)
+
+    def _checks_pass(self, prop: Property, stops: Stops, premises: Premises) -> None:
+        """Each check of a step in turn, given that nothing has stopped the step before it."""
+        places = [at for at, (_, why) in enumerate(stops) if not why.refusal and (why is TOO_DEEP) == (prop is IN_SIGHT)]
+        if not self._takes_up(prop):
+            return
+        if len(places) > _MOST_CHECKS:
+            self._fail(prop, f"it has more than {_MOST_CHECKS} checks, too many to try")
+            return
+        passed = self.ground.passed(stops)
+        for at in places:
+            self._oblige(prop, [stops[at]], passed[:at], premises)
+
+    def _changed_settings(self, tried: Transition) -> Stops:
+        """Every obligation takes the settings as constants."""
+        t, layout, outcome = self.t, self.program.layout, ir.Outcome(False, "a setting changes during play")
+        names = [
+            name for name in layout.cells if name.startswith(f"{GAME}.") and name.split(".")[1] in self.ground.settings
+        ]
+        rows = [[row(t, layout, world, name) for world in (tried.before, tried.after)] for name in names]
+        return [(t.not_(same), outcome) for old, new in rows for same in map(t.eq, old, new)]
+
+    def _takes_up(self, prop: Property) -> bool:
+        """Note an obligation, and say whether to try it."""
+        if prop not in self.wanted and not is_assumed(prop):
+            return False
+        is_open = (prop.name, self.proof.rule) in self.left_open
+        if is_open and prop.name not in self.proof.uses:
+            self._fail(prop, "it is listed as open")
+        self.proof.uses.setdefault(prop.name, frozenset())
+        return not is_open
+
+    def _oblige(self, prop: Property, stops: Stops, path: list[Term], premises: Premises) -> None:
+        """None of the stops can apply."""
+        whys = {
+            when: f"it may be that {outcome.text}{f' ({outcome.where})' if outcome.where else ''}"
+            for when, outcome in reversed(stops)
+        }
+        self._refute(prop, [when for when, _ in stops], path, premises, "one of its claims may fail", whys)
+
+    def _refute(
+        self,
+        prop: Property,
+        ways: list[Term],
+        path: list[Term],
+        premises: Premises,
+        why: str,
+        whys: Mapping[Term, str] = {},
+    ) -> None:
+        if not self._takes_up(prop) or any(failure.property == prop.name for failure in self.proof.failures):
+            return
+        found = (self.asker.compare if prop in PAIRED else self.asker.ask)(prop.name, ways, path, premises)
+        if found.answer is Answer.IMPOSSIBLE:
+            self.proof.uses[prop.name] |= found.uses
+        elif found.answer is Answer.POSSIBLE:
+            self._fail(prop, whys.get(found.way or self.t.false, why))
+        else:
+            self._fail(prop, OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else "Z3 gave up within its limit")
+
+    def _is_real(self, facts: list[Term], worlds: list[World]) -> bool:
+        """With whole sets, their true sizes and bags that add up, so that the answer is a real state."""
+        counter, translation = self.encoder.counter, Translation()
         for pin_down in (counter.true_if_small, counter.true):
-            solver = Solver(counter, self._exact)
-            solver.add(*premises)
+            solver = Solver(counter, translation)
+            solver.add(*facts, *(fact for world in worlds for fact in bags_add_up(self.t, self.program.layout, world)))
             solver.add(*map(pin_down, list(solver.guesses)))
-            if solver.check(_LONG, self.budget.seconds_left) is Answer.POSSIBLE:
+            if solver.check(_TO_FIND, self.asker.budget.seconds_left) is Answer.POSSIBLE:
                 return True
         return False
 

@@ -107,9 +107,13 @@ class Check:
 
 @attrs.frozen
 class Assume:
-    """True of every real state, by the way a container is kept. Only a proof needs to be told."""
+    """True of every real state, by the way a container is kept. Only a proof needs to be told.
+
+    It is about the value that `load` has just read.
+    """
 
     condition: Expr
+    load: Load
 
 
 @attrs.frozen

@@ -55,7 +55,8 @@ def count(bag: Place, key: ir.Expr) -> Count:
 def _read_count(out: Builder, place: Count) -> ir.Var:
     found, members, all_told = (load(out, part) for part in (place, held(place.bag), total(place.bag)))
     is_held = ir.op("eq", ir.op("has", members, place.indexes[-1]), ir.op("lt", ir.number(0), found))
-    out.add(ir.Assume(ir.op("and", is_held, ir.op("le", found, all_told))))
+    loaded = ir.Load(found, place.world, out.layout.cells[place.path], place.indexes)
+    out.add(ir.Assume(ir.op("and", is_held, ir.op("le", found, all_told)), loaded))
     return found
 
 

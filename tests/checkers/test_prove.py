@@ -27,9 +27,9 @@ def test_samples_prove(name):
     assert {one.verdict for one in verdicts(catalog.load(name)).values()} == {Verdict.PROVED, Verdict.REACHED}
 
 
-def test_an_invariant_that_fails_takes_every_proof_with_it():
+def test_an_invariant_that_fails_takes_what_rests_on_it():
     results = verdicts(two_phase("game.counted == game.managers, Refusal", "bool(game.counted), Refusal"))
-    assert Verdict.PROVED not in {one.verdict for one in results.values()}
+    assert results["in-bounds"].verdict is Verdict.PROVED
     assert results["commits-are-unanimous"].detail.startswith("protocol.decide-commit (samples/two_phase.py:")
     assert "rests on rule/commits-are-unanimous" in results["consistent"].detail
 

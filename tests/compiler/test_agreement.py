@@ -60,7 +60,7 @@ def test_broken_rules_agree_too():
 def test_generated_programs_agree(seed, tmp_path):
     random = Random(seed)
     made = load_source(tmp_path, Writer(random).program(steps=16))
-    rules, backends, outcomes = made.MODEL.rules, Backends(made.MODEL), Counter()
+    rules, backends, outcomes = made.MODEL.rules, Backends(made.MODEL, checks_axioms=True), Counter()
     for step in rules.steps * 25:
         below = random.choice([[], [made.Plain], [made.Plain, made.Heavy], [made.Plain] * 3 + [made.Heavy]])
         game = random_value(

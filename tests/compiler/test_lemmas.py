@@ -2,11 +2,10 @@
 
 from random import Random
 
-import pytest
-
 from dune_model.compiler.ir import BOOL, NUMBER
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.focus import Focus
+from dune_model.compiler.smt.question import Question
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
 from dune_model.compiler.smt.terms import Terms
 
@@ -47,7 +46,7 @@ class Sample:
         ][roll - 3]
 
     def number(self, depth):
-        t, roll = self.t, self.random.randrange(9 if depth else 1)
+        t, roll = self.t, self.random.randrange(11 if depth else 1)
         if roll == 0:
             return self.random.choice(self.numbers)
         if roll < 3:
@@ -57,6 +56,8 @@ class Sample:
             )
         (a, x), (b, y), three = self.number(depth - 1), self.number(depth - 1), t.const(3)
         forms = [(t.add(a, b), x + y), (t.sub(a, b), x - y), (t.mul(a, t.const(-2)), x * -2), (t.div(a, three), x // 3)]
+        c, z = self.test(depth - 1)
+        forms += [(t.ite(c, t.add(a, b), a), x + y * z), (t.ite(c, b, a), y if z else x)]
         return [*forms, (t.mod(a, three), x % 3), (t.narrow(a, min(x, 0), max(x, 4)), x)][roll - 3]
 
     def test(self, depth):
@@ -75,29 +76,37 @@ class Sample:
         return [term if value else self.t.not_(term) for term, value in (self.test(2) for _ in range(6))]
 
 
-@pytest.mark.parametrize("integers", [False, True])
-def test_what_is_true_stays_possible(integers):
-    for seed in range(60):
+def focused(sample, ways, *facts):
+    question = Question(sample.counter, Focus(sample.t, WIDTH), ways)
+    question.add(facts)
+    question.widen()
+    return question.check(50_000_000, 1e9)
+
+
+def test_what_is_true_stays_possible():
+    for seed in range(80):
         sample = Sample(seed)
         facts = sample.facts()
-        focus = Focus(sample.t, WIDTH, facts[:2])
-        for translation, last in (
-            (Translation(integers=integers), facts[-1]),
-            (Translation(integers=integers, focus=focus), focus.witnessed(facts[-1])),
-        ):
-            solver = Solver(sample.counter, translation)
-            solver.add(*sample.given, *facts, last)
-            assert solver.check(50_000_000, 1e9) is Answer.POSSIBLE, seed
+        solver = Solver(sample.counter, Translation())
+        solver.add(*sample.given, *facts)
+        assert solver.check(50_000_000, 1e9) is Answer.POSSIBLE, seed
+        assert focused(sample, [sample.t.and_(*facts[-2:])], *sample.given, *facts) is Answer.POSSIBLE, seed
 
 
-@pytest.mark.parametrize("integers", [False, True])
-def test_with_true_sizes_nothing_false_is_possible(integers):
+def test_with_true_sizes_and_every_member_in_focus_nothing_false_is_possible():
     for seed in range(40):
         sample = Sample(seed)
-        solver = Solver(sample.counter, Translation(integers=integers))
-        solver.add(*sample.given, sample.t.not_(sample.t.and_(*sample.facts())))
-        solver.add(*map(sample.counter.true, list(sample.counter.guesses)))
+        ways = [*map(sample.t.not_, sample.facts())]
+        sizes = [*map(sample.counter.true, list(sample.counter.guesses))]
+        solver = Solver(sample.counter, Translation())
+        solver.add(*sample.given, *sizes, sample.t.or_(*ways))
         assert solver.check(50_000_000, 1e9) is Answer.IMPOSSIBLE, seed
+        bits = [
+            sample.t.eq(sample.t.bit(term, at), sample.t.const(value >> at & 1, BOOL))
+            for term, value in sample.sets
+            for at in range(WIDTH)
+        ]
+        assert focused(sample, ways, *sample.given, *sizes, *bits) is Answer.IMPOSSIBLE, seed
 
 
 def test_a_solver_that_gives_up_says_so():

@@ -10,7 +10,7 @@ from dune_model.compiler.program import compile_model
 from dune_model.compiler.smt.execute import TOO_DEEP
 from dune_model.compiler.smt.solver import Translation
 from dune_model.compiler.smt.terms import reachable
-from dune_model.compiler.smt.world import WINDOW, arbitrary
+from dune_model.compiler.smt.world import WINDOW, arbitrary, row
 from dune_model.spec.engine import BREACHES, Attempt
 from dune_model.spec.errors import Refused
 from dune_model.spec.judge import Judge, Position
@@ -23,12 +23,14 @@ BREACH = "a breach"
 class Backends:
     """Z3 evaluates the formula of a step from an arbitrary state, which is the one that proofs use."""
 
-    def __init__(self, model):
+    def __init__(self, model, checks_axioms=False):
+        self.checks_axioms, self.axioms = checks_axioms, {}
         self.model, self.program = model, compile_model(model)
         self.layout, self.native = self.program.layout, native_explorer(self.program)
         self.judge = Judge(model, model.properties)
         self.encoder = Encoder(self.program, exact=True)
         self.world, _ = arbitrary(self.encoder.t, self.layout, "a", None)
+        self.cells = {name: self._row(self.world, name) for name in self.layout.cells}
         self.translation = Translation()
         self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
         self.kinds = []
@@ -83,6 +85,9 @@ class Backends:
         assert broken == {one.property for one in violations + self.judge.inspect(after)}
         assert state == self.native.memory.pack(self.layout.flatten(after))
 
+    def _row(self, world, name):
+        return row(self.encoder.t, self.layout, world, name)
+
     def _assign(self, term, value):
         if term.op == "var" and self.assigned.get(term) != value:
             self.assigned[term] = value
@@ -95,8 +100,11 @@ class Backends:
             tried = self.encoder.step(self.world, code, self.encoder.move(code, "a"))
             after, ending = tried.after, tried.ending
             outputs = [ending.refusal, ending.accepted, *(when for when, why in ending.breaches if why is TOO_DEEP)]
-            outputs += [term for values in after.cells.values() for term in values] + list(after.heights.values())
-            outputs += [term for slot in after.slots for row in ([slot.kind], *slot.fields.values()) for term in row]
+            cells = {
+                name: self._row(after, name) for name in after.cells if after.cells[name] != self.world.cells[name]
+            }
+            outputs += [term for values in cells.values() for term in values] + list(after.heights.values())
+            outputs += [term for slot in after.slots for its in ([slot.kind], *slot.fields.values()) for term in its]
             outputs += [term for event in tried.events for term in (event.when, event.to, *event.fields) if term]
             outputs = [term for term in dict.fromkeys(outputs) if term.op not in ("var", "const")]
             one, zero = (z3.BitVecVal(bit, 1, self.translation.context) for bit in (1, 0))
@@ -106,13 +114,21 @@ class Backends:
             ]
             self.formulas[step] = (
                 tried,
+                cells,
                 list(zip(outputs, [part.size() for part in parts], strict=True)),
                 z3.Concat(zero, zero, *parts[::-1]),
             )
         return self.formulas[step]
 
+    def _check_axioms(self, step):
+        """What proofs assume is true of this state and move, whether or not the move is accepted."""
+        t = self.encoder.t
+        if step not in self.axioms:
+            self.axioms[step] = self.translation.expression(t.and_(*(one for its in t.axioms.values() for one in its)))
+        assert z3.is_true(self.values.eval(self.axioms[step], model_completion=True)), step.name
+
     def _compare_z3(self, flat, step, move, outcome, expected):
-        tried, outputs, formula = self._formula(step)
+        tried, cells, outputs, formula = self._formula(step)
         args = [move.by.index if move.by else 0, *map(encode, move.args)]
         if any(
             term.sort == NUMBER and not term.low <= arg <= term.high for term, arg in zip(tried.move, args, strict=True)
@@ -122,7 +138,7 @@ class Backends:
         for term, arg in zip(tried.move, args, strict=True):
             self._assign(term, arg)
         for name, values in flat.cells.items():
-            for term, value in zip(self.world.cells[name], values, strict=True):
+            for term, value in zip(self.cells[name], values, strict=True):
                 self._assign(term, value)
         window = ([(0, ())] * WINDOW + flat.frames)[-WINDOW:]
         for slot, (which, choices), (kind, values) in zip(self.world.slots, self.kinds, window, strict=True):
@@ -130,6 +146,8 @@ class Backends:
             for term, value in zip(slot.fields.get(kind, ()), values, strict=True):
                 self._assign(term, value)
 
+        if self.checks_axioms:
+            self._check_axioms(step)
         bits, found = int(self.values.eval(formula, model_completion=True).as_binary_string(), 2), {}
         for term, width in outputs:
             found[term], bits = bits & (1 << width) - 1, bits >> width
@@ -146,7 +164,7 @@ class Backends:
         answer = reasons.get(value(tried.ending.refusal)) or (None if value(tried.ending.accepted) else BREACH)
         assert answer == outcome, ("Z3", step.name, move)
         if expected:
-            assert {name: [*map(value, row)] for name, row in tried.after.cells.items()} == expected[0].cells
+            assert flat.cells | {name: [*map(value, terms)] for name, terms in cells.items()} == expected[0].cells
             (height,) = [height for height, when in tried.after.heights.items() if value(when)]
             slots = [(value(slot.kind), slot) for slot in tried.after.slots[:height]]
             frames = [(kind, tuple(map(value, slot.fields[kind]))) for kind, slot in slots if kind]

@@ -1,8 +1,8 @@
 """Random programs in the rule language, and random values to run them on."""
 
-from dune_model.spec import Array, BoundedList, Fixed, Log, Stack
+from dune_model.spec import Array, Bag, BoundedList, Fixed, Log, Stack
 from dune_model.spec.records import record_type
-from dune_model.spec.types import ArrayType, ListType, LogType, RecordType, SetType, StackType, values_of
+from dune_model.spec.types import ArrayType, BagType, ListType, LogType, RecordType, SetType, StackType, values_of
 
 HEADER = """
 import sys
@@ -15,6 +15,9 @@ class Seats(SetOf[Seat]):
     pass
 Wide = Symbol("Wide", [f"W{n}" for n in range(130)])
 class Wides(SetOf[Wide]):
+    pass
+Spot = Symbol("Spot", [f"S{n}" for n in range(20)])
+class Spots(SetOf[Spot]):
     pass
 class No(Symbol):
     FIRST, SECOND = range(2)
@@ -50,6 +53,9 @@ class Game:
     grid: Array[Seat, Array[Place, Small]]
     boxes: Array[Place, Box]
     owned: Array[Seat, Wides]
+    spot: Spot
+    bag: Annotated[Bag[Seat, Seats], Range(0, 12)]
+    boards: Array[Place, Annotated[Bag[Spot, Spots], Range(0, 9)]]
     pile: Annotated[BoundedList[Pair], Capacity(3)]
     fixed: Fixed[Seat, Small]
     stack: Annotated[Stack, Capacity(30)]
@@ -106,6 +112,8 @@ FORMS = {
             "SOME[{Seat}]", "{Pair}.doubled()", "(game.large // 1000)", "game.stack.top(Base).weight()",
             "sum(game.grid[s][0] for s in {Seats} if s is not {Seat})", "known(game.slot)",
             "Fixed({{k: game.grid[k][1] + 1 for k in Seat}})[{Seat}]",
+            "game.bag[{Seat}]", "game.bag.total()", "game.boards[{index}][{Spot}]", "game.boards[{index}].total()",
+            "len(game.boards[{index}].held())",
         ],
     ),
     "index": (["0", "2"], ["({int} % 3)", "({int} % 3)", "({int} % 4)", "min({int}, 2)"]),
@@ -129,8 +137,9 @@ FORMS = {
     "Seats": (
         ["game.seats", "Seats.all()", "Seats.none()"],
         ["({Seats} | {Seats})", "({Seats} & {Seats})", "({Seats} - {Seats})", "{Seats}.plus({Seat})",
-         "Seats.of({Seat}, {Seat})"],
+         "Seats.of({Seat}, {Seat})", "game.bag.held()"],
     ),
+    "Spot": (["game.spot", "Spot.S0", "Spot.S19"], ["game.boards[{index}].held().plus(Spot.S7).first()"]),
     "Wide": (["game.wide", "Wide.W64", "Wide.W129"], ["{Wides}.first()"]),
     "Wides": (
         ["game.wides", "EDGES"],
@@ -156,11 +165,25 @@ CHANGES = [
     "game.log.announce(Said({int}, {Wides}, {Maybe}))", "game.log.tell({Seats}, Said({int}, EDGES, None))",
     "game.stack.push(Plain({Seat}))", "game.stack.replace(Heavy({Seat}, {Pair}, {Wides}))", "game.stack.finish()",
     "game.fixed = Fixed({{k: game.grid[k][2] for k in Seat}})", "game.flag = {bool} and take(game) > 0",
+    "game.bag[{Seat}] = {int}", "game.bag[{Seat}] += 1", "game.boards[{index}][{Spot}] += {int}",
+    "game.boards[{index}][{Spot}] = 0", "shift(game, {index} % 3, {Spot}, {Spot})", "sweep(game, {index} % 3, {Seat})",
 ]  # fmt: skip
 HELPERS = """
 def bump(one: Box, other: Box) -> None:
     one.count += 1
     other.flag = one.count > other.count
+def shift(game: Game, board: int, source: Spot, target: Spot) -> None:
+    moved = game.boards[board][source]
+    game.boards[board][source] -= moved
+    game.boards[board][target] += moved
+def sweep(game: Game, board: int, seat: Seat) -> None:
+    for spot in game.boards[board].held() & Spots.of(Spot.S0, Spot.S7, Spot.S19, game.spot):
+        game.grid[seat][board] += game.boards[board][spot]
+        game.boards[board][spot] = 0
+def amounts(game: Game, by: Seat) -> Span:
+    return Span(min(game.small, 1) - 3, 3 + 9 * game.bag[by])
+def others(game: Game, amount: int) -> Seats:
+    return Seats.all().minus(game.seat) if amount > 0 else game.seats | game.bag.held()
 def take(game: Game) -> int:
     game.small = game.small // 2
     return game.small
@@ -251,7 +274,8 @@ class Writer:
                 ("frame.seat", "Seat"),
             ]
             lines += [f"def options{number}(game: Game) -> Wides:", "    return game.wides | EDGES"]
-            lines += [f"@{self.random.choice(['action', 'anytime'])}(chosen=options{number})"]
+            more = self.random.choice(["", "", ", amount=amounts", ", other=others", ", amount=amounts, other=others"])
+            lines += [f"@{self.random.choice(['action', 'anytime'])}(chosen=options{number}{more})"]
             lines += [
                 f"def step{number}(frame: Plain, game: Game, by: Seat,",
                 "    amount: Small, other: Seat | None, chosen: Wides) -> None:",
@@ -276,6 +300,11 @@ def random_value(random, kind, frames=()):
             return (Fixed if kind.frozen else Array)({key: random_value(random, kind.item) for key in kind.keys})
         case ListType(item, capacity):
             return BoundedList(random_value(random, item) for _ in range(random.randint(0, capacity)))
+        case BagType():
+            bag = Bag(kind.sets)
+            for _ in range(random.choice([0, 2, kind.most // 2, kind.most])):
+                bag[random.choice([*kind.sets.members, *[kind.sets.members[0], kind.sets.members[-1]] * 5])] += 1
+            return bag
         case StackType():
             return Stack(random_value(random, record_type(frame)) for frame in frames)
         case LogType():

@@ -26,9 +26,7 @@ class Counter:
     def add_up(self, a: Term) -> Term:
         t = self.terms
         parts = [t.one_if(t.bit(a, at)) for at in members(a.may & ~a.must)]
-        while len(parts) > 1:
-            parts = [t.add(*pair) for pair in zip(parts[::2], parts[1::2], strict=False)] + parts[len(parts) & ~1 :]
-        return t.add(parts[0] if parts else t.const(0), t.const(a.must.bit_count()))
+        return t.add(t.total(parts), t.const(a.must.bit_count()))
 
     def _size(self, a: Term) -> Term:
         t = self.terms
@@ -48,7 +46,8 @@ class Counter:
         lemmas = [t.eq(t.is_(guess, 0), t.is_(a, 0))]
         for side in a.args:
             lemmas += [t.le(guess, self.size(side)), t.eq(t.eq(a, side), t.eq(guess, self.size(side)))]
-        t.axioms[guess], self.guesses[guess] = t.and_(*lemmas), a
+        t.know(guess, t.and_(*lemmas))
+        self.guesses[guess] = a
         return guess
 
     def true(self, guess: Term) -> Term:

@@ -1,20 +1,23 @@
 """Running IR on terms: both sides of each branch, with every write guarded by its path."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial, reduce
-from itertools import product
+from functools import reduce
+from typing import Any
 
 import attrs
 
 from dune_model.compiler import ir
 from dune_model.compiler.layout import Layout, blank
+from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.terms import Term, members
+from dune_model.compiler.smt.reads import reads_of
+from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.compiler.smt.world import Slot, World, unknown
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.errors import ModelError
 
 MOST_ROUNDS = 1024
+_FEW_KINDS = 4
 TOO_DEEP = ir.Outcome(False, "it reaches further down the stack than a proof can see")
 
 
@@ -35,22 +38,74 @@ class Run:
     events: list[Event] = attrs.Factory(list)
     #: By the Show and the rounds of the loops around it: whether it ran, and its values.
     shown: dict[Hashable, tuple[Term, tuple[Term, ...]]] = attrs.Factory(dict)
+    #: What the containers guarantee: the term that it is about, the game or ledger that it lies in, and the fact.
+    facts: list[tuple[Term, str, Term]] = attrs.Factory(list)
+    _going: tuple[int, Term | None] = (0, None)
+
+    def going(self, t: Terms) -> Term:
+        """That nothing has stopped it so far."""
+        counted, going = self._going[0], self._going[1] or t.true
+        for when, _ in self.stops[counted:]:
+            going = t.and_(going, t.not_(when))
+        self._going = (len(self.stops), going)
+        return going
 
 
 class Executor:
     def __init__(self, layout: Layout, counter: Counter) -> None:
         self.layout, self.counter, self.terms = layout, counter, counter.terms
         self.remembered: dict[Hashable, Run] = {}
+        self.lookups: dict[tuple[int, Term], Term] = {}
         self.summaries: dict[Hashable, list[Term]] = {}
         self.remainders: dict[Hashable, int] = {}
+        t = self.terms
+        self.operators: dict[str, Callable[..., Term]] = {
+            "size": counter.size,
+            "known": lambda a: t.narrow(a, 0, max(0, a.high)),
+            **{name: getattr(t, f"{name}_") for name in ("not", "and", "or")},
+        }
 
     def run(
         self, function: ir.Function, worlds: Sequence[World], args: Iterable[Term] = (), log: Sequence[Event] = ()
     ) -> Run:
         """The worlds are changed in place. `log` is what a monitor reads."""
-        run = Run()
-        run.results = _Call(self, run, tuple(log), function, worlds, args, self.terms.true).results
+        t = self.terms
+        if function.writes:
+            run = Run()
+            run.results = _Call(self, run, tuple(log), function, worlds, args, t.true).results
+        else:
+            run = self.once(function, worlds, tuple(args), tuple(log))
+        for about, root, fact in run.facts:
+            t.know(about, t.implies(t.and_(*(world.whole.get(root, t.true) for world in worlds)), fact))
+        if worlds[-1].remainder:
+            for root in sorted(function.writes):
+                worlds[-1].whole[root] = t.and_(worlds[-1].whole.get(root, t.true), run.going(t))
         return run
+
+    def once(
+        self, function: ir.Function, worlds: Sequence[World], args: tuple[Term, ...], log: tuple[Event, ...]
+    ) -> Run:
+        """A function that changes nothing is run apart from the path that leads to it, and only once."""
+        key = (function, args, seen_by(function, worlds), log)
+        if (run := self.remembered.get(key)) is None:
+            run = Run()
+            run.results = _Call(self, run, log, function, worlds, args, self.terms.true).results
+            self.remembered[key] = run
+        return run
+
+
+def seen_by(function: ir.Function, worlds: Sequence[World]) -> Hashable:
+    """All that a function which changes nothing can tell of these worlds."""
+    reads, seen = reads_of(function), list[Hashable]()
+    for world, names, reads_stack in zip(worlds, reads.cells, reads.stacks, strict=True):
+        seen += map(world.cells.__getitem__, names)
+        if reads_stack:
+            seen.append(world.stack_version)
+    return tuple(seen)
+
+
+#: The mutable variables of a call. A path that has one keeps its own, and they are merged where paths meet.
+Locals = dict[ir.Var, Term]
 
 
 class _Call:
@@ -67,8 +122,9 @@ class _Call:
         self.executor, self.t, self.run, self.log, self.live = executor, executor.terms, run, log, live
         self.worlds = dict(zip(function.worlds, worlds, strict=True))
         self.values: dict[ir.Var, Term] = dict(zip(function.parameters, args, strict=True))
+        self.locals: Locals = {}
         self.rounds: tuple[int, ...] = ()
-        self.jumps: dict[str, list[Term]] = {"break": [], "continue": []}
+        self.jumps: dict[str, list[tuple[Term, Locals]]] = {"break": [], "continue": []}
         self.returns: list[tuple[Term, list[Term]]] = []
         self.block(function.body)
         self.results = tuple(
@@ -80,58 +136,62 @@ class _Call:
 
     def expr(self, expr: ir.Expr) -> Term:
         t = self.t
-        if isinstance(expr, ir.Var):
+        if type(expr) is ir.Var:
             # A variable that only dead code would have set is read only by dead code.
-            return self.values.get(expr) or t.const(0, expr.sort)
+            return (self.locals if expr.mutable else self.values).get(expr) or t.const(0, expr.sort)
+        if type(expr) is ir.Op:
+            args = [self.expr(arg) for arg in expr.args]
+            if expr.operator == "single":
+                return t.single(args[0], expr.sort)
+            term: Term = (self.executor.operators.get(expr.operator) or getattr(t, expr.operator))(*args)
+            return term
         if isinstance(expr, ir.Const):
             return t.const(expr.value, expr.sort)
-        if isinstance(expr, ir.Lookup):
-            return t.lookup([t.const(one, expr.sort) for one in expr.table], self.expr(expr.index))
-        args = [self.expr(arg) for arg in expr.args]
-        match expr.operator:
-            case "size":
-                return self.executor.counter.size(args[0])
-            case "single":
-                return t.single(args[0], expr.sort)
-            case "known":
-                return t.narrow(args[0], 0, max(0, args[0].high))
-            case "not" | "and" | "or":
-                term: Term = getattr(t, f"{expr.operator}_")(*args)
-            case _:
-                term = getattr(t, expr.operator)(*args)
-        return term
+        assert isinstance(expr, ir.Lookup)
+        index, lookups = self.expr(expr.index), self.executor.lookups
+        if index.value is not None and 0 <= index.value < len(expr.table):
+            return t.const(expr.table[index.value], expr.sort)
+        if (id(expr), index) not in lookups:  # The program outlives the executor, so an id names one table.
+            lookups[id(expr), index] = t.lookup([t.const(one, expr.sort) for one in expr.table], index)
+        return lookups[id(expr), index]
 
     def block(self, block: ir.Block) -> None:
         for statement in block:
             if self.live is self.t.false:
                 return
-            self.statement(statement)
+            _COMMON.get(type(statement), _Call.statement)(self, statement)
 
     def set(self, var: ir.Var, term: Term) -> None:
-        self.values[var] = self.t.ite(self.live, term, self.values[var]) if var.mutable and var in self.values else term
+        (self.locals if var.mutable else self.values)[var] = term
+
+    def bind(self, pairs: Iterable[tuple[ir.Var, Term]]) -> None:
+        for var, term in pairs:
+            self.set(var, term)
+
+    def join(self, when: Term, other: Locals) -> None:
+        """Another path meets this one, and is the one taken `when`."""
+        mine = self.locals
+        for var, term in other.items():
+            if (own := mine.get(var)) is not term:
+                mine[var] = term if own is None else self.t.ite(when, term, own)
 
     def stop(self, when: Term, outcome: ir.Outcome) -> None:
         if (when := self.t.and_(self.live, when)) is not self.t.false:
             self.run.stops.append((when, outcome))
 
+    def _let(self, let: ir.Let) -> None:
+        self.set(let.var, self.expr(let.value))
+
+    def _check(self, check: ir.Check) -> None:
+        self.stop(self.t.not_(self.expr(check.condition)), check.outcome)
+
+    def _return(self, statement: ir.Return) -> None:
+        self.returns.append((self.live, [*map(self.expr, statement.values)]))
+        self.live = self.t.false
+
     def statement(self, statement: ir.Statement) -> None:
         t = self.t
         match statement:
-            case ir.Let(var, value):
-                self.set(var, self.expr(value))
-            case ir.Load(var, world, cell, indexes):
-                self.set(var, self._load(self.worlds[world].cells[cell.name], cell.shape, [*map(self.expr, indexes)]))
-            case ir.Check(condition, outcome):
-                self.stop(t.not_(self.expr(condition)), outcome)
-            case ir.If(condition, then, otherwise):
-                self._if(self.expr(condition), then, otherwise)
-            case ir.Call():
-                self._call(statement)
-            case ir.Return(values):
-                self.returns.append((self.live, [*map(self.expr, values)]))
-                self.live = t.false
-            case ir.Store(world, cell, indexes, value):
-                self._store(self.worlds[world], cell, [*map(self.expr, indexes)], self.expr(value))
             case ir.ForRange(var, start, stop, body):
                 first, last = self.expr(start), self.expr(stop)
                 if last.high - first.low > MOST_ROUNDS:
@@ -149,7 +209,7 @@ class _Call:
             case ir.ForFrames():
                 self._for_frames(statement, self.worlds[statement.world])
             case ir.Jump(to):
-                self.jumps[to].append(self.live)
+                self.jumps[to].append((self.live, dict(self.locals)))
                 self.live = t.false
             case ir.KindOf(var, world, below):
                 found = self._below(self.worlds[world], below)
@@ -187,64 +247,96 @@ class _Call:
             self.t.narrow(self.expr(one), cell.low, cell.high) for one, cell in zip(fields, cells, strict=True)
         )
 
-    def _load(self, values: tuple[Term, ...], shape: tuple[int, ...], indexes: list[Term]) -> Term:
-        if not indexes:
-            return values[0]
-        stride = len(values) // shape[0]
-        if (at := indexes[0].value) is not None and 0 <= at < shape[0]:
-            return self._load(values[at * stride : (at + 1) * stride], shape[1:], indexes[1:])
-        rows = [self._load(values[at : at + stride], shape[1:], indexes[1:]) for at in range(0, len(values), stride)]
-        return self.t.lookup(rows, indexes[0])
+    def _load(self, load: ir.Load) -> None:
+        values = self.worlds[load.world].cells[load.cell.name]
+        self.set(load.var, arrays.load(self.t, load.cell, values, tuple(map(self.expr, load.indexes))))
 
-    def _store(self, world: World, cell: ir.Cell, indexes: list[Term], value: Term) -> None:
-        t, values = self.t, list(world.cells[cell.name])
-        value = t.narrow(value, cell.low, cell.high)
-        for at, place in enumerate(product(*map(range, cell.shape))):
-            if all(map(Term.can_be, indexes, place)):
-                values[at] = t.ite(t.and_(self.live, *map(t.is_, indexes, place)), value, values[at])
-        world.cells[cell.name], world.version = tuple(values), object()
+    def _store(self, store: ir.Store) -> None:
+        t, world, cell, value = self.t, self.worlds[store.world], store.cell, self.expr(store.value)
+        is_proof, indexes = world.remainder is not None, tuple(map(self.expr, store.indexes))
+        if not (is_proof and arrays.is_sum(value)):  # A sum stays one, so that a proof can cancel its parts.
+            value = t.narrow(value, cell.low, cell.high)
+        world.cells[cell.name] = arrays.store(t, cell, world.cells[cell.name], indexes, self.live, value, lazy=is_proof)
 
-    def _if(self, condition: Term, then: ir.Block, otherwise: ir.Block) -> None:
-        t, entry, ends, unbroken = self.t, self.live, [], True
-        for holds, block in ((condition, then), (t.not_(condition), otherwise)):
+    def _assume(self, assume: ir.Assume) -> None:
+        """Off the path, and after a failed check, the terms describe no real state, and nothing is assumed."""
+        t, world, cell = self.t, self.worlds[assume.load.world], assume.load.cell
+        if world.remainder is None:
+            return  # A search begins from real states.
+        about, fact = self.expr(assume.load.var), self.expr(assume.condition)
+        if isinstance(world.cells[cell.name], arrays.Unknowns):
+            # Nothing has been written, so the path does not matter.
+            indexes = zip(map(self.expr, assume.load.indexes), cell.shape, strict=True)
+            inside = [t.and_(t.le(t.const(0), index), t.lt(index, t.const(size))) for index, size in indexes]
+            t.know(about, t.implies(t.and_(*inside), fact))
+        else:
+            here = t.and_(self.run.going(t), self.live)
+            self.run.facts.append((about, cell.name.partition(".")[0], t.implies(here, fact)))
+
+    def _if(self, branch: ir.If) -> None:
+        t, entry, condition = self.t, self.live, self.expr(branch.condition)
+        if condition.value is not None:
+            self.block(branch.then if condition.value else branch.otherwise)
+            return
+        before, ends, unbroken = self.locals, [], True
+        for holds, block in ((condition, branch.then), (t.not_(condition), branch.otherwise)):
             self.live = start = t.and_(entry, holds)
+            self.locals = dict(before)
             self.block(block)
-            ends.append(self.live)
+            ends.append((self.live, self.locals))
             unbroken &= self.live is start
-        self.live = entry if unbroken else t.or_(*ends)
+        (then_goes_on, then_locals), (goes_on, _) = ends
+        if goes_on is t.false:
+            self.locals = then_locals
+        elif then_goes_on is not t.false:
+            self.join(condition, then_locals)
+        self.live = entry if unbroken else t.or_(then_goes_on, goes_on)
 
     def _loop(self, rounds: list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]) -> None:
         t, entry, outer, returns = self.t, self.live, (self.jumps, self.rounds), len(self.returns)
-        broken: list[Term] = []
+        broken: list[tuple[Term, Locals]] = []
         for number, runs, variables, body in rounds:
             before, exits = self.live, len(self.returns) + len(broken)
+            if (start := t.and_(before, runs)) is t.false:
+                continue
             self.jumps, self.rounds = {"break": broken, "continue": []}, (*outer[1], number)
-            self.values.update(variables)
-            self.live = t.and_(before, runs)
+            self.live, skipped = start, self.locals
+            self.locals = dict(skipped)
+            self.bind(variables.items())
             self.block(body)
-            if len(self.returns) + len(broken) == exits:
-                self.live = before
-            else:
-                self.live = t.or_(t.and_(before, t.not_(runs)), self.live, *self.jumps["continue"])
+            ends = self._meet(self.jumps["continue"])
+            if not ends:
+                self.locals = skipped
+            elif runs is not t.true:
+                self.join(t.not_(runs), skipped)
+            stays = len(self.returns) + len(broken) == exits
+            self.live = before if stays else t.or_(t.and_(before, t.not_(runs)), *ends)
         self.jumps, self.rounds = outer
-        self.live = entry if len(self.returns) == returns else t.or_(self.live, *broken)
+        ends = self._meet(broken)
+        self.live = entry if len(self.returns) == returns else t.or_(*ends)
+
+    def _meet(self, jumps: list[tuple[Term, Locals]]) -> list[Term]:
+        """Merge in the paths that jumped here, and return all that arrive."""
+        arrive = [] if self.live is self.t.false else [self.live]
+        for when, its in reversed(jumps):
+            if arrive:
+                self.join(when, its)
+            else:
+                self.locals = its
+            arrive.append(when)
+        return arrive
 
     def _call(self, call: ir.Call) -> None:
-        executor, function = self.executor, call.function
+        t, function = self.t, call.function
         worlds, args = [self.worlds[name] for name in call.worlds], tuple(map(self.expr, call.args))
-        invoke: Callable[..., _Call] = partial(
-            _Call, executor, log=self.log, function=function, worlds=worlds, args=args
-        )
         if function.writes:
-            results = invoke(run=self.run, live=self.live).results
+            results = _Call(self.executor, self.run, self.log, function, worlds, args, self.live).results
         else:
-            # A function that changes nothing is run apart from the path that leads to it, and only once.
-            key = (function, args, tuple(world.version for world in worlds), self.log if function.reads_log else ())
-            if (done := executor.remembered.get(key)) is None:
-                done = Run()
-                done.results = invoke(run=done, live=self.t.true).results
-                executor.remembered[key] = done
+            done = self.executor.once(function, worlds, args, self.log if function.reads_log else ())
             results = done.results
+            if done.facts:
+                here = t.and_(self.run.going(t), self.live)
+                self.run.facts += [(about, root, t.implies(here, fact)) for about, root, fact in done.facts]
             for when, outcome in done.stops:
                 self.stop(when, outcome)
         for var, result in zip(call.targets, results, strict=False):
@@ -288,35 +380,75 @@ class _Call:
                 if case is not t.false:
                     heights[level] = t.or_(heights.get(level, t.false), case)
         world.heights = heights if len(heights) > 1 else dict.fromkeys(heights or world.heights, t.true)
-        world.version = world.stack_version = object()
+        world.stack_version = object()
 
     def _for_frames(self, loop: ir.ForFrames, world: World) -> None:
         t, executor, extras = self.t, self.executor, tuple(map(self.expr, loop.extras))
         if not loop.carried:
             self._loop(self._frame_rounds(loop, world))
             return
-        key = (loop.key, extras, world.stack_version)
-        if key not in executor.summaries:
-            # The cases cannot fail or read the game, so the summary does not depend on the path to it.
-            entry, self.live = self.live, t.true
-            for at, (var, cell) in enumerate(loop.carried):
-                start = t.const(loop.empty[at], cell.sort)
-                if world.remainder:
-                    number = executor.remainders.setdefault((loop.key, extras), len(executor.remainders))
-                    deep = unknown(t, f"{world.remainder} summary {number} {cell.name}", cell)
-                    start = t.ite(t.is_(world.slots[0].kind, 0), start, deep)
-                self.values[var] = start
-            self._loop(self._frame_rounds(loop, world))
-            executor.summaries[key], self.live = [self.values[var] for var, _ in loop.carried], entry
-        self.values.update(zip((var for var, _ in loop.carried), executor.summaries[key], strict=True))
+        # The cases cannot fail or read the game, so the summary does not depend on the path to it.
+        so_far = [t.const(empty, cell.sort) for empty, (_, cell) in zip(loop.empty, loop.carried, strict=True)]
+        if world.remainder:
+            number = executor.remainders.setdefault((loop.key, extras), len(executor.remainders))
+            deep = [unknown(t, f"{world.remainder} summary {number} {cell.name}", cell) for _, cell in loop.carried]
+            so_far = [t.ite(t.is_(world.slots[0].kind, 0), *pair) for pair in zip(so_far, deep, strict=True)]
+        for level, slot in enumerate(world.slots):
+            there = self._reaches(world, level)
+            if there is not t.false:
+                key = (loop.key, extras, slot, *so_far)
+                if key not in executor.summaries:
+                    folded = self._fold(loop, slot, so_far)
+                    is_large = world.remainder and len(slot.fields) > _FEW_KINDS
+                    executor.summaries[key] = [*map(t.named, folded)] if is_large else folded
+                so_far = [t.ite(there, *pair) for pair in zip(executor.summaries[key], so_far, strict=True)]
+        self.bind(zip((var for var, _ in loop.carried), so_far, strict=True))
+
+    def _fold(self, loop: ir.ForFrames, slot: Slot, so_far: list[Term]) -> list[Term]:
+        """The summary with one more frame."""
+        t, entry, carried, rows = self.t, (self.live, self.locals), [var for var, _ in loop.carried], []
+        for kind, fields in slot.fields.items():
+            if kind in loop.cases and (is_kind := t.is_(slot.kind, kind)) is not t.false:
+                self.live, self.locals, (variables, body) = t.true, dict(entry[1]), loop.cases[kind]
+                self.bind(zip((*carried, *variables), (*so_far, *fields), strict=True))
+                self.block(body)
+                rows.append((is_kind, [self.locals[var] for var in carried]))
+        self.live, self.locals = entry
+        folded = []
+        for at, kept in enumerate(so_far):
+            changed: dict[Term, list[Term]] = {}
+            for when, values in rows:
+                changed.setdefault(values[at], []).append(when)
+            changed.pop(kept, None)
+            for value, whens in changed.items():
+                kept = t.ite(t.or_(*whens), value, kept)
+            folded.append(kept)
+        return folded
+
+    def _reaches(self, world: World, level: int) -> Term:
+        """That the stack has a frame in this slot, or the space beneath a short one."""
+        higher = [when for height, when in world.heights.items() if height > level]
+        return self.t.true if len(higher) == len(world.heights) else self.t.or_(*higher)
 
     def _frame_rounds(self, loop: ir.ForFrames, world: World) -> list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]:
         t, rounds = self.t, []
         for level, slot in enumerate(world.slots):
-            higher = [when for height, when in world.heights.items() if height > level]
-            there = t.true if len(higher) == len(world.heights) else t.or_(*higher)
+            there = self._reaches(world, level)
             for kind, (variables, body) in loop.cases.items():
                 if kind in slot.fields:
                     fields = dict(zip(variables, slot.fields[kind], strict=True))
                     rounds.append((level, t.and_(there, t.is_(slot.kind, kind)), fields, body))
         return rounds
+
+
+#: Looking these up is much faster than matching them.
+_COMMON: dict[type, Callable[[_Call, Any], None]] = {
+    ir.Let: _Call._let,
+    ir.Load: _Call._load,
+    ir.Store: _Call._store,
+    ir.Check: _Call._check,
+    ir.Assume: _Call._assume,
+    ir.If: _Call._if,
+    ir.Call: _Call._call,
+    ir.Return: _Call._return,
+}

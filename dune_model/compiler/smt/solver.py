@@ -1,15 +1,14 @@
-"""Handing terms to Z3. Sets are bit-vectors. Numbers are bit-vectors that cannot wrap, or integers."""
+"""Handing terms to Z3 exactly. Sets are bit-vectors, and so are numbers, with enough bits never to wrap."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from typing import Any
+from typing import Any, cast
 
 import z3
 
 from dune_model.compiler.ir import BOOL, NUMBER
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.focus import Focus
-from dune_model.compiler.smt.terms import Term, members
+from dune_model.compiler.smt.terms import Table, Term, members
 
 
 class Answer(Enum):
@@ -22,19 +21,32 @@ def _bits(low: int, high: int) -> int:
     return max(high, 1).bit_length() if low >= 0 else max(high, -low - 1).bit_length() + 1
 
 
+def limit(solver: Any, effort: int, seconds: float) -> None:
+    """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
+    solver.set("rlimit", effort)
+    if seconds < 1e6:
+        solver.set("timeout", max(1, int(seconds * 1000)))
+
+
+def answer_of(solver: Any, *assumptions: Any) -> Answer:
+    answer = solver.check(*assumptions)
+    if answer == z3.unknown and solver.reason_unknown() == "interrupted from keyboard":
+        raise KeyboardInterrupt
+    return Answer.POSSIBLE if answer == z3.sat else Answer.IMPOSSIBLE if answer == z3.unsat else Answer.UNKNOWN
+
+
 class Translation:
     """Terms as Z3 expressions, in a context of their own. It uses Z3's C interface, which is much faster."""
 
-    def __init__(self, *, integers: bool = False, focus: Focus | None = None) -> None:
-        self.integers, self.focus = integers, focus
+    def __init__(self) -> None:
         self.context = z3.Context()
         self._ref = self.context.ref()
         self._done: dict[Term, Any] = {}
         self._resized: dict[tuple[Term, int], Any] = {}
-        self._sorts: dict[int, Any] = {BOOL: z3.BoolSort(self.context), NUMBER: z3.IntSort(self.context)}
+        self._sorts: dict[int, Any] = {BOOL: z3.BoolSort(self.context)}
 
     def parts(self, term: Term) -> tuple[Term, ...]:
-        return () if self.focus and self.focus.hides(term) else term.args
+        return (cast(Table, term.detail).spelled_out(term.args),) if term.op == "select" else term.args
 
     def expression(self, term: Term) -> Any:
         pending = [term]
@@ -54,13 +66,13 @@ class Translation:
         found = model.eval(self.expression(term), model_completion=True)
         if term.sort == BOOL:
             return int(z3.is_true(found))
-        is_signed = term.sort == NUMBER and term.low < 0 and not self.integers
+        is_signed = term.sort == NUMBER and term.low < 0
         return int(found.as_signed_long() if is_signed else found.as_long())
 
     def bounds(self, term: Term) -> Any:
         """That a variable lies within its bounds, which the terms take for granted."""
         variable, low, high = (self.expression(term), self.literal(term, term.low), self.literal(term, term.high))
-        if self.integers or term.low < 0:
+        if term.low < 0:
             return z3.And(low <= variable, variable <= high)
         return z3.And(z3.ULE(low, variable), z3.ULE(variable, high))
 
@@ -73,7 +85,7 @@ class Translation:
         return self._mk(name, len(args), (z3.Ast * len(args))(*args))
 
     def _width(self, term: Term) -> int:
-        return _bits(term.low, term.high) if term.sort == NUMBER and not self.integers else term.sort
+        return _bits(term.low, term.high) if term.sort == NUMBER else term.sort
 
     def _sort(self, width: int) -> Any:
         if width not in self._sorts:
@@ -83,7 +95,7 @@ class Translation:
     def _constant(self, value: int, width: int) -> Any:
         if width == BOOL:
             return self._mk("true" if value else "false")
-        return self._mk("numeral", str(value % (1 << width) if width else value), self._sort(width))
+        return self._mk("numeral", str(value % (1 << width)), self._sort(width))
 
     def _at(self, term: Term, width: int) -> Any:
         """A term at another width. Cutting bits off is right wherever only the low ones matter."""
@@ -101,9 +113,7 @@ class Translation:
         return self._resized[term, width]
 
     def _translate(self, term: Term) -> Any:
-        op, args, width, mk = term.op, term.args, self._width(term), self._mk
-        if self.focus and self.focus.hides(term):
-            return mk("const", z3.to_symbol(f"test #{term.id}", self.context), self._sort(BOOL))
+        op, args, width, mk = term.op, self.parts(term), self._width(term), self._mk
         done = [self._done[arg] for arg in args]
         match op:
             case "const":
@@ -123,13 +133,18 @@ class Translation:
             case "without":
                 return mk("bvand", done[0], mk("bvnot", done[1]))
             case "bit":
-                return mk("eq", mk("extract", term.detail, term.detail, done[0]), self._constant(1, 1))
+                return self._bit(done[0], term.detail)
+            case "first":
+                made = self._constant(term.high, width)
+                for at in reversed(members(args[0].may)[:-1]):
+                    made = mk("ite", self._bit(done[0], at), self._constant(at, width), made)
+                return made
+            case "select" | "within":
+                return self._at(args[0], width)
             case "single":
                 return self._single(term)
         if args[0].sort != NUMBER:
             return mk("eq", *done)
-        if self.integers:
-            return self._many(op, done) if op in ("add", "sub", "mul") else mk(op, *done)
         if op in ("add", "sub", "mul"):
             return mk(f"bv{op}", self._at(args[0], width), self._at(args[1], width))
         low = min(args[0].low, args[1].low)
@@ -137,6 +152,9 @@ class Translation:
         names = {"eq": "eq", "le": "bvsle" if low < 0 else "bvule", "div": "bvudiv", "mod": "bvurem"}
         made = mk(names[op], self._at(args[0], common), self._at(args[1], common))
         return mk("extract", width - 1, 0, made) if op in ("div", "mod") else made
+
+    def _bit(self, vector: Any, at: object) -> Any:
+        return self._mk("eq", self._mk("extract", at, at, vector), self._constant(1, 1))
 
     def _single(self, term: Term) -> Any:
         (member,), possible = term.args, set(members(term.may))
@@ -156,9 +174,7 @@ class Solver:
     def __init__(self, counter: Counter, translation: Translation, *, incremental: bool = False) -> None:
         self.counter, self.translation = counter, translation
         context = translation.context
-        if translation.integers:
-            self._z3 = z3.SimpleSolver(context)
-        elif incremental:
+        if incremental:
             self._z3 = z3.SolverFor("QF_BV", context)
         else:
             self._z3 = z3.Then("simplify", "solve-eqs", "bit-blast", "sat", ctx=context).solver()
@@ -179,9 +195,7 @@ class Solver:
                 continue
             self._seen.add(term)
             pending += self.translation.parts(term)
-            focus = self.translation.focus
-            lemmas: list[Term | None] = [focus.lemma(term)] if focus and focus.hides(term) else []
-            lemmas.append(counter.terms.axioms.get(term))
+            lemmas: list[Term | None] = [*counter.terms.axioms.get(term, ()), counter.terms.definitions.get(term)]
             if term.op == "var" and term.sort == NUMBER:
                 yield self.translation.bounds(term)
                 self.guesses += [term] if term in counter.guesses else []
@@ -192,21 +206,16 @@ class Solver:
                 yield self.translation.expression(lemma)
 
     def check(self, effort: int, seconds: float, assuming: Term | None = None) -> Answer:
-        """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
         literals = []
         if assuming is not None:
             self._questions += 1
             switch = self.counter.terms.variable(f"question {self._questions}", BOOL)
             self.add(self.counter.terms.implies(switch, assuming))
             literals.append(self.translation.expression(switch))
-        self._z3.set("rlimit", effort)
-        if seconds < 1e6:
-            self._z3.set("timeout", max(1, int(seconds * 1000)))
-        answer = self._z3.check(*literals)
-        if answer == z3.unknown and self._z3.reason_unknown() == "interrupted from keyboard":
-            raise KeyboardInterrupt
-        self._model = self._z3.model() if answer == z3.sat else None
-        return Answer.POSSIBLE if answer == z3.sat else Answer.IMPOSSIBLE if answer == z3.unsat else Answer.UNKNOWN
+        limit(self._z3, effort, seconds)
+        answer = answer_of(self._z3, *literals)
+        self._model = self._z3.model() if answer is Answer.POSSIBLE else None
+        return answer
 
     def value(self, term: Term) -> int:
         """In the example that the last check found."""

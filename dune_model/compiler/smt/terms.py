@@ -7,6 +7,7 @@ wraps. Each set carries the members that it may have and must have.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from typing import Protocol
 
 from dune_model.compiler.ir import BOOL, NUMBER, Sort
 
@@ -33,6 +34,15 @@ class Term:
         return [number for number in range(self.low, self.high + 1) if self.can_be(number)]
 
 
+class Table(Hashable, Protocol):
+    """An array of unknown numbers."""
+
+    @property
+    def name(self) -> str: ...
+
+    def spelled_out(self, indexes: tuple[Term, ...]) -> Term: ...
+
+
 def members(bits: int) -> list[int]:
     return [at for at in range(bits.bit_length()) if bits >> at & 1]
 
@@ -47,12 +57,23 @@ def reachable(roots: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
+def _is_part(a: Term, b: Term, depth: int) -> bool:
+    """Whether `b` is plainly a union with `a` in it."""
+    return a is b or (b.op == "union" and depth > 0 and any(_is_part(a, side, depth - 1) for side in b.args))
+
+
 class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
         self._constants: dict[tuple[int, Sort], Term] = {}
         #: Facts that hold of a term, and are asserted wherever it is used.
-        self.axioms: dict[Term, Term] = {}
+        self.axioms: dict[Term, dict[Term, None]] = {}
+        #: The terms that are read from a table, with their indexes.
+        self.entries: dict[Term, tuple[Table, tuple[Term, ...]]] = {}
+        #: Variables that stand for large terms, each with the fact that it does.
+        self.definitions: dict[Term, Term] = {}
+        #: The numbers that something has been added to or taken from.
+        self.quantities: set[Term] = set()
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
 
     def _make(
@@ -89,6 +110,25 @@ class Terms:
     def variable(self, name: str, sort: Sort, low: int = 0, high: int = 1) -> Term:
         """The same name gives the same variable. Z3 is told its bounds."""
         return self._make("var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high))
+
+    def select(self, table: Table, indexes: tuple[Term, ...], low: int, high: int) -> Term:
+        term = self._make("select", indexes, NUMBER, low, high, detail=table)
+        if term.value is None:
+            self.entries[term] = (table, indexes)
+        return term
+
+    def named(self, term: Term) -> Term:
+        """A variable that stands for the term, so that a proof need not look inside it."""
+        if term.value is not None or term.op == "var":
+            return term
+        name = self.variable(f"name of #{term.id}", term.sort, term.low, term.high)
+        self.definitions[name] = self.eq(name, term)
+        return name
+
+    def know(self, term: Term, fact: Term) -> None:
+        """The fact must be true whatever real state and move the variables stand for."""
+        if term.value is None and fact is not self.true:
+            self.axioms.setdefault(term, {})[fact] = None
 
     def not_(self, a: Term) -> Term:
         if a.value is not None:
@@ -188,14 +228,31 @@ class Terms:
     def add(self, a: Term, b: Term) -> Term:
         if a.value == 0 or b.value == 0:
             return b if a.value == 0 else a
+        self._count(a, b)
         return self._make("add", (a, b), NUMBER, a.low + b.low, a.high + b.high)
+
+    def _count(self, *parts: Term) -> None:
+        pending = list(parts)
+        while pending:
+            if (part := pending.pop()) not in self.quantities:
+                self.quantities.add(part)
+                pending += part.args[1:] if part.op in ("ite", "narrow") else ()
+
+    def total(self, parts: list[Term]) -> Term:
+        """Added in pairs, which keeps the numbers narrow."""
+        while len(parts) > 1:
+            parts = [self.add(*pair) for pair in zip(parts[::2], parts[1::2], strict=False)] + parts[len(parts) & ~1 :]
+        return parts[0] if parts else self.const(0)
 
     def sub(self, a: Term, b: Term) -> Term:
         if a is b or b.value == 0:
             return self.const(0) if a is b else a
+        self._count(a, b)
         return self._make("sub", (a, b), NUMBER, a.low - b.high, a.high - b.low)
 
     def mul(self, a: Term, b: Term) -> Term:
+        if b.value == 1:
+            return a
         corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
         return self._make("mul", (a, b), NUMBER, min(corners), max(corners))
 
@@ -208,6 +265,11 @@ class Terms:
     def mod(self, a: Term, b: Term) -> Term:
         if a.low // b.low == a.high // b.low:
             return self.sub(a, self.const(a.low // b.low * b.low))
+        if a.high // b.low - a.low // b.low < 4:  # As in seat order. Comparing is much easier than dividing.
+            found = self.sub(a, self.const(a.low // b.low * b.low))
+            for start in range((a.low // b.low + 1) * b.low, a.high + 1, b.low):
+                found = self.ite(self.le(self.const(start), a), self.sub(a, self.const(start)), found)
+            return self._make("within", (found,), NUMBER, 0, b.low - 1, detail=b.low)
         return self._make("mod", (self.add(a, self.const(max(0, -(a.low // b.low)) * b.low)), b), NUMBER, 0, b.low - 1)
 
     def narrow(self, a: Term, low: int, high: int) -> Term:
@@ -241,8 +303,10 @@ class Terms:
         return self._make("meet", pair, a.sort, may=a.may & b.may, must=a.must & b.must)
 
     def without(self, a: Term, b: Term) -> Term:
-        if a is b or not a.may & b.may:
-            return self.const(0, a.sort) if a is b else a
+        if not a.may & b.may:
+            return a
+        if _is_part(a, b, 6):
+            return self.const(0, a.sort)
         return self._make("without", (a, b), a.sort, may=a.may & ~b.must, must=a.must & ~b.may)
 
     def single(self, member: Term, sort: Sort) -> Term:
@@ -266,9 +330,11 @@ class Terms:
 
     def first(self, a: Term) -> Term:
         *earlier, last = members(a.may) or [0]
+        if len(earlier) > 16:
+            found = self._make("first", (a,), NUMBER, earlier[0], last, a.may << 1 if last <= _SMALL else -1)
+            self.know(found, self.or_(self.is_(a, 0), self.has(a, found)))  # The solver would take long to see it.
+            return found
         found = self.const(last)
         for at in reversed(earlier):
             found = self.ite(self.bit(a, at), self.const(at), found)
-        if len(earlier) > 16:  # True anyway, but the solver would take long to see it.
-            self.axioms[found] = self.or_(self.is_(a, 0), self.has(a, found))
         return found

@@ -1,0 +1,150 @@
+"""The values of one cell of the state, and reading and writing them at indexes that may be unknown.
+
+A search keeps a plain tuple. A proof keeps the writes in layers over it, so that a step which moves one
+force costs a few terms, and not one for every place on the board.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+
+import attrs
+
+from dune_model.compiler import ir
+from dune_model.compiler.smt.terms import Term, Terms
+
+Indexes = tuple[Term, ...]
+
+
+@attrs.frozen(cache_hash=True)
+class Unknowns:
+    """An array of numbers that a proof knows nothing about, as a function of its indexes."""
+
+    terms: Terms
+    name: str
+    cell: ir.Cell
+    _spelled: dict[Indexes, Term] = attrs.field(factory=dict, eq=False)
+
+    def at(self, indexes: Indexes) -> Term:
+        t, cell = self.terms, self.cell
+        place = _place(cell, indexes)
+        if place is None:
+            return t.select(self, indexes, cell.low, cell.high)
+        entry = t.variable(f"{self.name} {place}", cell.sort, cell.low, cell.high)
+        t.entries[entry] = (self, indexes)
+        return entry
+
+    def spelled_out(self, indexes: Indexes) -> Term:
+        """The same value, as a choice among the entries."""
+        t = self.terms
+        if indexes not in self._spelled:
+            cases = [(_same(t, indexes, there), self.at(there)) for there in _reach(t, self.cell, indexes)]
+            self._spelled[indexes] = t.choose(cases) if cases else t.const(self.cell.low)
+        return self._spelled[indexes]
+
+
+@attrs.frozen(eq=False)
+class _Patch:
+    """Writes at constant indexes."""
+
+    below: Values
+    values: dict[Indexes, Term]
+    seen: dict[Indexes, Term] = attrs.Factory(dict)
+
+
+@attrs.frozen(eq=False)
+class _Write:
+    """One write at an unknown index."""
+
+    below: Values
+    when: Term
+    indexes: Indexes
+    value: Term
+    seen: dict[Indexes, Term] = attrs.Factory(dict)
+
+
+Values = tuple[Term, ...] | Unknowns | _Patch | _Write
+
+
+def load(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes) -> Term:
+    """Out of range a check has failed, and the value is of no account."""
+    if isinstance(values, tuple):
+        return _pick(t, values, cell.shape, indexes, 0, len(values)) if indexes else values[0]
+    if isinstance(values, Unknowns):
+        return values.at(indexes)
+    if isinstance(values, _Patch) and indexes in values.values:
+        return values.values[indexes]
+    if indexes not in values.seen:
+        found = load(t, cell, values.below, indexes)
+        if isinstance(values, _Patch):
+            for there, value in values.values.items() if _place(cell, indexes) is None else ():
+                found = t.ite(_same(t, indexes, there), value, found)
+        elif (hit := t.and_(values.when, _same(t, indexes, values.indexes))) is not t.false:
+            value = values.value
+            if is_sum(value) and indexes != values.indexes:
+                # As a change to this place, so that what leaves one count cancels what enters another.
+                value = t.add(found, t.sub(value, load(t, cell, values.below, values.indexes)))
+            found = t.ite(hit, value, found)
+        values.seen[indexes] = found
+    return values.seen[indexes]
+
+
+def store(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes, when: Term, value: Term, *, lazy: bool) -> Values:
+    if isinstance(values, tuple) and not (lazy and _place(cell, indexes) is None):
+        changed = list(values)
+        for there in _reach(t, cell, indexes):
+            place = _place(cell, there) or 0
+            changed[place] = t.ite(t.and_(when, _same(t, indexes, there)), value, values[place])
+        return tuple(changed)
+    if _place(cell, indexes) is None:
+        return _Write(values, when, indexes, value)
+    written = {indexes: t.ite(when, value, load(t, cell, values, indexes))}
+    return _Patch(values.below, values.values | written) if isinstance(values, _Patch) else _Patch(values, written)
+
+
+def entries(t: Terms, cell: ir.Cell, values: Values) -> tuple[Term, ...]:
+    if isinstance(values, tuple):
+        return values
+    return tuple(load(t, cell, values, tuple(map(t.const, place))) for place in product(*map(range, cell.shape)))
+
+
+def is_sum(value: Term) -> bool:
+    return value.op in ("add", "sub")
+
+
+def _pick(t: Terms, values: tuple[Term, ...], shape: tuple[int, ...], indexes: Indexes, start: int, size: int) -> Term:
+    if not indexes:
+        return values[start]
+    stride, index = size // shape[0], indexes[0]
+    if index.value is not None and 0 <= index.value < shape[0]:
+        return _pick(t, values, shape[1:], indexes[1:], start + index.value * stride, stride)
+    rows = [
+        _pick(t, values, shape[1:], indexes[1:], start + at * stride, stride) if index.can_be(at) else values[start]
+        for at in range(shape[0])
+    ]
+    return t.lookup(rows, index)
+
+
+def _place(cell: ir.Cell, indexes: Indexes) -> int | None:
+    """Where constant indexes in range lead."""
+    place = 0
+    for level, index in enumerate(indexes):
+        if index.value is None or not 0 <= index.value < cell.shape[level]:
+            return None
+        place += index.value * prod(cell.shape[level + 1 :])
+    return place
+
+
+def _reach(t: Terms, cell: ir.Cell, indexes: Indexes) -> Iterator[Indexes]:
+    """The constant indexes that these may be."""
+    choices = [
+        [t.const(at) for at in range(max(0, index.low), min(size, index.high + 1)) if index.can_be(at)]
+        for index, size in zip(indexes, cell.shape, strict=True)
+    ]
+    return product(*choices)
+
+
+def _same(t: Terms, first: Indexes, second: Indexes) -> Term:
+    return t.and_(*map(t.eq, first, second))

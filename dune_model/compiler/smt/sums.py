@@ -1,0 +1,76 @@
+"""Cancelling what a step takes from one count and gives to another, before Z3 has to try each place in turn."""
+
+from dune_model.compiler.ir import BOOL, NUMBER
+from dune_model.compiler.smt.terms import Term, Terms
+
+#: The factor of each summand. A summand is a term that counts only where all of some conditions hold.
+Sum = dict[tuple[frozenset[Term], Term], int]
+_FEW = 12
+
+
+class Sums:
+    def __init__(self, terms: Terms) -> None:
+        self.t, self._one = terms, terms.const(1)
+        self._sums: dict[Term, Sum] = {}
+        self._conjuncts: dict[Term, frozenset[Term]] = {}
+        self._cancelled: dict[Term, Term] = {}
+
+    def cancelled(self, way: Term) -> Term:
+        """The same condition. A comparison that it ends in is written anew, if only a few summands are left."""
+        t = self.t
+        if way.op == "not":
+            return t.not_(self.cancelled(way.args[0]))
+        if way.op == "and":
+            return t.and_(*way.args[:-1], self.cancelled(way.args[-1]))
+        if way.sort != BOOL or way.op not in ("eq", "le") or way.args[0].sort != NUMBER:
+            return way
+        if not any(side.op in ("add", "sub") or side in t.quantities for side in way.args if side.value is None):
+            return way
+        left = _plus(self._sum(way.args[0]), self._sum(way.args[1]), -1)
+        if len(left) > _FEW:
+            return way
+        parts = [
+            t.ite(t.and_(*sorted(whens, key=lambda when: when.id)), t.mul(part, t.const(factor)), t.const(0))
+            for (whens, part), factor in left.items()
+        ]
+        return (t.eq if way.op == "eq" else t.le)(t.total(parts), t.const(0))
+
+    def _sum(self, term: Term) -> Sum:
+        found = self._sums.get(term)
+        if found is None:
+            found = self._sums[term] = self._summands(term)
+        return found
+
+    def _summands(self, term: Term) -> Sum:
+        args = term.args
+        if term.value is not None:
+            return {(frozenset(), self._one): term.value} if term.value else {}
+        if term.op in ("add", "sub"):
+            return _plus(self._sum(args[0]), self._sum(args[1]), 1 if term.op == "add" else -1)
+        if term.op == "ite":
+            then, otherwise = self._sum(args[1]), self._sum(args[2])
+            if not then or not otherwise or not then.keys().isdisjoint(otherwise):
+                whens, total = self._parts(args[0]), dict(otherwise)
+                for (inner, part), factor in _plus(then, otherwise, -1).items():
+                    _add(total, (whens | inner, part), factor)
+                return total
+        return {(frozenset(), term): 1}
+
+    def _parts(self, when: Term) -> frozenset[Term]:
+        if when not in self._conjuncts:
+            parts = [self._parts(arg) for arg in when.args] if when.op == "and" else [frozenset([when])]
+            self._conjuncts[when] = frozenset().union(*parts)
+        return self._conjuncts[when]
+
+
+def _add(total: Sum, summand: tuple[frozenset[Term], Term], factor: int) -> None:
+    total[summand] = total.get(summand, 0) + factor
+    if not total[summand]:
+        del total[summand]
+
+
+def _plus(a: Sum, b: Sum, times: int) -> Sum:
+    total = dict(a)
+    for summand, factor in b.items():
+        _add(total, summand, factor * times)
+    return total
