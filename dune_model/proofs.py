@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
 
+from dune_model.checkers.open_obligations import list_beside, read_list
 from dune_model.checkers.prove import (
     EFFORT,
     FOUNDATIONS,
@@ -26,7 +27,9 @@ _LIMITS = (
     "any state that play can lead to from the model's start",
     "stacks of any depth, so their capacity is not checked",
 )
-_UNTIL_A_BREACH = "moves that stay within bounds, since in-bounds is not proved; one that does not still counts as a move"
+_UNTIL_A_BREACH = (
+    "moves that stay within bounds, since in-bounds is not proved; one that does not still counts as a move"
+)
 
 
 def prove(request: Request, show: Progress, is_interrupted: bool = False) -> list[Result]:
@@ -44,9 +47,15 @@ def prove_rules(
     """The proofs that were finished, and why any are missing."""
     model, wanted = request.subject.model, _wanted(request)
 
+    # A proof that can do without an invariant which is known to be open does not fall with it.
+    listed = list_beside(request.subject.module)
+    doubted = {prop for prop, _ in read_list(listed.read_text(encoding="utf-8"))} if listed.exists() else set()
+
     def one(rule: str, progress: Progress) -> Proof:
         budget = request.budget(progress)
-        return prove_rule(model, request.rulings, rule, wanted, budget, left_open=left_open, effort=effort)
+        return prove_rule(
+            model, request.rulings, rule, wanted, budget, left_open=left_open, doubted=doubted, effort=effort
+        )
 
     try:
         prepare(model, request.rulings)

@@ -136,7 +136,7 @@ POWER_OF: dict[Use, Faction | None] = dict.fromkeys(Use) | {
     Use.STOP: GUILD,
     Use.FORESIGHT: ATREIDES,
 }
-AS_KARAMA = KARAMAS | WORTHLESS
+AS_KARAMA, NO_USES = KARAMAS | WORTHLESS, Uses.none()
 
 
 @value
@@ -166,7 +166,7 @@ PENDING = Summary(Pending())
 # The bottom frame
 
 
-def _begins(stage: Stage, frames: object, open_to: Use | None = None, ahead: Uses = Uses.none()) -> None:
+def _begins(stage: Stage, frames: object, open_to: Use | None = None, ahead: Uses = NO_USES) -> None:
     bottom = Pending(stage, open_to, ahead=ahead)
 
     @PENDING.case

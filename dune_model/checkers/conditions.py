@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, islice, product
+from itertools import accumulate, chain, islice, product
 
 import attrs
 
@@ -65,7 +65,8 @@ class Encoder:
     def __init__(self, program: Program, *, exact: bool) -> None:
         self.program, self.t = program, Terms()
         self.counter = Counter(self.t, exact=exact)
-        self.run = Executor(program.layout, self.counter).run
+        self.executor = Executor(program.layout, self.counter)
+        self.run = self.executor.run
         self.reasons: dict[ir.Outcome, int] = {}
 
     def move(self, code: StepCode, name: str, by: Term | None = None) -> tuple[Term, ...]:
@@ -173,19 +174,25 @@ class Pair:
     def _alike(
         self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
     ) -> list[Term]:
-        same = []
+        return [one for group in self._alike_by_piece(function, worlds, args, stops) for one in group]
+
+    def _alike_by_piece(
+        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
+    ) -> Iterator[list[Term]]:
         for piece in pieces(function):
             is_same = args[0] == args[1] and seen_by(piece, worlds[:1]) == seen_by(piece, worlds[1:])
             if not is_same or reads_of(piece).may_stop:
                 runs = [self.encoder.run(piece, [world], its) for world, its in zip(worlds, args, strict=True)]
                 stops += [when for run in runs for when, _ in run.stops]
-                same += self.encoder.alike(*runs)
-        return same
+                yield self.encoder.alike(*runs)
+
+    def _paired_by_piece(self, first: World, second: World, stops: list[Term]) -> Iterator[list[Term]]:
+        for function in (self.observations.public, self.observations.private):
+            yield from self._alike_by_piece(function, (first, second), [[self.observer]] * 2, stops)
 
     def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
         """`stops` gains the ways in which the policy itself could fail."""
-        functions = (self.observations.public, self.observations.private)
-        return [one for f in functions for one in self._alike(f, (first, second), [[self.observer]] * 2, stops)]
+        return [one for group in self._paired_by_piece(first, second, stops) for one in group]
 
     def observed(self, first: World, second: World) -> Breaks:
         """Condition 1."""
@@ -219,11 +226,11 @@ class Pair:
         args = [[self.observer, *tried.move] for tried in (first, second)]
         return self._alike(self.observations.steps[code.step].appearance, (first.before, second.before), args, stops)
 
-    def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[Term]:
-        """The ways to break the conclusion of condition 2 or 4."""
+    def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[list[Term]]:
+        """The ways to break the conclusion of condition 2 or 4, by what they would show."""
         stops: list[Term] = []
-        same = self.paired(first, second, stops) + self._same_log(events, others)
-        return [*map(self.t.not_, same), *stops]
+        groups = [*self._paired_by_piece(first, second, stops), self._same_log(events, others)]
+        return [*([*map(self.t.not_, same)] for same in groups), stops]
 
     def stepped(self, code: StepCode, first: Transition, second: Transition) -> Breaks:
         """Conditions 2 and 4."""
@@ -232,7 +239,7 @@ class Pair:
         # Where the policy fails, it excuses nothing.
         alike = t.and_(first.ending.accepted, second.ending.accepted, self.is_seen(code, first), t.or_(same, *stops))
         effects = self.effects(first.after, second.after, first.events, second.events)
-        return {RELEASES: [t.and_(alike, way) for way in effects]} | self.unseen(code, first)
+        return {RELEASES: [t.and_(alike, way) for way in chain(*effects)]} | self.unseen(code, first)
 
     def unseen(self, code: StepCode, tried: Transition) -> Breaks:
         t = self.t
@@ -240,7 +247,7 @@ class Pair:
         return (
             {}
             if hidden is t.false
-            else {UNSEEN: [t.and_(hidden, t.or_(*self.effects(tried.after, tried.before, tried.events, [])))]}
+            else {UNSEEN: [t.and_(hidden, t.or_(*chain(*self.effects(tried.after, tried.before, tried.events, []))))]}
         )
 
     def _same_log(self, first: list[Event], second: list[Event]) -> list[Term]:

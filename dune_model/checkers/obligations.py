@@ -1,7 +1,9 @@
 """Settling one obligation with as few premises as it needs. Leaving one out can only add possibilities."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
+from math import inf
 
 import attrs
 
@@ -10,19 +12,42 @@ from dune_model.compiler.smt.focus import Focus
 from dune_model.compiler.smt.question import Question, TooLarge
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
-from dune_model.compiler.smt.terms import Term
+from dune_model.compiler.smt.terms import Term, is_small
 from dune_model.spec.survey import Budget
 
 #: Premises, by the name of the invariant that states them. The others are under GIVEN.
 Premises = dict[str, list[Term]]
 GIVEN = ""
 #: A condition on a step's path is told at once if it has at most so many terms, and is among the first so many.
-_SMALL, _EARLY = 500, 100
+_TINY, _SMALL, _EARLY = 30, 1200, 100
 #: The most terms in a part that is compared whole, and the operations that depend on their arguments alone.
-_PART = 120
-_PLAIN = ("not", "and", "ite", "eq", "le", "add", "sub", "mul", "div", "mod", "narrow", "within", "select", "bit", "union", "meet", "without", "single")
-#: The most variables that a premise may bring into a question, in the first round and in later ones.
-_NEAREST, _NEAR, _FAR = 2, 6, 40
+_PART, _LARGE = 120, 700
+_PLAIN = (
+    "not",
+    "and",
+    "ite",
+    "eq",
+    "le",
+    "add",
+    "sub",
+    "mul",
+    "div",
+    "mod",
+    "narrow",
+    "within",
+    "select",
+    "bit",
+    "union",
+    "meet",
+    "without",
+    "single",
+)
+#: The most variables that a premise which is near a question may bring into it.
+_NEAR = 60
+#: An obligation is given up once it has taken the effort of so many questions.
+_QUESTIONS = 5
+#: Much rests on a lemma, so it gets more effort.
+_FOR_A_LEMMA = 4
 
 
 @attrs.frozen
@@ -39,6 +64,15 @@ class Asker:
         self.counter, self.t, self.effort, self.budget = counter, counter.terms, effort, budget
         self._focus, self._sums = Focus(self.t, widest), Sums(self.t)
         self._masks: dict[Term, int] = {}
+        #: Variables that so many premises have that sharing one says little.
+        self.common: list[Term] = []
+        #: Invariants that may not be proved, and so are told last.
+        self.doubted: Collection[str] = ()
+        #: The variables of frames and summaries.
+        self._of_stack = 0
+        #: Z3's steps so far, by property.
+        self.spent: dict[str, int] = defaultdict(int)
+        self.lemmas: Collection[str] = ()
         self._bits: dict[object, int] = {}
         self._small: dict[tuple[Term, int], bool] = {}
 
@@ -47,47 +81,47 @@ class Asker:
         t = self.t
         if all(way is t.false for way in ways) or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        names = sorted(premises, key=lambda name: name in (own, GIVEN))
+        names = sorted(premises, key=lambda name: (name in (own, GIVEN), name not in self.doubted))
         stated = {fact: name for name in names for fact in premises[name]} | dict.fromkeys(path, GIVEN)
         uses = {stated[t.not_(way)] for way in ways if t.not_(way) in stated}
         left = {self._sums.cancelled(way): way for way in ways if t.not_(way) not in stated}
         left.pop(t.false, None)
-        if not left:
-            return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
-        if self.budget.seconds_left <= 0:
-            return Finding(Answer.UNKNOWN)
-        try:
-            found = self._settle(own, left, path, premises)
-        except TooLarge:
-            return Finding(Answer.UNKNOWN)
-        return attrs.evolve(found, uses=(found.uses | uses) - {GIVEN})
-
-    def compare(self, own: str, ways: list[Term], path: list[Term], premises: Premises) -> Finding:
-        """The same, for ways in which two worlds can differ. Large terms differ only if their small parts do."""
-        known = {fact for facts in premises.values() for fact in facts}
-        large = [way for way in dict.fromkeys(ways) if self.t.not_(way) not in known and not self._is_small(way)]
-        found = self.ask(own, [way for way in ways if way not in large], path, premises)
-        for way in large:
+        # A large way is first tried in parts, and then by itself.
+        parts = {way: self._in_parts(way) for way in left if self._is_large(way)}
+        parts = {way: its for way, its in parts.items() if its != [way]}
+        found = self._settle(own, [part for its in parts.values() for part in its], path, premises, 2)
+        uses |= found.uses
+        whole = [way for way in left if way not in parts or found.answer is not Answer.IMPOSSIBLE]
+        large = [way for way in whole if self._is_large(way)]
+        for group in ([way for way in whole if way not in large], large):
+            found = self._settle(own, group, path, premises)
+            if found.answer is Answer.UNKNOWN and len(group) > 1:
+                for way in group:
+                    found = self._settle(own, [way], path, premises)
+                    if found.answer is not Answer.IMPOSSIBLE:
+                        break
+                    uses |= found.uses
             if found.answer is not Answer.IMPOSSIBLE:
-                break
-            parts = self._in_parts(way)
-            also = self.ask(own, parts, path, premises)
-            if also.answer is not Answer.IMPOSSIBLE and parts != [way]:
-                also = self.ask(own, [way], path, premises)
-            found = attrs.evolve(also, uses=found.uses | also.uses)
-        return found
+                return Finding(found.answer, way=left.get(found.way or t.false))
+            uses |= found.uses
+        return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
 
     def _in_parts(self, way: Term) -> list[Term]:
         """Ways of which one applies wherever this one does."""
         t = self.t
         if way.op == "and":
-            path = [part for part in way.args[:-1] if self._is_small(part)]
+            path, pending = [], list(way.args[:-1])
+            while pending:
+                if self._is_small(part := pending.pop(), _PART):
+                    path.append(part)
+                elif part.op == "and":
+                    pending += part.args
             return [t.and_(*path, part) for part in self._in_parts(way.args[-1])]
-        if way.op != "not" or way.args[0].op != "eq":
+        if way.op != "not" or way.args[0].op != "eq" or len({self._meaning(side).op for side in way.args[0].args}) > 1:
             return [way]
         pending, seen, parts = [way.args[0].args], set(), []
         while pending:
-            first, second = pair = pending.pop()
+            first, second = pair = tuple(map(self._meaning, pending.pop()))
             if first is second or pair in seen:
                 continue
             seen.add(pair)
@@ -102,16 +136,41 @@ class Asker:
                 parts.append(t.not_(t.eq(first, second)))
         return parts
 
-    def _settle(self, own: str, left: dict[Term, Term], path: list[Term], premises: Premises) -> Finding:
-        question, answers = Question(self.counter, self._focus, list(left)), []
-        for _ in self._rounds(question, own, list(left), path, premises):
-            answers.append(question.check(self.effort, self.budget.seconds_left))
-            if answers[-1] is Answer.IMPOSSIBLE:
-                return Finding(Answer.IMPOSSIBLE, frozenset(map(str, question.used())))
-            if answers.count(Answer.UNKNOWN) == 2:
-                break
-        number = question.example() if answers[-1] is Answer.POSSIBLE else None
-        return Finding(answers[-1], way=None if number is None else list(left.values())[number])
+    def _meaning(self, term: Term) -> Term:
+        return term if term in self.t.of_stack else self.t.meanings.get(term, term)
+
+    def _is_large(self, way: Term) -> bool:
+        """Or it says that two large results differ."""
+        last = way.args[-1] if way.op == "and" else way
+        sides = last.args[0].args if last.op == "not" and last.args[0].op == "eq" else [way]
+        return not self._is_small(way, _LARGE) or all(self._meaning(side) is not side for side in sides)
+
+    def _settle(
+        self, own: str, ways: list[Term], path: list[Term], premises: Premises, rounds: int | None = None
+    ) -> Finding:
+        if not ways:
+            return Finding(Answer.IMPOSSIBLE)
+        most = self.effort * (_FOR_A_LEMMA if own in self.lemmas else 1)
+        if self.budget.seconds_left <= 0 or self.spent[own] > _QUESTIONS * most:
+            return Finding(Answer.UNKNOWN)
+        answer, unknowns = Answer.UNKNOWN, 0
+        try:
+            question = Question(self.counter, self._focus, ways)
+            for number, _ in enumerate(islice(self._rounds(question, own, ways, path, premises), rounds)):
+                # An example is slow to find and, with so few premises, of no use.
+                effort, before = most if number else self.effort // 2, self._focus.steps
+                answer = question.check(effort, self.budget.seconds_left)
+                self.spent[own] += self._focus.steps - before
+                if answer is Answer.IMPOSSIBLE:
+                    return Finding(answer, frozenset(map(str, question.used())))
+                unknowns += answer is Answer.UNKNOWN
+                if unknowns == 2:
+                    break
+        except TooLarge:
+            self.spent[own] += self.effort
+            return Finding(Answer.UNKNOWN)
+        found = question.example() if answer is Answer.POSSIBLE else None
+        return Finding(answer, way=None if found is None else ways[found])
 
     def may_hold(self, path: list[Term], premises: Premises) -> bool:
         """That the premises nearest to a path do not rule it out."""
@@ -130,21 +189,26 @@ class Asker:
     ) -> Iterator[None]:
         """Tell the question more, each time that it is not yet answered."""
         left = {name: dict.fromkeys(facts) for name, facts in premises.items()}
+        trusted = [name for name in premises if name == own or name not in self.doubted]
+        untold, rare = dict.fromkeys(path), ~self._variables(self.common)
         goal = about = self._variables(ways) | 1
 
         def tell(names: Iterable[str], most: float, touching: int) -> bool:
+            """The premises that touch these variables, and bring in at most so many more."""
             nonlocal about
-            unseen, told = ~about, False
+            told, was_about = False, about
             for name in names:
-                masks = [(fact, self._mask(fact)) for fact in left.get(name, ())]
-                near = [fact for fact, mask in masks if mask & touching and (mask & unseen).bit_count() <= most]
+                near = []
+                for fact in left.get(name, ()):
+                    mask = self._mask(fact)
+                    fresh = (mask & ~was_about & ~self._of_stack & rare).bit_count()
+                    if mask & touching & rare and fresh <= most:
+                        near.append(fact)
                 question.add(near, name)
                 about, told = about | self._variables(near), told or bool(near)
                 for fact in near:
                     del left[name][fact]
             return told
-
-        untold = dict.fromkeys(path)
 
         def follow(facts: list[Term]) -> bool:
             nonlocal about
@@ -155,31 +219,32 @@ class Asker:
             return bool(facts)
 
         early = [fact for fact in islice(untold, _EARLY) if self._is_small(fact)]
-        follow([fact for fact in early if self._mask(fact) & goal and (self._mask(fact) & ~goal).bit_count() <= _NEAR])
-        tell([own] if own != GIVEN else [], float("inf"), goal)
-        tell([GIVEN], _NEAREST, about)
-        tell(premises, _NEAREST, goal)
+        most = _LARGE // 2 if all(self._is_small(way, _PART) for way in ways) else _SMALL
+        follow([one for one in early if self._is_small(one, most if self._mask(one) & goal & rare else _TINY)])
+        tell([own] if own != GIVEN else [], inf, goal)
+        tell([GIVEN], 2, about)
+        tell(trusted, 0, about)
+        tell(trusted, 1, goal & ~self._of_stack)
         yield
-        if follow([fact for fact in early if fact in untold]) | tell(premises, _NEAR, about):
-            tell(premises, _NEAREST, about)
+        follow([fact for fact in early if fact in untold])
+        if tell(trusted, 2, about) | tell(trusted, 0, self._of_stack) | question.unfold() or early:
             yield
-        if question.unfold() | tell([GIVEN], float("inf"), about):
-            about |= self._variables(question.unfolded)
-            tell(premises, _NEAR, about)
+        about |= self._variables(question.unfolded) & self._of_stack
+        if tell(trusted, _NEAR, goal & ~self._of_stack) | tell([GIVEN], _NEAR, about) | question.unfold():
             yield
-        if follow(list(untold)) | tell(premises, _FAR, about) | tell([GIVEN], _NEAR, about) | question.unfold():
+        told = follow(list(untold)) | question.unfold(everything=True)
+        about |= self._variables(question.unfolded)
+        if told | tell(trusted, _NEAR, about & ~self._of_stack) | tell(trusted, 4, about) | question.unfold():
             yield
-        if tell(premises, float("inf"), goal) | question.unfold() | question.widen():
+        told = tell(premises, inf, goal & ~self._of_stack)
+        while question.unfold(everything=True):
+            told = True
+        if tell([GIVEN], _NEAR, self._variables(question.unfolded)) | question.widen() or told:
             yield
 
     def _is_small(self, fact: Term, most: int = _SMALL) -> bool:
         if (fact, most) not in self._small:
-            seen, pending = {fact}, [fact]
-            while pending and len(seen) <= most:
-                fresh = [arg for arg in pending.pop().args if arg not in seen]
-                seen.update(fresh)
-                pending += fresh
-            self._small[fact, most] = not pending
+            self._small[fact, most] = is_small(fact, most)
         return self._small[fact, most]
 
     def _variables(self, terms: Iterable[Term]) -> int:
@@ -198,6 +263,7 @@ class Asker:
             elif term.op in ("var", "select"):
                 entry = self.t.entries.get(term)
                 mask = self._bits.setdefault(entry[0].name if entry else term, 2 << len(self._bits))
+                self._of_stack |= mask if term in self.t.of_stack else 0
             for arg in term.args:
                 mask |= self._mask(arg)
             self._masks[term] = mask

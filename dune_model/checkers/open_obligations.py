@@ -1,6 +1,8 @@
 """The list of obligations that are known to be open, and holding a run of `prove` to it."""
 
 from collections.abc import Collection, Mapping
+from pathlib import Path
+from types import ModuleType
 
 from dune_model.checkers.prove import START, Name, Proof
 
@@ -8,6 +10,10 @@ _HEADING = """\
 # The obligations that are not proved, as `property: rule  # what could not be ruled out`. CI fails on any other.
 # `.ci/check_proofs.py --rewrite` writes this file.
 """
+
+
+def list_beside(module: ModuleType) -> Path:
+    return Path(module.__file__ or module.__name__).with_name("open_obligations.txt")
 
 
 def read_list(text: str) -> dict[Name, str]:

@@ -10,12 +10,13 @@ import attrs
 from dune_model.checkers.conditions import Encoder, Pair, Stops, Transition, deep_terms, is_encoded
 from dune_model.checkers.obligations import GIVEN, Asker, Premises
 from dune_model.compiler import ir
-from dune_model.compiler.layout import GAME, fill
+from dune_model.compiler.layout import GAME, cells_of, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
+from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.execute import TOO_DEEP
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
-from dune_model.compiler.smt.terms import Term
-from dune_model.compiler.smt.world import WINDOW, World, arbitrary, bags_add_up, row, same_game
+from dune_model.compiler.smt.terms import Term, reachable
+from dune_model.compiler.smt.world import WINDOW, Tops, World, arbitrary, bags_add_up, row, same_game
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Who
@@ -25,6 +26,7 @@ from dune_model.spec.properties import (
     OPTIONS,
     PAIRED,
     RELEASES,
+    TIMING,
     UNSEEN,
     Family,
     Form,
@@ -95,16 +97,18 @@ def is_assumed(prop: Property) -> bool:
     return prop.function is not None or prop is BOUNDS or prop in FOUNDATIONS
 
 
+def _ledgers_of(prop: Property) -> set[type]:
+    return set(ledgers_of(prop.function).values()) if prop.function else set()
+
+
 def foundations(model: Model, prop: Property) -> set[str]:
     """What a property rests on, whichever premises its obligations use."""
-    kept = set(ledgers_of(prop.function).values()) if prop.function else set()
     # A monitor that fails leaves its ledger half written.
-    keepers = {
-        other.name
-        for other in model.properties
-        if other.form is Form.MONITOR and other.function and kept & set(ledgers_of(other.function).values())
-    }
-    return {IN_SIGHT.name, SETTINGS.name, *keepers, *([POLICY.name] if prop in PAIRED else [])}
+    monitors = [other for other in model.properties if other.form is Form.MONITOR]
+    keepers = {other.name for other in monitors if _ledgers_of(prop) & _ledgers_of(other)}
+    # The obligations of a step take it that paired states wait for the same seats.
+    secrecy = [POLICY, TIMING] if prop in (OPTIONS, RELEASES, UNSEEN) else [POLICY] if prop in PAIRED else []
+    return keepers | {other.name for other in (IN_SIGHT, SETTINGS, *secrecy)}
 
 
 class _Ground:
@@ -113,18 +117,24 @@ class _Ground:
     def __init__(self, program: Program, rulings: Mapping[str, str]) -> None:
         self.program, self.settings = program, program.model.settings(rulings)
         self.encoder = Encoder(program, exact=False)
+        self._ledgers = {prop.name: _ledgers_of(prop) for prop in program.claims}
         self.t, observations = self.encoder.t, program.observations
         self.widest = max((var.sort for function in program.functions for var in function.variables), default=0)
         # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
         observer = self.t.variable("observer", program.layout.seats)
         self.pair = Pair(self.encoder, observations, observer) if observations else None
-        worlds = [self.assumed(name, 0)[0] for name in "ab"]
+        first, second = (self.assumed(name, (0,))[0] for name in "ab")
         if self.pair:
-            self.pair.paired(worlds[0], worlds[1], [])
+            self.pair.paired(first, second, [])
+        seated = reachable(self.encoder.run(program.seated, [first]).results)
+        #: Nearly every premise is about who is seated or who observes.
+        self.common = [observer, *(term for term in seated if term.op == "var")]
 
-    def world(self, name: str, top: int | None, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
+    def world(self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
         layout, observations = self.program.layout, self.program.observations
-        world, lawful = arbitrary(self.t, layout, name, top, observations.public_cells if observations else None, window)
+        world, lawful = arbitrary(
+            self.t, layout, name, top, observations.public_cells if observations else None, window
+        )
         fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
         fixed += [(f"{GAME}.{name}", layout.roots[GAME].fields[name], item) for name, item in self.settings.items()]
         values: dict[str, list[int]] = {cell: [] for cell in layout.cells}
@@ -135,10 +145,34 @@ class _Ground:
                 world.cells[cell] = tuple(self.t.const(number, layout.cells[cell].sort) for number in numbers)
         return world, lawful
 
-    def assumed(self, name: str, top: int | None, window: int = _LEAST) -> tuple[World, Premises]:
+    def assumed(self, name: str, top: Tops, window: int = _LEAST) -> tuple[World, Premises]:
         world, lawful = self.world(name, top, {}, window)
         premises = {prop.name: self.passed(self.encoder.run(its, [world]).stops) for prop, its in self.invariants()}
         return world, premises | {GIVEN: [lawful]}
+
+    def tops(self, code: StepCode) -> Tops:
+        """On any other frame the gate refuses the move, for a reason that the kind of frame alone decides."""
+        if code.frame is not None:
+            return (code.frame,)
+        assert code.step.kind is Kind.ANYTIME
+        return tuple(kind for cls, kind in self.program.layout.kinds.items() if hasattr(cls, "waits_for")) or (0,)
+
+    def seen_alike(self, seat: Term, first: World, second: World) -> World:
+        """The second world with the first one's terms for a seat's secrets. For that seat they are equal."""
+        t, model, twin = self.t, self.program.model, second.copy()
+        assert model.policy
+        for field in model.policy.fields(model.rules.state, model.rules):
+            for cell in cells_of(".".join((GAME, *field.path)), field.type) if field.to is Who.OWNER else ():
+                if len(cell.shape) == 1:
+                    mine = arrays.load(t, cell, first.cells[cell.name], (seat,))
+                    twin.cells[cell.name] = arrays.store(
+                        t, cell, second.cells[cell.name], (seat,), t.true, mine, lazy=True
+                    )
+        return twin
+
+    def bears_on(self, invariant: str, prop: Property) -> bool:
+        kept = self._ledgers.get(invariant)
+        return not kept or bool(kept & self._ledgers.get(prop.name, set()))
 
     def invariants(self) -> Iterator[tuple[Property, ir.Function]]:
         return ((prop, its) for prop, its in self.program.claims.items() if prop.form is not Form.MONITOR)
@@ -167,13 +201,16 @@ def prove_rule(
     budget: Budget,
     *,
     left_open: Collection[Name] = (),
+    doubted: Collection[str] = (),
     effort: int = EFFORT,
 ) -> Proof:
-    """Obligations that are `left_open` fail without being tried."""
+    """Obligations that are `left_open` fail without being tried. `doubted` invariants are used as a last resort."""
     began, ground = time.perf_counter(), _ground(model, tuple(sorted(rulings.items())))
     prover = _Prover(
         ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
     )
+    prover.asker.common, prover.asker.doubted = ground.common, doubted
+    prover.asker.lemmas = {prop.name for prop in model.properties if prop.form is Form.LEMMA}
     frames = {_waiting_in(cls): kind for cls, kind in ground.program.layout.kinds.items()} | {EMPTY: 0}
     if rule == START:
         prover.start()
@@ -221,7 +258,7 @@ class _Prover:
             self.proof.can_differ = self._is_real(facts, [first, second])
 
     def states(self, top: int) -> None:
-        world, premises = self.ground.assumed("a", top)
+        world, premises = self.ground.assumed("a", (top,))
         steps = [code.step for code in self.program.steps if code.frame == top]
         self.where = min((location(step.function) for step in steps), default="")
         self._oblige(BOUNDS, self.encoder.unanswered(world), [], premises)
@@ -229,7 +266,7 @@ class _Prover:
             stuck = self.encoder.stuck(world, "a")
             self._refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
         if self.pair:
-            other, more = self.ground.assumed("b", top)
+            other, more = self.ground.assumed("b", (top,))
             failing: list[Term] = []
             both = _joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
             self._refute(POLICY, failing, [], _joined(premises, more), _POLICY_FAILS)
@@ -240,7 +277,7 @@ class _Prover:
         encoder, ground = self.encoder, self.ground
         self.where = location(code.step.function)
         for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
-            world, premises = ground.assumed("a", code.frame, window)
+            world, premises = ground.assumed("a", ground.tops(code), window)
             tried = encoder.step(world, code, encoder.move(code, "a"))
             after, claims = tried.after.copy(), {}
             for prop, function in self.program.claims.items():
@@ -262,8 +299,9 @@ class _Prover:
     def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
         encoder, t, policy = self.encoder, self.t, self.program.model.policy
         assert policy
-        other, more = self.ground.assumed("b", code.frame, len(tried.before.slots))
+        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots))
         both = _joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
+        encoder.executor.take_as_equal(self.program.waiting, tried.before, other)  # See `foundations`.
         if self._takes_up(OPTIONS):
             self._answers_alike(pair, code, tried, other, both)
         why = "this step can show more than the policy releases"
@@ -278,7 +316,8 @@ class _Prover:
             accepted, same = list(dict.fromkeys(chain(*passed))), pair.look_alike(code, tried, twin, failing)
             self._refute(RELEASES, failing, accepted, both, _POLICY_FAILS)
             alike = [pair.is_seen(code, tried), *same, *accepted]
-            self._refute(RELEASES, pair.effects(tried.after, twin.after, tried.events, twin.events), alike, both, why)
+            for ways in pair.effects(tried.after, twin.after, tried.events, twin.events):
+                self._refute(RELEASES, ways, alike, both, why)
         self._refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, [t.false]), [], both, why)
 
     def _answers_alike(self, pair: Pair, code: StepCode, tried: Transition, other: World, both: Premises) -> None:
@@ -287,8 +326,7 @@ class _Prover:
         if code.step.kind is Kind.CHANCE:
             self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
             return
-        runs = [self.encoder.step(world, code, tried.move, guards_only=True).ending for world in (tried.before, other)]
-        mine, its = ([stop for stop in run.stops if stop[1].refusal] for run in runs)
+        mine, its = (self._refusals(code, tried, world) for world in (tried.before, other))
         if [outcome for _, outcome in mine] != [outcome for _, outcome in its]:
             self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
             return
@@ -297,13 +335,28 @@ class _Prover:
         self._refute(OPTIONS, failing, passed, both, _POLICY_FAILS)
         for at, ((refuses, _), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
             # If no earlier guard tells the worlds apart, both have passed them all.
-            earlier, differ = self.ground.passed(mine[:at] + its[:at]), t.not_(t.eq(refuses, refuses_too))
-            self._refute(OPTIONS, [differ], [pair.is_own(code, tried), *earlier], both, why)
-            self._refute(OPTIONS, [refuses_too if attested else differ], [*attested, *passed, *earlier], both, why)
+            way = refuses_too if attested else t.not_(t.eq(refuses, refuses_too))
+            self._refute(OPTIONS, [way], [*attested, *passed, *self.ground.passed(its[:at])], both, why)
+        if code.step.by_table:
+            return
+        twin = self.ground.seen_alike(tried.move[0], tried.before, other)
+        self.encoder.executor.take_as_equal(self.program.waiting, tried.before, twin)
+        own = self._refusals(code, tried, twin)
+        if [outcome for _, outcome in mine] != [outcome for _, outcome in own]:
+            own = its
+        for at, ((refuses, _), (refuses_too, _)) in enumerate(zip(mine, own, strict=True)):
+            earlier = [pair.is_own(code, tried), *self.ground.passed(mine[:at] + own[:at])]
+            self._refute(OPTIONS, [t.not_(t.eq(refuses, refuses_too))], earlier, both, why)
+
+    def _refusals(self, code: StepCode, tried: Transition, world: World) -> Stops:
+        stops = self.encoder.step(world, code, tried.move, guards_only=True).ending.stops
+        return [(when, outcome) for when, outcome in stops if outcome.refusal]
 
     def _checks_pass(self, prop: Property, stops: Stops, premises: Premises) -> None:
         """Each check of a step in turn, given that nothing has stopped the step before it."""
-        places = [at for at, (_, why) in enumerate(stops) if not why.refusal and (why is TOO_DEEP) == (prop is IN_SIGHT)]
+        places = [
+            at for at, (_, why) in enumerate(stops) if not why.refusal and (why is TOO_DEEP) == (prop is IN_SIGHT)
+        ]
         if not self._takes_up(prop):
             return
         if len(places) > _MOST_CHECKS:
@@ -351,7 +404,9 @@ class _Prover:
     ) -> None:
         if not self._takes_up(prop) or any(failure.property == prop.name for failure in self.proof.failures):
             return
-        found = (self.asker.compare if prop in PAIRED else self.asker.ask)(prop.name, ways, path, premises)
+        # What is said of one monitor's ledger is no help to another.
+        premises = {name: facts for name, facts in premises.items() if self.ground.bears_on(name, prop)}
+        found = self.asker.ask(prop.name, ways, path, premises)
         if found.answer is Answer.IMPOSSIBLE:
             self.proof.uses[prop.name] |= found.uses
         elif found.answer is Answer.POSSIBLE:

@@ -6,7 +6,7 @@ from dune_model.game.factions.emperor import MOST_FORCES, PaidRevival, Resurrect
 from dune_model.game.factions.harkonnen import Captive, Exchange, Seizing
 from dune_model.game.geography import POLAR_SINK
 from dune_model.game.phases.battle import ChoosingBattle
-from dune_model.game.phases.battle_result import Casualties, Keeping
+from dune_model.game.phases.battle_result import Aftermath, Casualties, Keeping
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
 from dune_model.game.phases.revival import Reviving
@@ -78,6 +78,8 @@ class Cast:
     winners: Factions = NOBODY
     captives: Leaders = Leaders.none()
     distinct: bool = True
+    losses_due: bool = False
+    takes_losses: bool = False
 
 
 CAST = Summary(Cast())
@@ -94,7 +96,17 @@ def _telling(below: Cast, frame: Foretelling) -> Cast:
 
 
 @CAST.case
-def _winning(below: Cast, frame: Casualties | Keeping) -> Cast:
+def _aftermath(below: Cast, frame: Aftermath) -> Cast:
+    return Cast(losses_due=frame.casualties_due)
+
+
+@CAST.case
+def _casualties(below: Cast, frame: Casualties) -> Cast:
+    return evolve(below, winners=below.winners.plus(frame.winner), takes_losses=True)
+
+
+@CAST.case
+def _keeping(below: Cast, frame: Keeping) -> Cast:
     return evolve(below, winners=below.winners.plus(frame.winner))
 
 

@@ -4,14 +4,14 @@ from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, Factions
 from dune_model.game.phases.bidding import Dealing
 from dune_model.game.state import Game, Phase, Pile
 from dune_model.game.uses import Use, Uses
-from dune_model.invariants.exactly_once.abilities import AbilityLedger, KaramaLedger
+from dune_model.invariants.exactly_once.abilities import ONCE_ONLY, AbilityLedger, KaramaLedger
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger, PeekLedger, RowLedger
 from dune_model.invariants.exactly_once.revival import RevivalLedger
 from dune_model.invariants.exactly_once.shipment import TrafficLedger
 from dune_model.invariants.exactly_once.turn import CharityLedger, NatureLedger
 from dune_model.invariants.lemmas.battle import UNRESOLVED
-from dune_model.invariants.lemmas.fields import BLOW, CLAIMANTS, MOVING, REVIVING
+from dune_model.invariants.lemmas.fields import BLOW, CAST, CLAIMANTS, MOVING, REVIVING
 from dune_model.invariants.pending import PENDING, SHIPMENT, SPICE_BLOW, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
@@ -67,7 +67,7 @@ def karama_ledger_is_right(game: Game, karama: KaramaLedger) -> None:
 def ability_ledger_is_right(game: Game, ability: AbilityLedger) -> None:
     """No ability that has been used is still ahead, and what is due has its frame."""
     pending = PENDING.of(game.stack)
-    claim(not ability.used & pending.ahead, "an ability that has been used is still on offer")
+    claim(ability.used <= ONCE_ONLY - pending.ahead, "an ability that has been used is still on offer")
     claim(pending.awaited <= ability.due <= pending.awaited.plus(Use.CANCEL_CAPTURE), "an effect is miscounted")
 
 
@@ -111,10 +111,12 @@ def revival_ledger_is_right(game: Game, revival: RevivalLedger) -> None:
     claim(revival.forces[turn.reviver] == turn.revived, "revivals are miscounted")
     claim(turn.leader_revived or turn.reviver not in revival.leaders, "a leader's revival is not marked")
     is_open = Use.CANCEL_FREE_REVIVAL in pending.ahead
-    ally = game.board.ally[FREMEN]
-    claim(not is_open or turn.reviver is ally, "a favour is offered to another faction")
-    claim(not (revival.ally_favoured and (is_open or ally in turn.left)), "a favour came before its turn")
-    if turn.reviver is ally and game.board.armies[turn.reviver].tanks.size() > 0:
+    is_ally = game.board.ally[turn.reviver] is FREMEN
+    claim(is_ally or not is_open, "a favour is offered to another faction")
+    if revival.ally_favoured:
+        is_due = is_open or any(game.board.ally[faction] is FREMEN for faction in turn.left)
+        claim(not is_due, "a favour came before its turn")
+    if is_ally and game.board.armies[turn.reviver].tanks.size() > 0:
         claim(revival.ally_favoured == (Use.CANCEL_FREE_REVIVAL not in game.denied), "a favour is miscounted")
     claim(not is_open or Use.CANCEL_FREE_REVIVAL in game.denied, "a favour is in force before it is granted")
 
@@ -138,3 +140,15 @@ def traffic_ledger_is_right(game: Game, traffic: TrafficLedger) -> None:
 def battle_ledger_is_right(game: Game, battle: BattleLedger) -> None:
     """A result is due until the battle is resolved."""
     claim(battle.result_due == (PENDING.of(game.stack).stage in UNRESOLVED), "a result is miscounted")
+
+
+@lemma
+def casualties_ledger_is_right(game: Game, battle: BattleLedger) -> None:
+    """A winner that dialed something owes its losses until it has chosen them."""
+    winner = game.battle.winner
+    has_dialed = winner is not None and game.battle.shown[winner].half_points > 0
+    cast = CAST.of(game.stack)
+    claim(battle.casualties_due == (has_dialed and (cast.losses_due or cast.takes_losses)), "losses are miscounted")
+    claim(has_dialed or not cast.takes_losses, "losses are taken for no dial")
+    claim(not (cast.losses_due and cast.takes_losses), "losses are due twice")
+    claim(PENDING.of(game.stack).stage is Stage.AFTERMATH or not battle.casualties_due, "losses are left over")

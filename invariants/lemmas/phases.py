@@ -74,7 +74,8 @@ def nothing_is_left_over(game: Game) -> None:
     pending = PENDING.of(game.stack)
     blow = game.blow
     if pending.stage not in SPICE_BLOW:
-        claim(not blow.aside and not blow.rides.held() and not blow.nexus_due, "a worm is left over")
+        claim(not blow.aside and not blow.nexus_due, "a worm is left over")
+        claim(blow.rides.total() == 0 and not blow.rides.held(), "a ride is left over")
     is_patron = bool(pending.abilities & Uses.of(Use.CANCEL_GIFT, Use.CANCEL_PAID_REVIVAL))
     claim(is_patron or game.patronage == 0, "the Emperor has set spice aside for nothing")
     is_idle = pending.stage in BETWEEN_PHASES or pending.stage is Stage.MENTAT_PAUSE

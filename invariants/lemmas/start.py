@@ -30,6 +30,7 @@ from dune_model.invariants.lemmas.ledgers import (
     ability_ledger_is_right,
     battle_ledger_is_right,
     bonus_ledger_is_right,
+    casualties_ledger_is_right,
     charity_ledger_is_right,
     karama_ledger_is_right,
     lot_ledger_is_right,
@@ -83,12 +84,6 @@ def a_phase_is_about_to_open(
     unsold_lots_fit_on_the_deck(game)
     hands_have_room(game)
     set_up_deals_in_order(game)
-    frames_are_lawful(game)
-    frames_match_the_auction(game)
-    frames_match_the_traffic(game)
-    nothing_is_left_over(game)
-    promises_name_their_subjects(game)
-    alliances_are_pairs(game)
     lot_ledger_is_right(game, lot)
     peek_ledger_is_right(game, peek)
     bonus_ledger_is_right(game, bonus)
@@ -100,6 +95,13 @@ def a_phase_is_about_to_open(
     revival_ledger_is_right(game, revival)
     traffic_ledger_is_right(game, traffic)
     battle_ledger_is_right(game, battle)
+    casualties_ledger_is_right(game, battle)
+    frames_are_lawful(game)
+    frames_match_the_auction(game)
+    frames_match_the_traffic(game)
+    nothing_is_left_over(game)
+    promises_name_their_subjects(game)
+    alliances_are_pairs(game)
     forces_add_up(game)
     leaders_in_one_place(game)
     traitors_in_one_place(game)

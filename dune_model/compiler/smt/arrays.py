@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 from math import prod
+from typing import cast
 
 import attrs
 
@@ -98,10 +99,14 @@ def store(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes, when: Term,
             place = _place(cell, there) or 0
             changed[place] = t.ite(t.and_(when, _same(t, indexes, there)), value, values[place])
         return tuple(changed)
-    if _place(cell, indexes) is None:
-        return _Write(values, when, indexes, value)
-    written = {indexes: t.ite(when, value, load(t, cell, values, indexes))}
-    return _Patch(values.below, values.values | written) if isinstance(values, _Patch) else _Patch(values, written)
+    key = (values, when, indexes, value)
+    if key not in t.layers:  # The same writes give the same layers, so two worlds can be seen to agree.
+        if _place(cell, indexes) is None:
+            t.layers[key] = _Write(values, when, indexes, value)
+        else:
+            below, written = (values.below, values.values) if isinstance(values, _Patch) else (values, {})
+            t.layers[key] = _Patch(below, written | {indexes: t.ite(when, value, load(t, cell, values, indexes))})
+    return cast(Values, t.layers[key])
 
 
 def entries(t: Terms, cell: ir.Cell, values: Values) -> tuple[Term, ...]:

@@ -11,13 +11,13 @@ from dune_model.compiler.layout import Layout, blank
 from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.reads import reads_of
-from dune_model.compiler.smt.terms import Term, Terms, members
+from dune_model.compiler.smt.terms import Term, Terms, is_small, members
 from dune_model.compiler.smt.world import Slot, World, unknown
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.errors import ModelError
 
 MOST_ROUNDS = 1024
-_FEW_KINDS = 4
+_FEW_KINDS, _LARGE = 4, 600
 TOO_DEEP = ir.Outcome(False, "it reaches further down the stack than a proof can see")
 
 
@@ -89,9 +89,18 @@ class Executor:
         key = (function, args, seen_by(function, worlds), log)
         if (run := self.remembered.get(key)) is None:
             run = Run()
-            run.results = _Call(self, run, log, function, worlds, args, self.terms.true).results
+            run.results = tuple(map(self.brief, _Call(self, run, log, function, worlds, args, self.terms.true).results))
             self.remembered[key] = run
         return run
+
+    def brief(self, term: Term) -> Term:
+        """Most of a proof does not depend on how a large result comes about."""
+        return term if self.counter.exact or is_small(term, _LARGE) else self.terms.named(term)
+
+    def take_as_equal(self, function: ir.Function, first: World, second: World) -> None:
+        """From now on, give the second world the first one's answer to a function that reads the stack."""
+        assert all(reads_of(function).stacks)  # So it binds these worlds only.
+        self.remembered[function, (), seen_by(function, [second]), ()] = self.once(function, [first], (), ())
 
 
 def seen_by(function: ir.Function, worlds: Sequence[World]) -> Hashable:
@@ -274,7 +283,7 @@ class _Call:
             self.run.facts.append((about, cell.name.partition(".")[0], t.implies(here, fact)))
 
     def _if(self, branch: ir.If) -> None:
-        t, entry, condition = self.t, self.live, self.expr(branch.condition)
+        t, entry, condition = self.t, self.live, self.executor.brief(self.expr(branch.condition))
         if condition.value is not None:
             self.block(branch.then if condition.value else branch.otherwise)
             return
@@ -392,15 +401,19 @@ class _Call:
         if world.remainder:
             number = executor.remainders.setdefault((loop.key, extras), len(executor.remainders))
             deep = [unknown(t, f"{world.remainder} summary {number} {cell.name}", cell) for _, cell in loop.carried]
-            so_far = [t.ite(t.is_(world.slots[0].kind, 0), *pair) for pair in zip(so_far, deep, strict=True)]
+            t.of_stack.update(deep)
+            lowest = [0, *(kind for cls, kind in executor.layout.kinds.items() if cls.inside == ())]
+            is_all = t.or_(*(t.is_(world.slots[0].kind, kind) for kind in lowest))
+            so_far = [t.ite(is_all, *pair) for pair in zip(so_far, deep, strict=True)]
         for level, slot in enumerate(world.slots):
             there = self._reaches(world, level)
             if there is not t.false:
                 key = (loop.key, extras, slot, *so_far)
                 if key not in executor.summaries:
                     folded = self._fold(loop, slot, so_far)
-                    is_large = world.remainder and len(slot.fields) > _FEW_KINDS
+                    is_large = world.remainder and len(slot.fields.keys() & loop.cases.keys()) > _FEW_KINDS
                     executor.summaries[key] = [*map(t.named, folded)] if is_large else folded
+                    t.of_stack.update(executor.summaries[key] if is_large else ())
                 so_far = [t.ite(there, *pair) for pair in zip(executor.summaries[key], so_far, strict=True)]
         self.bind(zip((var for var, _ in loop.carried), so_far, strict=True))
 

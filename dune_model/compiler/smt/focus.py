@@ -41,6 +41,8 @@ class Focus:
 
     def __init__(self, terms: Terms, widest: int) -> None:
         self.terms, self.context = terms, z3.Context()
+        #: Z3's own steps in this context so far.
+        self.steps = 0
         self._ref = self.context.ref()
         self._sorts = {BOOL: z3.BoolSort(self.context), NUMBER: z3.IntSort(self.context)}
         self._bits = max(widest, 127).bit_length() + 1
@@ -54,6 +56,12 @@ class Focus:
         self._coded: dict[Term, bool] = {}
         self._insides: dict[tuple[Term, Term], Any] = {}
         self._yes, self._no = self._mk("true"), self._mk("false")
+
+    def __del__(self) -> None:
+        """Z3 takes seconds to free a context whose expressions are still held."""
+        if self.context.ref() is not None:
+            for made in reversed(self._made.values()):
+                z3.Z3_dec_ref(self._ref, made)
 
     def wrap(self, made: Any) -> Any:
         return z3.BoolRef(made, self.context)

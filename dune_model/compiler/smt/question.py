@@ -13,10 +13,18 @@ from dune_model.compiler.smt.terms import Term, members
 
 #: Whether it can help a formula that a part of it is true, false, or either.
 _TRUE, _FALSE, _EITHER = 1, 2, 3
-_SETTINGS = {"smt.mbqi": False, "smt.auto_config": False, "smt.arith.solver": 2, "smt.relevancy": 0}
+_SETTINGS = {
+    "smt.mbqi": False,
+    "smt.auto_config": False,
+    "smt.arith.solver": 2,
+    "smt.relevancy": 0,
+    "smt.restart_strategy": 2,
+    "smt.phase_selection": 2,
+}
 
 
-_MOST_TERMS = 12_000
+_MOST_TERMS = 20_000
+_DEFINED = object()
 
 
 class TooLarge(Exception):
@@ -48,19 +56,19 @@ class Question:
         for fact in facts:
             self._explain(fact, _TRUE, in_focus=source is None)
             made = focus.expression(fact)
-            if source is not None:
+            if source not in (None, _DEFINED):
                 flag = self._sources.setdefault(source, focus.flag(f"source {source}"))
                 made = focus.implies(flag, made)
             self._assert(made)
 
-    def unfold(self) -> bool:
-        """Say what every name that was mentioned stands for, if any is left."""
-        told = len(self.unfolded)
-        while self._folded:
-            self.unfolded.append(self._folded.pop())
-            self._assert(self.focus.expression(self.unfolded[-1]))
-            self._explain(self.unfolded[-1], _TRUE, in_focus=False)
-        return len(self.unfolded) > told
+    def unfold(self, *, everything: bool = False) -> bool:
+        """Say what the summaries that were mentioned so far stand for, or all the names, if any is left."""
+        t, names = self.t, self._folded
+        told = [t.eq(name, t.meanings[name]) for name in names if everything or name in t.of_stack]
+        self._folded = [name for name in names if not everything and name not in t.of_stack]
+        self.add(told, _DEFINED)
+        self.unfolded += told
+        return bool(told)
 
     def widen(self) -> bool:
         """Bring every member that was mentioned into focus, if any is left."""
@@ -75,6 +83,8 @@ class Question:
         self._unsaid = []
         limit(self._z3, effort, seconds)
         answer = answer_of(self._z3, *map(self.focus.wrap, self._sources.values()))
+        counts = self._z3.statistics()
+        self.focus.steps = counts.get_key_value("rlimit count")
         # Z3 does not vouch for an example where it has tried only the members in focus.
         is_example = answer is Answer.UNKNOWN and "incomplete" in self._z3.reason_unknown()
         return Answer.POSSIBLE if is_example else answer
@@ -125,8 +135,8 @@ class Question:
                 continue
             seen[term], op, args = before | sense, term.op, term.args
             lemmas: list[Term | None] = [] if before else [*t.axioms.get(term, ())]
-            if not before and term in t.definitions:
-                self._folded.append(t.definitions[term])
+            if not before and term in t.meanings:
+                self._folded.append(term)
             if op == "not":
                 pending.append((args[0], sense if sense == _EITHER else _EITHER - sense))
             elif op == "ite":

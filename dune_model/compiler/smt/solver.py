@@ -195,7 +195,9 @@ class Solver:
                 continue
             self._seen.add(term)
             pending += self.translation.parts(term)
-            lemmas: list[Term | None] = [*counter.terms.axioms.get(term, ()), counter.terms.definitions.get(term)]
+            lemmas: list[Term | None] = [*counter.terms.axioms.get(term, ())]
+            if term in counter.terms.meanings:
+                lemmas.append(counter.terms.eq(term, counter.terms.meanings[term]))
             if term.op == "var" and term.sort == NUMBER:
                 yield self.translation.bounds(term)
                 self.guesses += [term] if term in counter.guesses else []

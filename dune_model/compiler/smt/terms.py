@@ -15,7 +15,7 @@ _SMALL = 127  # numbers from -1 to here also carry the exact values that they ma
 
 
 class Term:
-    __slots__ = ("args", "detail", "high", "id", "low", "may", "must", "op", "sort", "value")
+    __slots__ = ("args", "detail", "high", "id", "low", "may", "must", "op", "sort", "value", "weight")
     args: tuple[Term, ...]
     detail: Hashable  # a variable's name, a constant, or a bit's place
     high: int
@@ -26,6 +26,7 @@ class Term:
     op: str
     sort: Sort
     value: int | None
+    weight: int  # at least the number of its different parts
 
     def can_be(self, number: int) -> bool:
         return self.low <= number <= self.high and (self.may < 0 or bool(self.may >> number + 1 & 1))
@@ -57,6 +58,20 @@ def reachable(roots: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
+def is_small(root: Term, most: int) -> bool:
+    """Whether it has at most so many different parts."""
+    if root.weight <= most:
+        return True
+    seen, pending = {root}, [root]
+    while pending and len(seen) <= most:
+        for arg in pending.pop().args:
+            if arg not in seen:
+                seen.add(arg)
+                pending.append(arg)
+    root.weight = root.weight if pending else len(seen)
+    return not pending
+
+
 def _is_part(a: Term, b: Term, depth: int) -> bool:
     """Whether `b` is plainly a union with `a` in it."""
     return a is b or (b.op == "union" and depth > 0 and any(_is_part(a, side, depth - 1) for side in b.args))
@@ -70,8 +85,12 @@ class Terms:
         self.axioms: dict[Term, dict[Term, None]] = {}
         #: The terms that are read from a table, with their indexes.
         self.entries: dict[Term, tuple[Table, tuple[Term, ...]]] = {}
-        #: Variables that stand for large terms, each with the fact that it does.
-        self.definitions: dict[Term, Term] = {}
+        #: Arrays that have been written to, by what was written.
+        self.layers: dict[Hashable, object] = {}
+        #: The variables of frames and of their summaries.
+        self.of_stack: set[Term] = set()
+        #: Variables that stand for large terms.
+        self.meanings: dict[Term, Term] = {}
         #: The numbers that something has been added to or taken from.
         self.quantities: set[Term] = set()
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
@@ -97,6 +116,7 @@ class Terms:
             term = self._made[key] = Term()
             term.id, term.op, term.args, term.sort, term.detail = len(self._made), op, args, sort, detail
             term.low, term.high, term.may, term.must, term.value = low, high, may, must, None
+            term.weight = min(1 + sum([arg.weight for arg in args]), 10**9)
         return term
 
     def const(self, value: int, sort: Sort = NUMBER) -> Term:
@@ -111,6 +131,15 @@ class Terms:
         """The same name gives the same variable. Z3 is told its bounds."""
         return self._make("var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high))
 
+    def one_of(self, name: str, values: list[int]) -> Term:
+        """A variable with just these values, which are not negative."""
+        low, high = min(values), max(values)
+        may = sum(2 << value for value in values) if high <= _SMALL else -1
+        term = self._make("var", (), NUMBER, low, high, may, 0, (name, low, high, may))
+        if len(values) <= high - low:
+            self.know(term, self.or_(*(self.is_(term, value) for value in values)))
+        return term
+
     def select(self, table: Table, indexes: tuple[Term, ...], low: int, high: int) -> Term:
         term = self._make("select", indexes, NUMBER, low, high, detail=table)
         if term.value is None:
@@ -121,8 +150,9 @@ class Terms:
         """A variable that stands for the term, so that a proof need not look inside it."""
         if term.value is not None or term.op == "var":
             return term
-        name = self.variable(f"name of #{term.id}", term.sort, term.low, term.high)
-        self.definitions[name] = self.eq(name, term)
+        detail = f"name of #{term.id}"
+        name = self._make("var", (), term.sort, term.low, term.high, term.may, term.must, detail)
+        self.meanings[name] = term
         return name
 
     def know(self, term: Term, fact: Term) -> None:

@@ -18,6 +18,8 @@ from dune_model.spec.types import ArrayType, BagType, RecordType, Type
 WINDOW = 4
 #: The kinds of frame on a stack, bottom first.
 Shape = tuple[int, ...]
+#: The kinds of frame that may be on top, or None for any.
+Tops = tuple[int, ...] | None
 
 
 @attrs.frozen(eq=False)
@@ -94,11 +96,11 @@ def bags_add_up(t: Terms, layout: Layout, world: World) -> Iterator[Term]:
 
 
 def arbitrary(
-    t: Terms, layout: Layout, name: str, top: int | None, shared: set[str] | None = None, window: int = WINDOW
+    t: Terms, layout: Layout, name: str, top: Tops, shared: set[str] | None = None, window: int = WINDOW
 ) -> tuple[World, Term]:
     """Any state with a stack of any depth, and the condition that its frames sit where they may.
 
-    `top` fixes the kind of the top frame. Worlds have the same kinds of frame, and the same `shared` cells.
+    Worlds have the same kinds of frame, and the same `shared` cells.
     """
 
     def named(cell: ir.Cell) -> str:
@@ -120,7 +122,7 @@ def arbitrary(
             t.know(held, t.eq(t.is_(held, 0), t.is_(total, 0)))
     classes: dict[int, type[Frame]] = {kind: cls for cls, kind in layout.kinds.items()}
     everything = [0, *classes]
-    possible = everything if top is None else [top]
+    possible = everything if top is None else list(top)
     slots: list[Slot] = []
     lawful = []
 
@@ -128,14 +130,18 @@ def arbitrary(
         return classes[kind].fits_on(classes.get(parent)) if kind else not parent
 
     for below in range(window):
-        which = t.variable(f"frame {below} under {top}", ir.NUMBER, 0, len(possible) - 1)
-        kind = t.lookup([t.const(one) for one in possible], which)
+        kind = t.one_of(f"frame {below} under {top}", possible)
+        alike: dict[tuple[int, ...], list[Term]] = {}
         for above in slots[-1].kind.candidates() if slots else ():
-            parents = t.or_(*(t.is_(kind, parent) for parent in possible if fits(above, parent)))
-            lawful.append(t.implies(t.is_(slots[-1].kind, above), parents))
+            parents = tuple(parent for parent in possible if fits(above, parent))
+            alike.setdefault(parents, []).append(t.is_(slots[-1].kind, above))
+        alike.pop(tuple(possible), None)
+        for parents, aboves in alike.items():
+            lawful.append(t.implies(t.or_(*aboves), t.or_(*(t.is_(kind, parent) for parent in parents))))
         slots.append(
             Slot(kind, {one: tuple(part(cell, below) for cell in layout.frames[one]) for one in possible if one})
         )
+        t.of_stack.update([kind], *slots[-1].fields.values())
         possible = [parent for parent in everything if any(fits(one, parent) for one in possible)] or [0]
     return World(cells, tuple(reversed(slots)), {window: t.true}, f"{name} beneath {window}"), t.and_(*lawful)
 
