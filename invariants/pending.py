@@ -148,6 +148,8 @@ class Pending:
     abilities: Uses = Uses.none()
     #: The Karamas that are spent, and whose effect is still to come.
     played: Uses = Uses.none()
+    #: Whether one of them cancels an ability of the main line.
+    line_cancelled: bool = False
     #: The abilities that may yet be concluded on this occasion, and those that stood and still owe a look or an answer.
     ahead: Uses = Uses.none()
     awaited: Uses = Uses.none()
@@ -295,7 +297,7 @@ def _batch(below: Pending, frame: FreshDiscard | SemutaChoice) -> Pending:
 
 
 def in_line(below: Pending, stages: Stages) -> Pending:
-    is_calm = not (below.abilities | below.played | below.awaited) and not below.batches
+    is_calm = not (below.abilities | below.played | below.awaited) and not below.batches and not below.line_cancelled
     return above(below, is_calm and not below.converting and not below.counter_cancelled and below.stage in stages)
 
 
@@ -305,7 +307,7 @@ def offered(below: Pending, use: Use) -> Pending:
 
 
 def declared(below: Pending, use: Use, is_cancelled: bool) -> Pending:
-    return opened(offered(below, use), use, is_cancelled)
+    return evolve(opened(offered(below, use), use, is_cancelled), line_cancelled=is_cancelled)
 
 
 @PENDING.case

@@ -252,11 +252,18 @@ class Pair:
 
     def _same_log(self, first: list[Event], second: list[Event]) -> list[Term]:
         t, logs = self.t, []
-        for events in (first, second):
-            seen = [
-                t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0)))
-                for e in events
-            ]
+        sights = [
+            [t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0))) for e in events]
+            for events in (first, second)
+        ]
+        same = []
+        if not self.encoder.counter.exact and [e.kind for e in first] == [e.kind for e in second]:
+            # A proof asks for more, which is far easier to show: each line of the rules puts out the same.
+            for event, other, seen_here, seen_there in zip(first, second, *sights, strict=True):
+                same += [t.eq(seen_here, seen_there)]
+                same += [t.implies(seen_here, one) for one in map(t.eq, event.fields, other.fields)]
+            return same
+        for events, seen in zip((first, second), sights, strict=True):
             places = list(accumulate(map(t.one_if, seen), t.add, initial=t.const(0)))
             logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
         same = [t.eq(logs[0][1], logs[1][1])]

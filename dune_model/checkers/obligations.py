@@ -12,16 +12,17 @@ from dune_model.compiler.smt.focus import Focus
 from dune_model.compiler.smt.question import Question, TooLarge
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
-from dune_model.compiler.smt.terms import Term, is_small
+from dune_model.compiler.smt.terms import Term, is_small, reachable
 from dune_model.spec.survey import Budget
 
 #: Premises, by the name of the invariant that states them. The others are under GIVEN.
 Premises = dict[str, list[Term]]
 GIVEN = ""
 #: A condition on a step's path is told at once if it has at most so many terms, and is among the first so many.
-_TINY, _SMALL, _EARLY = 30, 1200, 100
+_TINY, _SMALL, _EARLY, _ALL_EARLY = 30, 1200, 40, 3000
 #: The most terms in a part that is compared whole, and the operations that depend on their arguments alone.
 _PART, _LARGE = 120, 700
+_PARTS = (_PART, 400)
 _PLAIN = (
     "not",
     "and",
@@ -70,9 +71,10 @@ class Asker:
         self.doubted: Collection[str] = ()
         #: The variables of frames and summaries.
         self._of_stack = 0
-        #: Z3's steps so far, by property.
+        #: Z3's steps so far that led to no answer, by property.
         self.spent: dict[str, int] = defaultdict(int)
         self.lemmas: Collection[str] = ()
+        self._named = 0
         self._bits: dict[object, int] = {}
         self._small: dict[tuple[Term, int], bool] = {}
 
@@ -87,11 +89,15 @@ class Asker:
         left = {self._sums.cancelled(way): way for way in ways if t.not_(way) not in stated}
         left.pop(t.false, None)
         # A large way is first tried in parts, and then by itself.
-        parts = {way: self._in_parts(way) for way in left if self._is_large(way)}
-        parts = {way: its for way, its in parts.items() if its != [way]}
-        found = self._settle(own, [part for its in parts.values() for part in its], path, premises, 2)
-        uses |= found.uses
-        whole = [way for way in left if way not in parts or found.answer is not Answer.IMPOSSIBLE]
+        whole = list(left)
+        for size in _PARTS:
+            parts = {way: self._in_parts(way, size) for way in whole if self._is_large(way)}
+            parts = {way: its for way, its in parts.items() if its != [way]}
+            found = self._settle(own, [part for its in parts.values() for part in its], path, premises, 2)
+            if found.answer is Answer.IMPOSSIBLE:
+                whole, uses = [way for way in whole if way not in parts], uses | found.uses
+            if parts == {way: self._in_parts(way, _PARTS[-1]) for way in parts}:
+                break
         large = [way for way in whole if self._is_large(way)]
         for group in ([way for way in whole if way not in large], large):
             found = self._settle(own, group, path, premises)
@@ -106,7 +112,7 @@ class Asker:
             uses |= found.uses
         return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
 
-    def _in_parts(self, way: Term) -> list[Term]:
+    def _in_parts(self, way: Term, size: int) -> list[Term]:
         """Ways of which one applies wherever this one does."""
         t = self.t
         if way.op == "and":
@@ -116,7 +122,7 @@ class Asker:
                     path.append(part)
                 elif part.op == "and":
                     pending += part.args
-            return [t.and_(*path, part) for part in self._in_parts(way.args[-1])]
+            return [t.and_(*path, part) for part in self._in_parts(way.args[-1], size)]
         if way.op != "not" or way.args[0].op != "eq" or len({self._meaning(side).op for side in way.args[0].args}) > 1:
             return [way]
         pending, seen, parts = [way.args[0].args], set(), []
@@ -127,7 +133,7 @@ class Asker:
             seen.add(pair)
             is_alike = all(getattr(first, name) == getattr(second, name) for name in ("op", "detail", "sort"))
             sorts = [[arg.sort for arg in side.args] for side in pair]
-            if is_alike and sorts[0] == sorts[1] and first.op in _PLAIN and not self._is_small(first, _PART):
+            if is_alike and sorts[0] == sorts[1] and first.op in _PLAIN and self._is_large(first, size):
                 is_crossed = first.op in ("eq", "meet") and (
                     first.args[0] is second.args[1] or first.args[1] is second.args[0]
                 )
@@ -139,11 +145,9 @@ class Asker:
     def _meaning(self, term: Term) -> Term:
         return term if term in self.t.of_stack else self.t.meanings.get(term, term)
 
-    def _is_large(self, way: Term) -> bool:
-        """Or it says that two large results differ."""
-        last = way.args[-1] if way.op == "and" else way
-        sides = last.args[0].args if last.op == "not" and last.args[0].op == "eq" else [way]
-        return not self._is_small(way, _LARGE) or all(self._meaning(side) is not side for side in sides)
+    def _is_large(self, term: Term, most: int = _LARGE) -> bool:
+        """Counting what its names stand for."""
+        return bool(self._mask(term) & self._named) or not self._is_small(term, most)
 
     def _settle(
         self, own: str, ways: list[Term], path: list[Term], premises: Premises, rounds: int | None = None
@@ -160,7 +164,7 @@ class Asker:
                 # An example is slow to find and, with so few premises, of no use.
                 effort, before = most if number else self.effort // 2, self._focus.steps
                 answer = question.check(effort, self.budget.seconds_left)
-                self.spent[own] += self._focus.steps - before
+                self.spent[own] += (self._focus.steps - before) * (answer is Answer.UNKNOWN)
                 if answer is Answer.IMPOSSIBLE:
                     return Finding(answer, frozenset(map(str, question.used())))
                 unknowns += answer is Answer.UNKNOWN
@@ -218,7 +222,7 @@ class Asker:
                 del untold[fact]
             return bool(facts)
 
-        early = [fact for fact in islice(untold, _EARLY) if self._is_small(fact)]
+        early = self._early(path, goal & rare)
         most = _LARGE // 2 if all(self._is_small(way, _PART) for way in ways) else _SMALL
         follow([one for one in early if self._is_small(one, most if self._mask(one) & goal & rare else _TINY)])
         tell([own] if own != GIVEN else [], inf, goal)
@@ -232,6 +236,8 @@ class Asker:
         about |= self._variables(question.unfolded) & self._of_stack
         if tell(trusted, _NEAR, goal & ~self._of_stack) | tell([GIVEN], _NEAR, about) | question.unfold():
             yield
+        if len(path) > _EARLY and question.widen():  # Before a long path makes the question large.
+            yield
         told = follow(list(untold)) | question.unfold(everything=True)
         about |= self._variables(question.unfolded)
         if told | tell(trusted, _NEAR, about & ~self._of_stack) | tell(trusted, 4, about) | question.unfold():
@@ -241,6 +247,16 @@ class Asker:
             told = True
         if tell([GIVEN], _NEAR, self._variables(question.unfolded)) | question.widen() or told:
             yield
+
+    def _early(self, path: list[Term], goal: int) -> list[Term]:
+        """The conditions on a path that are worth telling soon: the first, and then small ones near the goal."""
+        near = [fact for fact in path[_EARLY:] if fact.weight <= _LARGE and self._mask(fact) & goal]
+        chosen, seen = [], set[Term]()
+        for fact in dict.fromkeys([*filter(self._is_small, path[:_EARLY]), *near]):
+            if len(seen) <= _ALL_EARLY or fact.weight <= _PART:
+                chosen.append(fact)
+                seen.update(reachable([fact]))
+        return chosen
 
     def _is_small(self, fact: Term, most: int = _SMALL) -> bool:
         if (fact, most) not in self._small:
@@ -263,6 +279,7 @@ class Asker:
             elif term.op in ("var", "select"):
                 entry = self.t.entries.get(term)
                 mask = self._bits.setdefault(entry[0].name if entry else term, 2 << len(self._bits))
+                self._named |= mask if self._meaning(term) is not term else 0
                 self._of_stack |= mask if term in self.t.of_stack else 0
             for arg in term.args:
                 mask |= self._mask(arg)

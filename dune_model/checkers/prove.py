@@ -157,6 +157,15 @@ class _Ground:
         assert code.step.kind is Kind.ANYTIME
         return tuple(kind for cls, kind in self.program.layout.kinds.items() if hasattr(cls, "waits_for")) or (0,)
 
+    def sole_actor(self, world: World, code: StepCode) -> Term | None:
+        """The gate refuses any other seat, for a reason that who is waited for alone decides."""
+        (waiting,) = self.encoder.run(self.program.waiting, [world]).results
+        if code.step.kind is Kind.ANYTIME:
+            return None
+        if waiting.op == "single" and 0 <= waiting.args[0].low <= waiting.args[0].high < waiting.sort:
+            return waiting.args[0]
+        return self.t.first(waiting) if waiting.may.bit_count() == 1 else None
+
     def seen_alike(self, seat: Term, first: World, second: World) -> World:
         """The second world with the first one's terms for a seat's secrets. For that seat they are equal."""
         t, model, twin = self.t, self.program.model, second.copy()
@@ -278,7 +287,7 @@ class _Prover:
         self.where = location(code.step.function)
         for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
             world, premises = ground.assumed("a", ground.tops(code), window)
-            tried = encoder.step(world, code, encoder.move(code, "a"))
+            tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             after, claims = tried.after.copy(), {}
             for prop, function in self.program.claims.items():
                 if prop.form is Form.MONITOR:

@@ -11,7 +11,9 @@ from dune_model.game.phases.setup import (
     DealingTraitors,
     PlacingAdvisor,
     PlacingFremen,
+    Predicting,
 )
+from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.state import MOST_ON_TOP, Game, Phase
 from dune_model.game.uses import Use
 from dune_model.invariants.pending import AS_KARAMA, PENDING, Stage
@@ -97,3 +99,17 @@ def set_up_deals_in_order(game: Game) -> None:
     for faction in seated:
         claim(len(game.hands[faction]) == cards_dealt(game, faction), "a hand is not what was dealt")
         claim(len(game.traitors[faction]) == traitors_dealt(game, faction), "traitors are not what was dealt")
+
+
+@lemma
+def chance_can_draw(game: Game) -> None:
+    """There are traitor cards for all that are still to be dealt, and a storm card that was seen exists."""
+    seen = game.next_storm
+    claim(seen is None or seen > 0, "there is no such storm card")
+    if game.phase is Phase.SETUP:
+        due = 0
+        if game.stack.top_is(DealingTraitors):
+            due = game.stack.top(DealingTraitors).due + TRAITORS_DEALT * len(game.stack.top(DealingTraitors).left)
+        elif game.stack.top_is(PhaseOpens) or game.stack.top_is(Predicting):
+            due = TRAITORS_DEALT * len(game.table.seated)
+        claim(due <= len(game.traitor_deck), "the traitor deck would run out")

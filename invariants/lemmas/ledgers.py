@@ -3,7 +3,7 @@
 from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, Factions
 from dune_model.game.phases.bidding import Dealing
 from dune_model.game.state import Game, Phase, Pile
-from dune_model.game.uses import Use, Uses
+from dune_model.game.uses import SPECIAL, Use, Uses
 from dune_model.invariants.exactly_once.abilities import ONCE_ONLY, AbilityLedger, KaramaLedger
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger, PeekLedger, RowLedger
@@ -16,6 +16,8 @@ from dune_model.invariants.pending import PENDING, SHIPMENT, SPICE_BLOW, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 
+#: Of all other abilities, only one is open at a time.
+INTERRUPTING = SPECIAL | Uses.of(Use.CANCEL_KULL, Use.CANCEL_CONVERSION)
 lemma = SPECIFICATION.lemma(Family.EXACTLY_ONCE)
 
 
@@ -58,7 +60,8 @@ def karama_ledger_is_right(game: Game, karama: KaramaLedger) -> None:
     claim(karama.specials <= game.special_karama_used, "a special Karama is not marked as used")
     twice = Uses.of(Use.CANCEL_CONVERSION) if pending.counter_cancelled else Uses.none()
     claim(karama.effects_due.held() == pending.played | twice, "a Karama's effect is miscounted")
-    claim(karama.effects_due.total() == len(pending.played) + len(twice), "the effects do not add up")
+    due = len(pending.played & INTERRUPTING) + int(pending.line_cancelled) + int(pending.counter_cancelled)
+    claim(karama.effects_due.total() == due, "the effects do not add up")
     for use in Use:
         claim(karama.effects_due[use] == int(use in pending.played) + int(use in twice), "an effect is miscounted")
 

@@ -22,6 +22,7 @@ from dune_model.invariants.lemmas.battle import (
 )
 from dune_model.invariants.lemmas.cards import (
     cards_are_where_frames_expect,
+    chance_can_draw,
     hands_have_room,
     set_up_deals_in_order,
     unsold_lots_fit_on_the_deck,
@@ -84,6 +85,7 @@ def a_phase_is_about_to_open(
     unsold_lots_fit_on_the_deck(game)
     hands_have_room(game)
     set_up_deals_in_order(game)
+    chance_can_draw(game)
     lot_ledger_is_right(game, lot)
     peek_ledger_is_right(game, peek)
     bonus_ledger_is_right(game, bonus)

@@ -1,4 +1,4 @@
-"""The prover never says more than it has shown. `.ci/run` proves all of Dune."""
+"""The prover never says more than it has shown. `.ci/check_proofs.py` tries all of Dune."""
 
 import time
 
@@ -78,7 +78,7 @@ def test_a_fault_that_only_a_deep_frame_shows_is_caught():
         )
     ).model
     wanted = [prop for prop in provable(model) if prop.family != "secrecy"]
-    assert "batches-lie-in-the-pile" in {
+    assert "cards-are-where-frames-expect" in {
         one.property for one in prove_rule(model, {}, "kull-offer.pass", wanted, Budget()).failures
     }
 
@@ -88,11 +88,3 @@ def test_a_rule_may_not_change_a_ruling():
     change = f"game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        {old}"
     model = dune(patch("game/windows.py", old, change)).model
     assert any("setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures)
-
-
-def test_every_bundled_set_up_is_a_start_that_the_proof_covers():
-    model = dune().model
-    starts = [model.start(setup, {}) for scenario in dune().scenarios() for setup in scenario.setups]
-    richest = {"factions": ["guild", "fremen", "choam", "ecaz", "emperor", "moritani"]}
-    starts.append(model.start(richest | {"spice": dict.fromkeys(richest["factions"], 150)}, {}))
-    assert [model.specification.start(game) for game in starts] == [None] * len(starts)

@@ -30,10 +30,11 @@ class Counter:
 
     def _size(self, a: Term) -> Term:
         t = self.terms
-        if (a.may & ~a.must).bit_count() <= _FEW:
-            return self.add_up(a)
         if a.op == "single" or (a.op == "meet" and any(side.op == "single" for side in a.args)):
             return t.one_if(t.not_(t.is_(a, 0)))
+        is_one_change = a.op in ("union", "without") and a.args[1].op == "single" and not self.exact
+        if (a.may & ~a.must).bit_count() <= _FEW and not is_one_change:
+            return self.add_up(a)
         if a.op == "ite":
             return t.ite(a.args[0], self.size(a.args[1]), self.size(a.args[2]))
         if a.op in ("union", "without"):

@@ -93,9 +93,9 @@ class Executor:
             self.remembered[key] = run
         return run
 
-    def brief(self, term: Term) -> Term:
+    def brief(self, term: Term, most: int = _LARGE) -> Term:
         """Most of a proof does not depend on how a large result comes about."""
-        return term if self.counter.exact or is_small(term, _LARGE) else self.terms.named(term)
+        return term if self.counter.exact or is_small(term, most) else self.terms.named(term)
 
     def take_as_equal(self, function: ir.Function, first: World, second: World) -> None:
         """From now on, give the second world the first one's answer to a function that reads the stack."""
@@ -340,6 +340,7 @@ class _Call:
         worlds, args = [self.worlds[name] for name in call.worlds], tuple(map(self.expr, call.args))
         if function.writes:
             results = _Call(self.executor, self.run, self.log, function, worlds, args, self.live).results
+            results = tuple(self.executor.brief(result, _LARGE // 4) for result in results)
         else:
             done = self.executor.once(function, worlds, args, self.log if function.reads_log else ())
             results = done.results

@@ -9,7 +9,7 @@ from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.focus import NARROW, Focus, is_hidden, membership
 from dune_model.compiler.smt.solver import Answer, answer_of, limit
-from dune_model.compiler.smt.terms import Term, members
+from dune_model.compiler.smt.terms import Term, is_small, members
 
 #: Whether it can help a formula that a part of it is true, false, or either.
 _TRUE, _FALSE, _EITHER = 1, 2, 3
@@ -24,6 +24,7 @@ _SETTINGS = {
 
 
 _MOST_TERMS = 20_000
+_BRIEF = 150
 _DEFINED = object()
 
 
@@ -44,6 +45,7 @@ class Question:
         self._sources: dict[Hashable, Any] = {}
         #: What would bring more members into focus, and has been held back.
         self._held: list[tuple[Term, int]] = []
+        self._long: list[Any] = []
         self._folded: list[Term] = []
         #: The definitions that have been told.
         self.unfolded: list[Term] = []
@@ -66,6 +68,8 @@ class Question:
         t, names = self.t, self._folded
         told = [t.eq(name, t.meanings[name]) for name in names if everything or name in t.of_stack]
         self._folded = [name for name in names if not everything and name not in t.of_stack]
+        if everything:
+            told, self._long = told + self._long, []
         self.add(told, _DEFINED)
         self.unfolded += told
         return bool(told)
@@ -134,7 +138,10 @@ class Question:
             if not (sense := sense & ~before) or term.value is not None:
                 continue
             seen[term], op, args = before | sense, term.op, term.args
-            lemmas: list[Term | None] = [] if before else [*t.axioms.get(term, ())]
+            lemmas: list[Term | None] = []
+            for axiom in () if before else t.axioms.get(term, ()):
+                is_brief = term.op in ("var", "first") and term not in t.entries
+                (lemmas if is_brief or is_small(axiom, _BRIEF) else self._long).append(axiom)
             if not before and term in t.meanings:
                 self._folded.append(term)
             if op == "not":
@@ -147,6 +154,8 @@ class Question:
                 lemmas.append(self.counter.congruence(term))
                 if is_hidden(term):
                     said.append((focus.if_true, term))
+            elif op == "ite" and term in t.quantities and any(arg.value == 0 for arg in args[1:]):
+                said.append((focus.bounds, term))
             elif op in ("var", "select", "first") and term.sort == NUMBER:
                 said.append((focus.bounds, term))
                 if op == "first":

@@ -1,11 +1,11 @@
 """Cancelling what a step takes from one count and gives to another, before Z3 has to try each place in turn."""
 
 from dune_model.compiler.ir import BOOL, NUMBER
-from dune_model.compiler.smt.terms import Term, Terms
+from dune_model.compiler.smt.terms import Term, Terms, is_small
 
 #: The factor of each summand. A summand is a term that counts only where all of some conditions hold.
 Sum = dict[tuple[frozenset[Term], Term], int]
-_FEW = 12
+_FEW, _SMALL = 12, 300
 
 
 class Sums:
@@ -27,7 +27,7 @@ class Sums:
         if not any(side.op in ("add", "sub") or side in t.quantities for side in way.args if side.value is None):
             return way
         left = _plus(self._sum(way.args[0]), self._sum(way.args[1]), -1)
-        if len(left) > _FEW:
+        if len(left) > _FEW or not all(is_small(one, _SMALL) for whens, part in left for one in (part, *whens)):
             return way
         parts = [
             t.ite(t.and_(*sorted(whens, key=lambda when: when.id)), t.mul(part, t.const(factor)), t.const(0))
@@ -43,6 +43,8 @@ class Sums:
 
     def _summands(self, term: Term) -> Sum:
         args = term.args
+        if term in self.t.meanings and term not in self.t.of_stack:
+            return self._sum(self.t.meanings[term])
         if term.value is not None:
             return {(frozenset(), self._one): term.value} if term.value else {}
         if term.op in ("add", "sub"):

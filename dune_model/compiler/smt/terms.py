@@ -203,6 +203,11 @@ class Terms:
             return self.or_(condition, b) if a.value else self.and_(self.not_(condition), b)
         if a.sort == BOOL and b.value is not None:
             return self.implies(condition, a) if b.value else self.and_(condition, a)
+        # As a sum of changes, of which Z3 can bound each by itself.
+        for changed, kept, when in ((a, b, condition), (b, a, None)):
+            if changed.op in ("add", "sub") and changed.args[0] is kept:
+                change = self.ite(when or self.not_(condition), changed.args[1], self.const(0))
+                return self.add(kept, change) if changed.op == "add" else self.sub(kept, change)
         low, high = min(a.low, b.low), max(a.high, b.high)
         return self._make("ite", (condition, a, b), a.sort, low, high, a.may | b.may, a.must & b.must)
 
