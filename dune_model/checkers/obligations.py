@@ -46,9 +46,9 @@ _PLAIN = (
 #: The most variables that a premise which is near a question may bring into it.
 _NEAR = 60
 #: An obligation is given up once it has taken the effort of so many questions.
-_QUESTIONS = 5
-#: Much rests on a lemma, so it gets more effort.
-_FOR_A_LEMMA = 4
+_QUESTIONS = 4
+#: Much rests on an invariant, so it gets more effort.
+_FOR_AN_INVARIANT = 4
 
 
 @attrs.frozen
@@ -56,7 +56,7 @@ class Finding:
     answer: Answer
     #: The invariants that "impossible" rests on.
     uses: frozenset[str] = frozenset()
-    #: A way that seems possible.
+    #: A way that seemed possible, with as many premises as Z3 could cope with.
     way: Term | None = None
 
 
@@ -73,7 +73,6 @@ class Asker:
         self._of_stack = 0
         #: Z3's steps so far that led to no answer, by property.
         self.spent: dict[str, int] = defaultdict(int)
-        self.lemmas: Collection[str] = ()
         self._named = 0
         self._bits: dict[object, int] = {}
         self._small: dict[tuple[Term, int], bool] = {}
@@ -125,7 +124,8 @@ class Asker:
             return [t.and_(*path, part) for part in self._in_parts(way.args[-1], size)]
         if way.op != "not" or way.args[0].op != "eq" or len({self._meaning(side).op for side in way.args[0].args}) > 1:
             return [way]
-        pending, seen, parts = [way.args[0].args], set(), []
+        pending: list[tuple[Term, ...]] = [way.args[0].args]
+        seen, parts = set[tuple[Term, ...]](), list[Term]()
         while pending:
             first, second = pair = tuple(map(self._meaning, pending.pop()))
             if first is second or pair in seen:
@@ -154,26 +154,27 @@ class Asker:
     ) -> Finding:
         if not ways:
             return Finding(Answer.IMPOSSIBLE)
-        most = self.effort * (_FOR_A_LEMMA if own in self.lemmas else 1)
+        most = self.effort * (_FOR_AN_INVARIANT if own in premises and own not in self.doubted else 1)
         if self.budget.seconds_left <= 0 or self.spent[own] > _QUESTIONS * most:
             return Finding(Answer.UNKNOWN)
-        answer, unknowns = Answer.UNKNOWN, 0
+        answer, unknowns, question = Answer.UNKNOWN, 0, None
         try:
             question = Question(self.counter, self._focus, ways)
             for number, _ in enumerate(islice(self._rounds(question, own, ways, path, premises), rounds)):
-                # An example is slow to find and, with so few premises, of no use.
-                effort, before = most if number else self.effort // 2, self._focus.steps
+                # Z3 gets little time while it knows little, and for several ways, which are easier one by one.
+                effort, before = most if number and len(ways) == 1 else self.effort // 2, self._focus.steps
                 answer = question.check(effort, self.budget.seconds_left)
-                self.spent[own] += (self._focus.steps - before) * (answer is Answer.UNKNOWN)
                 if answer is Answer.IMPOSSIBLE:
                     return Finding(answer, frozenset(map(str, question.used())))
-                unknowns += answer is Answer.UNKNOWN
-                if unknowns == 2:
-                    break
+                if answer is Answer.UNKNOWN:
+                    self.spent[own] += self._focus.steps - before
+                    unknowns += 1
+                    if unknowns > 1 or (number and len(ways) > 1):
+                        break
         except TooLarge:
-            self.spent[own] += self.effort
-            return Finding(Answer.UNKNOWN)
-        found = question.example() if answer is Answer.POSSIBLE else None
+            self.spent[own] += self.effort // 2
+            answer = Answer.UNKNOWN
+        found = question.example() if question and rounds is None else None
         return Finding(answer, way=None if found is None else ways[found])
 
     def may_hold(self, path: list[Term], premises: Premises) -> bool:

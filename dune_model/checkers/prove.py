@@ -219,7 +219,6 @@ def prove_rule(
         ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
     )
     prover.asker.common, prover.asker.doubted = ground.common, doubted
-    prover.asker.lemmas = {prop.name for prop in model.properties if prop.form is Form.LEMMA}
     frames = {_waiting_in(cls): kind for cls, kind in ground.program.layout.kinds.items()} | {EMPTY: 0}
     if rule == START:
         prover.start()
@@ -418,7 +417,7 @@ class _Prover:
         found = self.asker.ask(prop.name, ways, path, premises)
         if found.answer is Answer.IMPOSSIBLE:
             self.proof.uses[prop.name] |= found.uses
-        elif found.answer is Answer.POSSIBLE:
+        elif found.way or found.answer is Answer.POSSIBLE:
             self._fail(prop, whys.get(found.way or self.t.false, why))
         else:
             self._fail(prop, OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else "Z3 gave up within its limit")

@@ -64,7 +64,7 @@ def _write_count(out: Builder, place: Count, number: ir.Expr) -> None:
     bag = place.bag
     assert isinstance(bag.type, BagType)
     number = out.pin(number)
-    all_told = out.pin(ir.op("add", ir.op("sub", load(out, total(bag)), _read_count(out, place)), number))
+    all_told = out.pin(ir.op("add", load(out, total(bag)), ir.op("sub", number, _read_count(out, place))))
     out.check(ir.op("le", ir.number(0), number), "a count in a bag is negative")
     out.check(ir.op("le", all_told, ir.number(bag.type.most)), f"a bag holds more than {bag.type.most}")
     members = load(out, held(bag))

@@ -35,6 +35,9 @@ def frames_match_the_battle(game: Game) -> None:
     claim(stage in SHOWING or not battle.played, "cards lie on the table at the wrong time")
     for faction in Faction:
         claim(game.plans[faction] == NO_PLAN or (stage in PLANNING and faction in battle.sides), "a plan is left over")
+        is_shown = stage in FIGHTING - PLANNING and faction in battle.sides
+        claim(is_shown or battle.shown[faction] == NO_PLAN, "a plan is still shown")
+    claim(stage in PLANNING or (game.told == NO_PLAN and game.foreseen == NO_PLAN), "a look at a plan is left over")
 
 
 @lemma

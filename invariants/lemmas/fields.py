@@ -11,6 +11,7 @@ from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
 from dune_model.game.phases.revival import Reviving
 from dune_model.game.phases.shipment import InTransit, Landed, Route, Shipment, Shipping
+from dune_model.game.phases.shipping_order import GuildChose, GuildTiming
 from dune_model.game.phases.spice_blow import Blowing, Blown
 from dune_model.game.roster import Group, Leaders
 from dune_model.game.state import NOBODY, Pile
@@ -128,3 +129,12 @@ def _revival(below: bool, frame: PaidRevival | Resurrection) -> bool:
 @SENSIBLE.case
 def _victim(below: bool, frame: Exchange | Seizing) -> bool:
     return below and frame.victim is not HARKONNEN
+
+
+#: Whether the Guild is choosing when to go.
+TIMING = Summary(False)
+
+
+@TIMING.case
+def _timing(below: bool, frame: GuildTiming | GuildChose) -> bool:
+    return True

@@ -1,23 +1,27 @@
 """What each monitor counts as owed is what the stack is about to do."""
 
-from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, Factions
+from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, GUILD, Factions
 from dune_model.game.phases.bidding import Dealing
+from dune_model.game.phases.shipment import Route
 from dune_model.game.state import Game, Phase, Pile
 from dune_model.game.uses import SPECIAL, Use, Uses
 from dune_model.invariants.exactly_once.abilities import ONCE_ONLY, AbilityLedger, KaramaLedger
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger, PeekLedger, RowLedger
 from dune_model.invariants.exactly_once.revival import RevivalLedger
-from dune_model.invariants.exactly_once.shipment import TrafficLedger
+from dune_model.invariants.exactly_once.shipment import TrafficLedger, fee_due
 from dune_model.invariants.exactly_once.turn import CharityLedger, NatureLedger
 from dune_model.invariants.lemmas.battle import UNRESOLVED
-from dune_model.invariants.lemmas.fields import BLOW, CAST, CLAIMANTS, MOVING, REVIVING
+from dune_model.invariants.lemmas.fields import BLOW, CAST, CLAIMANTS, MOVING, REVIVING, TRANSIT
+from dune_model.invariants.lemmas.phases import MOVERS_TURN
 from dune_model.invariants.pending import PENDING, SHIPMENT, SPICE_BLOW, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 
 #: Of all other abilities, only one is open at a time.
 INTERRUPTING = SPECIAL | Uses.of(Use.CANCEL_KULL, Use.CANCEL_CONVERSION)
+ON_ROUTE = Uses.of(Use.CANCEL_ROUTE, Use.CANCEL_FARE)
+ON_TERMS = ON_ROUTE.plus(Use.CANCEL_FEE)
 lemma = SPECIFICATION.lemma(Family.EXACTLY_ONCE)
 
 
@@ -111,6 +115,7 @@ def revival_ledger_is_right(game: Game, revival: RevivalLedger) -> None:
     if not is_reviving:
         claim(not revival.ally_favoured, "a favour is left over")
         return
+    claim(turn.reviver not in turn.left, "a faction has two turns")
     claim(revival.forces[turn.reviver] == turn.revived, "revivals are miscounted")
     claim(turn.leader_revived or turn.reviver not in revival.leaders, "a leader's revival is not marked")
     is_open = Use.CANCEL_FREE_REVIVAL in pending.ahead
@@ -137,6 +142,36 @@ def traffic_ledger_is_right(game: Game, traffic: TrafficLedger) -> None:
     claim(mover is None or traffic.moves_left >= MOVING.of(game.stack).moves, "the moves are miscounted")
     if stage in (Stage.SHIPPING, Stage.IN_TRANSIT):
         claim(traffic.may_ship or Use.STOP in game.denied, "a shipment is miscounted")
+
+
+@lemma
+def fee_ledger_is_right(game: Game, traffic: TrafficLedger) -> None:
+    """The Karamas that are counted are those in force, and a declared fee is the one that they leave."""
+    pending = PENDING.of(game.stack)
+    stage = pending.stage
+    denied = game.denied & ON_TERMS
+    claim(traffic.karamas & ON_TERMS == denied, "a cancelled term is miscounted")
+    claim(stage in MOVERS_TURN or not traffic.karamas, "a Karama on a fee is left over")
+    claim(stage is not Stage.SHIPPING or Use.CANCEL_FEE not in denied, "a fee is cancelled before it is due")
+    has_rate_card = game.traffic.rate_card is not None
+    if stage in (Stage.SHIPPING, Stage.IN_TRANSIT):
+        claim((Use.SHIPMENT in traffic.karamas) == has_rate_card, "a rate card is miscounted")
+    if stage is not Stage.IN_TRANSIT:
+        return
+    transit = TRANSIT.of(game.stack)
+    its = transit.shipment
+    asked = pending.abilities & ON_TERMS
+    due = transit.due & ON_TERMS
+    claim(due | asked <= transit.answers - denied and not due & asked, "a term is asked about twice")
+    chooses_again = bool(transit.answers & denied & ON_ROUTE)
+    if Use.CANCEL_FEE in denied | asked:
+        claim(not chooses_again and not (due | asked) & ON_ROUTE, "the fee is asked about too soon")
+    is_from_reserves = its.route is Route.FROM_RESERVES
+    is_free = is_from_reserves and (has_rate_card or its.by is FREMEN)
+    earns = GUILD in game.table.seated.minus(its.by) and not is_free
+    claim((Use.CANCEL_FEE in transit.answers) == earns, "the Guild's income is miscounted")
+    claim(is_from_reserves or Use.CANCEL_ROUTE in transit.answers, "a route has no window")
+    claim(chooses_again or game.traffic.fee == fee_due(game, its, traffic.karamas), "the fee is miscounted")
 
 
 @lemma

@@ -2,10 +2,10 @@
 
 from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.choices import Query, Topic
-from dune_model.game.components import Faction
+from dune_model.game.components import GUILD, Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
 from dune_model.game.uses import SPECIAL, Use, Uses
-from dune_model.invariants.lemmas.fields import MOVING, SENSIBLE
+from dune_model.invariants.lemmas.fields import MOVING, REVIVING, SENSIBLE, TIMING
 from dune_model.invariants.pending import PENDING, POWER_OF, SHIPMENT, SPICE_BLOW, Stage, Stages, run_of
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
@@ -37,6 +37,8 @@ def frames_are_lawful(game: Game) -> None:
     claim((pending.stage is Stage.ENDED) == (game.paused or bool(game.winners)), "the stack and the game end apart")
     claim(pending.stage in STAGES_OF[game.phase], "a frame belongs to another phase")
     claim(game.kull_declared == (Use.CANCEL_KULL in pending.abilities), "a declared Kull has no frame")
+    is_countered = Use.CANCEL_KULL in pending.played or pending.counter_cancelled
+    claim(game.kull_declared or not is_countered, "a Kull is countered that was not declared")
     claim(Use.EXCHANGE not in pending.abilities or game.phase is Phase.BIDDING, "an exchange is out of its phase")
     claim(Use.SUMMON not in pending.abilities or game.phase is Phase.SPICE_BLOW, "a summons is out of its phase")
     for use in SPECIAL:
@@ -66,6 +68,19 @@ def frames_match_the_traffic(game: Game) -> None:
     claim(traffic.fee == 0 or stage is Stage.IN_TRANSIT, "a fee is due on no shipment")
     claim((traffic.rate_card is None) == (traffic.rate_by is None), "a rate card has no owner")
     claim(traffic.rate_card is None or stage in (Stage.SHIPPING, Stage.IN_TRANSIT), "a rate card is left over")
+
+
+@lemma
+def turns_go_to_those_who_are_due(game: Game) -> None:
+    """Revivers are seated, the Guild chooses only while it and another have yet to go, and a long march is a move."""
+    pending = PENDING.of(game.stack)
+    seated = game.table.seated
+    turn = REVIVING.of(game.stack)
+    claim(pending.stage is not Stage.REVIVING or turn.left.plus(turn.reviver) <= seated, "a reviver is not seated")
+    left = seated - game.traffic.done
+    if TIMING.of(game.stack):
+        claim(GUILD in left and bool(left.minus(GUILD)), "the Guild has no choice of when to go")
+    claim(Use.CANCEL_RANGE not in pending.abilities or MOVING.of(game.stack).moves > 0, "a march is one move too many")
 
 
 @lemma

@@ -33,6 +33,7 @@ from dune_model.invariants.lemmas.ledgers import (
     bonus_ledger_is_right,
     casualties_ledger_is_right,
     charity_ledger_is_right,
+    fee_ledger_is_right,
     karama_ledger_is_right,
     lot_ledger_is_right,
     nature_ledger_is_right,
@@ -48,6 +49,7 @@ from dune_model.invariants.lemmas.phases import (
     frames_match_the_traffic,
     nothing_is_left_over,
     promises_name_their_subjects,
+    turns_go_to_those_who_are_due,
 )
 from dune_model.invariants.pieces import forces_add_up, leaders_in_one_place, traitors_in_one_place
 from dune_model.invariants.progress import commitments_can_be_met
@@ -86,6 +88,13 @@ def a_phase_is_about_to_open(
     hands_have_room(game)
     set_up_deals_in_order(game)
     chance_can_draw(game)
+    frames_are_lawful(game)
+    frames_match_the_auction(game)
+    frames_match_the_traffic(game)
+    turns_go_to_those_who_are_due(game)
+    nothing_is_left_over(game)
+    promises_name_their_subjects(game)
+    alliances_are_pairs(game)
     lot_ledger_is_right(game, lot)
     peek_ledger_is_right(game, peek)
     bonus_ledger_is_right(game, bonus)
@@ -96,14 +105,9 @@ def a_phase_is_about_to_open(
     nature_ledger_is_right(game, nature)
     revival_ledger_is_right(game, revival)
     traffic_ledger_is_right(game, traffic)
+    fee_ledger_is_right(game, traffic)
     battle_ledger_is_right(game, battle)
     casualties_ledger_is_right(game, battle)
-    frames_are_lawful(game)
-    frames_match_the_auction(game)
-    frames_match_the_traffic(game)
-    nothing_is_left_over(game)
-    promises_name_their_subjects(game)
-    alliances_are_pairs(game)
     forces_add_up(game)
     leaders_in_one_place(game)
     traitors_in_one_place(game)

@@ -23,7 +23,7 @@ class Spots(SetOf[Spot]):
 class No(Symbol):
     TOO_FEW = 0
 Count = Annotated[int, Range(0, 20)]
-SAND = Spots.of(*list(Spot)[4:])
+SAND = Spots.of(*list(Spot)[4::4], Spot.S5)
 
 @state
 class Game:

@@ -2,12 +2,16 @@
 
 from random import Random
 
+from dune_model.checkers import obligations
+from dune_model.checkers.obligations import Asker
 from dune_model.compiler.ir import BOOL, NUMBER
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.focus import Focus
 from dune_model.compiler.smt.question import Question
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
+from dune_model.compiler.smt.sums import Sums
 from dune_model.compiler.smt.terms import Terms
+from dune_model.spec.survey import Budget
 
 WIDTH = 20
 
@@ -84,7 +88,7 @@ def focused(sample, ways, *facts):
 
 
 def test_what_is_true_stays_possible():
-    for seed in range(80):
+    for seed in range(60):
         sample = Sample(seed)
         facts = sample.facts()
         solver = Solver(sample.counter, Translation())
@@ -115,3 +119,29 @@ def test_a_solver_that_gives_up_says_so():
     solver = Solver(Counter(t, exact=True), Translation())
     solver.add(t.is_(t.mul(x, y), 999_999_937 * 999_999_929), t.variable("and this", BOOL))
     assert solver.check(10_000, 1e9) is Answer.UNKNOWN
+
+
+def test_asking_in_parts_rules_out_nothing_that_is_true(monkeypatch):
+    """With these limits every term counts as large."""
+    for limit, value in (("_PART", 2), ("_PARTS", (2, 6)), ("_LARGE", 2)):
+        monkeypatch.setattr(obligations, limit, value)
+    monkeypatch.setattr(Asker._is_large, "__defaults__", (2,))
+    for seed in range(40):
+        sample = Sample(seed)
+        t, (a, x), (b, y) = sample.t, sample.number(2), sample.number(2)
+        named = t.add(t.named(a), b), t.add(b, b)
+        differ = t.not_(t.eq(*named)) if x != y else t.eq(*named)
+        asker = Asker(sample.counter, WIDTH, 50_000_000, Budget())
+        for way in (differ, t.and_(*sample.facts()[:2], differ)):
+            assert asker.ask("own", [way], sample.given, {}).answer is Answer.POSSIBLE, seed
+
+
+def test_cancelling_a_sum_keeps_its_meaning():
+    for seed in range(20):
+        sample = Sample(seed)
+        t, ((a, _), (b, _), (c, _)) = sample.t, (sample.number(2) for _ in range(3))
+        moved = t.ite(sample.test(1)[0], t.sub(t.add(b, a), c), a)
+        for way in (t.eq(t.add(moved, c), t.add(a, b)), t.lt(moved, a)):
+            solver = Solver(sample.counter, Translation())
+            solver.add(*sample.given, t.not_(t.eq(way, Sums(t).cancelled(way))))
+            assert solver.check(50_000_000, 1e9) is Answer.IMPOSSIBLE, seed

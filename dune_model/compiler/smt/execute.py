@@ -249,6 +249,10 @@ class _Call:
             count = reduce(t.add, (t.one_if(event.when) for event in events))
             self.stop(t.le(t.const(LOG_CAPACITY), count), when_full)
         values = self._fitted(fields, self.executor.layout.events[kind])
+        if not self.executor.counter.exact:  # As in a store, a sum stays one.
+            values = tuple(
+                one if arrays.is_sum(one) else fit for one, fit in zip(map(self.expr, fields), values, strict=True)
+            )
         events.append(Event(self.live, kind, self.expr(to) if to else None, values))
 
     def _fitted(self, fields: tuple[ir.Expr, ...], cells: list[ir.Cell]) -> tuple[Term, ...]:

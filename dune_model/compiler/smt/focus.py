@@ -244,7 +244,10 @@ class Focus:
             case "const":
                 return self._among(a.may, member)
             case "var" if a.sort > NARROW:
-                return self._apply(f"{a.detail} of {a.sort}", BOOL, self._code(member))
+                made = self._apply(f"{a.detail} of {a.sort}", BOOL, self._code(member))
+                if at is None and (a.must or a.may.bit_count() < a.sort):  # The terms take this much for granted.
+                    return self.any_of([self._among(a.must, member), self.all_of([self._among(a.may, member), made])])
+                return made
             case "var" if at is not None:
                 return self.flag(f"{at} in {a.detail} of {a.sort}")
             case "var":

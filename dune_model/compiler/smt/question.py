@@ -1,6 +1,7 @@
 """One question under a focus, to which premises are added until it is answered."""
 
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import z3
@@ -41,6 +42,7 @@ class Question:
         for setting, value in _SETTINGS.items():
             self._z3.set(setting, value)
         self._unsaid: list[Any] = []
+        self._model: Any = None
         self._seen: dict[Term, int] = {}
         self._sources: dict[Hashable, Any] = {}
         #: What would bring more members into focus, and has been held back.
@@ -91,7 +93,11 @@ class Question:
         self.focus.steps = counts.get_key_value("rlimit count")
         # Z3 does not vouch for an example where it has tried only the members in focus.
         is_example = answer is Answer.UNKNOWN and "incomplete" in self._z3.reason_unknown()
-        return Answer.POSSIBLE if is_example else answer
+        if is_example or answer is Answer.POSSIBLE:
+            with suppress(z3.Z3Exception):
+                self._model = self._z3.model()
+            return Answer.POSSIBLE
+        return answer
 
     def used(self) -> list[Hashable]:
         """The sources that "impossible" rests on."""
@@ -99,10 +105,8 @@ class Question:
         return [source for source, flag in self._sources.items() if flag.value in core]
 
     def example(self) -> int | None:
-        """The number of a way that the last check found possible."""
-        try:
-            model = self._z3.model()
-        except z3.Z3Exception:
+        """The number of a way that the latest example takes."""
+        if (model := self._model) is None:
             return None
         holds = (z3.is_true(model.eval(self.focus.wrap(way), model_completion=True)) for way in self._ways)
         return next((number for number, is_so in enumerate(holds) if is_so), None)

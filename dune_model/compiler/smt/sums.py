@@ -26,7 +26,7 @@ class Sums:
             return way
         if not any(side.op in ("add", "sub") or side in t.quantities for side in way.args if side.value is None):
             return way
-        left = _plus(self._sum(way.args[0]), self._sum(way.args[1]), -1)
+        left = self._joined(_plus(self._sum(way.args[0]), self._sum(way.args[1]), -1))
         if len(left) > _FEW or not all(is_small(one, _SMALL) for whens, part in left for one in (part, *whens)):
             return way
         parts = [
@@ -34,6 +34,17 @@ class Sums:
             for (whens, part), factor in left.items()
         ]
         return (t.eq if way.op == "eq" else t.le)(t.total(parts), t.const(0))
+
+    def _joined(self, total: Sum) -> Sum:
+        """What counts both where a condition holds and where it does not counts regardless."""
+        for whens, part in list(total):
+            for when in sorted(whens, key=lambda when: when.id):
+                rest = whens - {when}
+                other = (rest | {self.t.not_(when)}, part)
+                if other in total and total.get((whens, part)) == total[other]:
+                    del total[other]
+                    _add(total, (rest, part), total.pop((whens, part)))
+        return total
 
     def _sum(self, term: Term) -> Sum:
         found = self._sums.get(term)

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from dune_model.compiler.ir import BOOL, NUMBER, Sort
 
+_BRIEF = 200
 _SMALL = 127  # numbers from -1 to here also carry the exact values that they may take
 
 
@@ -153,7 +154,23 @@ class Terms:
         detail = f"name of #{term.id}"
         name = self._make("var", (), term.sort, term.low, term.high, term.may, term.must, detail)
         self.meanings[name] = term
+        if term.sort > 0 and is_small(cover := self._cover(term, {}), _BRIEF):
+            self.know(name, self.is_(self.without(name, cover), 0))
         return name
+
+    def _cover(self, a: Term, known: dict[Term, Term]) -> Term:
+        """A simpler set that has all of its members."""
+        if a not in known:
+            if a.op == "ite" and all(one.op in ("ite", "var") for one in a.args[1:]) and a.weight <= _BRIEF // 2:
+                known[a] = a  # One seat's set, among those of all seats.
+            elif a.op in ("ite", "union"):
+                known[a] = self.union(self._cover(a.args[-2], known), self._cover(a.args[-1], known))
+            elif a.op in ("without", "meet"):
+                is_second = a.op == "meet" and a.args[1].weight > a.args[0].weight
+                known[a] = self._cover(a.args[is_second], known)
+            else:
+                known[a] = self._cover(self.meanings[a], known) if a in self.meanings else a
+        return known[a]
 
     def know(self, term: Term, fact: Term) -> None:
         """The fact must be true whatever real state and move the variables stand for."""
@@ -282,6 +299,8 @@ class Terms:
     def sub(self, a: Term, b: Term) -> Term:
         if a is b or b.value == 0:
             return self.const(0) if a is b else a
+        if a.op in ("add", "sub") and a.args[0] is b:
+            return a.args[1] if a.op == "add" else self.sub(self.const(0), a.args[1])
         self._count(a, b)
         return self._make("sub", (a, b), NUMBER, a.low - b.high, a.high - b.low)
 
@@ -323,9 +342,9 @@ class Terms:
         return self.choose((self.is_(index, at), table[at]) for at in places)
 
     def union(self, a: Term, b: Term) -> Term:
-        if a is b or not b.may & ~a.must:
+        if not b.may & ~a.must or _is_part(b, a, 1):
             return a
-        if not a.may & ~b.must:
+        if not a.may & ~b.must or _is_part(a, b, 1):
             return b
         return self._make("union", (a, b), a.sort, may=a.may | b.may, must=a.must | b.must)
 
