@@ -115,12 +115,12 @@ class Asker:
         """Ways of which one applies wherever this one does."""
         t = self.t
         if way.op == "and":
-            path, pending = [], list(way.args[:-1])
-            while pending:
-                if self._is_small(part := pending.pop(), _PART):
+            path, conjuncts = [], list(way.args[:-1])
+            while conjuncts:
+                if self._is_small(part := conjuncts.pop(), _PART):
                     path.append(part)
                 elif part.op == "and":
-                    pending += part.args
+                    conjuncts += part.args
             return [t.and_(*path, part) for part in self._in_parts(way.args[-1], size)]
         if way.op != "not" or way.args[0].op != "eq" or len({self._meaning(side).op for side in way.args[0].args}) > 1:
             return [way]
