@@ -106,7 +106,8 @@ def test_the_whole_gate_names_every_step_that_nothing_fired(run, monkeypatch, tm
 
 @native
 def test_whole_games_alone(run, monkeypatch):
-    monkeypatch.setitem(whole_games._GUIDES, True, 2)
+    monkeypatch.setitem(whole_games._GUIDES, True, 1)
+    monkeypatch.setattr(whole_games, "_EXAMPLES_FACTOR", 2)
     assert run("check whole-games --games 30 --examples 1 --json r.json") == 0
     checked = {(one["method"], one["property"]) for one in run.report["results"] if one["verdict"] == "sampled"}
     assert {("simulate", "no-deadlock"), ("fuzz", "no-deadlock"), ("fuzz", "reloads-change-nothing")} <= checked
@@ -147,9 +148,8 @@ def play_with(run, file, old, new, more=""):
 
 
 def test_play_keeps_a_violation_as_a_fixture(run):
-    old = "game.weather.distance = distance"
-    new = f"{old}\n    game.spice[game.first_player] += 1"
-    assert play_with(run, "game/phases/storm.py", old, new, "--replays 0") == 1
+    old = "game.traitor_deck = game.traitor_deck.minus(leader)"
+    assert play_with(run, "game/phases/setup.py", old, "pass", "--replays 0") == 1
     assert (run.report["finished"], run.report["violated"]) == (0, 1)
     assert run("replay --fault fault.toml", violated(run)[0]["fixture"]) == 1
 

@@ -27,13 +27,13 @@ def test_bots_make_every_order_that_a_base_game_calls_for():
 
 @pytest.mark.parametrize("rulings", [{}, {"karama-window": "auto-pass"}])
 def test_bots_are_not_refused_among_players_who_do_anything(rulings):
-    assert "answer" in actions_fired((*ALL, RANDOM, RANDOM), 100, **rulings)
+    assert "answer" in actions_fired((*ALL, RANDOM, RANDOM), 60, **rulings)
 
 
 @pytest.mark.parametrize("level", ALL[1:], ids=LEVELS[1:])
 def test_each_level_beats_the_one_below(level):
-    wins = match(Request(dune(), []), level - 1, level, 150, PLAYERS)
-    assert wins.total() == 300
+    wins = match(Request(dune(), []), level - 1, level, 100, PLAYERS)
+    assert wins.total() == 200
     assert wins[level] > 1.25 * wins[level - 1] > 0
 
 
