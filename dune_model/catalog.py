@@ -12,7 +12,7 @@ import attrs
 from dune_model.compiler.program import compile_model
 from dune_model.counterexamples.fault import Fault, bundled_faults, import_with
 from dune_model.game.rulings import PRESETS, parse_rulings
-from dune_model.spec.codec import at, normal, pick, table, whole_number
+from dune_model.spec.codec import at, normal, pick, read_depth, table
 from dune_model.spec.errors import InputError, unknown
 from dune_model.spec.files import read_toml
 from dune_model.spec.model import Model
@@ -113,7 +113,8 @@ class Subject:
     def _sample(self, scenario: Scenario, settings: Mapping[str, int]) -> Scenario:
         with at("--set"):
             given = table(dict(settings), [*scenario.setups[0], "depth"])
-            depth = whole_number(given.pop("depth", scenario.depth), 1, 1000)
+            depth = read_depth(given, scenario.depth)
+            given.pop("depth", None)
             setup = scenario.setups[0] | given
             self.model.start(setup, {})
         limits = tuple(f"{name} {item}" for name, item in setup.items())

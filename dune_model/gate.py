@@ -136,10 +136,9 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
             return fuzz_late_positions(request, properties, budget)
         machines = fuzz_by_draws if Method.EXPLORE in request.methods else fuzz
         return machines(model, scenario, properties, budget, request.seed, request.examples)
-    # The explorer decides goals outright, which saves Z3 a question at every depth.
-    return search_bounded(
-        model, attrs.evolve(scenario, goals=()) if Method.EXPLORE in request.methods else scenario, properties, budget
-    )
+    if Method.EXPLORE in request.methods:  # It decides the goals and the rest outright, so Z3 only cross-checks it.
+        return search_bounded(model, attrs.evolve(scenario, goals=()), properties, budget, is_brief=True)
+    return search_bounded(model, scenario, properties, budget)
 
 
 def _search(request: Request, method: Method, scenario: Scenario, progress: Progress) -> Answer:

@@ -20,24 +20,29 @@ from dune_model.compiler.smt.world import Shape, World, concrete, has_shape, mer
 from dune_model.spec.judge import Judge
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, DEADLOCK, PAIRED, Form, Property
-from dune_model.spec.scenario import Goal, Scenario
+from dune_model.spec.scenario import DEFAULT_DEPTH, Goal, Scenario
 from dune_model.spec.steps import Kind
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, Witness, starts
 from dune_model.spec.types import IntType
 from dune_model.spec.walk import Trace, Walk
 
 _EFFORT = 200_000_000
+#: A brief search goes no deeper once it has this many terms. It is a count, so the depth is the same everywhere.
+_FEW_TERMS = 3_000
 
 
 @deep_terms()
-def search_bounded(model: Model, scenario: Scenario, properties: list[Property], budget: Budget) -> Survey:
+def search_bounded(
+    model: Model, scenario: Scenario, properties: list[Property], budget: Budget, *, is_brief: bool = False
+) -> Survey:
+    """`is_brief` lets it stop early, unless the scenario asks for a depth."""
     survey = Survey([prop for prop in properties if is_encoded(prop)])
     walks = starts(Judge(model, survey.checked), scenario, survey)
     began = time.perf_counter()
     try:
         if survey.witnesses:
             raise _Stopped(CUT_SHORT)
-        _Search(model, scenario, survey, budget, walks).run()
+        _Search(model, scenario, survey, budget, walks).run(is_brief and scenario.depth is None)
     except _Stopped as reason:
         survey.stopped = str(reason)
     survey.seconds = time.perf_counter() - began
@@ -83,26 +88,28 @@ class _Search:
             self.pair = Pair(self.encoder, program.observations, observer)
         self.deals = [t.variable(f"deal {side}", ir.NUMBER, 0, len(walks) - 1) for side in range(2 if self.pair else 1)]
 
-    def run(self) -> None:
-        fronts = self._first_fronts()
-        for depth in range(self.scenario.depth + 1):
+    def run(self, is_brief: bool) -> None:
+        fronts, deepest = self._first_fronts(), self.scenario.depth or DEFAULT_DEPTH
+        for depth in range(deepest + 1):
+            is_last = depth == deepest or (is_brief and depth > 0 and self.t.count() > _FEW_TERMS)
             self.survey.extent = f"to {depth - 1} transitions" if depth else "before the first state"
-            self.budget.progress(f"depth {depth} of {self.scenario.depth}")
+            self.budget.progress(f"depth {depth} of {deepest}")
             paired = [self._paired(front) for front in fronts]
             breaks: Breaks = defaultdict(list)
             for front, both in zip(fronts, paired, strict=True):
                 self._inspect(front, both, breaks)
             self._ask(breaks, depth)
-            if depth < self.scenario.depth:
-                breaks = defaultdict(list)
-                edges = [edge for pair in zip(fronts, paired, strict=True) for edge in self._edges(*pair, breaks)]
-                self.levels.append(edges)
-                self._ask(breaks, depth)
-                for goal in (goal for goal in self.scenario.goals if goal.name not in self.survey.reached):
-                    if self._is_possible(self.t.or_(*(self._meets(goal, edge) for edge in edges))):
-                        self.survey.reached.add(goal.name)
-                fronts = self._next_fronts(edges)
-        self.survey.extent = f"to {self.scenario.depth} transitions"
+            if is_last:
+                break
+            breaks = defaultdict(list)
+            edges = [edge for pair in zip(fronts, paired, strict=True) for edge in self._edges(*pair, breaks)]
+            self.levels.append(edges)
+            self._ask(breaks, depth)
+            for goal in (goal for goal in self.scenario.goals if goal.name not in self.survey.reached):
+                if self._is_possible(self.t.or_(*(self._meets(goal, edge) for edge in edges))):
+                    self.survey.reached.add(goal.name)
+            fronts = self._next_fronts(edges)
+        self.survey.extent = f"to {len(self.levels)} transitions"
 
     def _first_fronts(self) -> list[_Front]:
         t, layout, fronts = self.t, self.program.layout, []

@@ -4,7 +4,6 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-import attrs
 import typer
 
 from dune_model import catalog, terminal
@@ -41,9 +40,6 @@ from dune_model.spec.errors import InputError
 from dune_model.spec.files import check_writable
 from dune_model.spec.properties import Family
 from dune_model.spec.scenario import Scenario
-
-#: In the whole gate, bounded search only cross-checks what the explorer exhausts. Each transition doubles its cost.
-_GATE_DEPTH = 4
 
 
 def check(
@@ -168,7 +164,5 @@ def _scenarios(
     if is_named and settings and not others:
         raise InputError(f"--set: {WHOLE_GAMES} have no limits to set")
     found = subject.scenarios(others, rulings, settings) if others or not names else []
-    if not names and Method.EXPLORE in methods and "depth" not in map(normal, settings):
-        found = [attrs.evolve(one, depth=min(one.depth, _GATE_DEPTH)) for one in found]
     # They take longest, so they start first.
     return [whole_games(rulings), *found] if is_sampled and (is_named or not names) else found

@@ -19,9 +19,9 @@ from dune_model.game.setups import (
     read_cards_in_play,
     start,
 )
-from dune_model.spec.codec import at, expect, move_from_json, normal, pick, table, whole_number
+from dune_model.spec.codec import at, expect, move_from_json, normal, pick, read_depth, table, whole_number
 from dune_model.spec.errors import InputError
-from dune_model.spec.scenario import DEFAULT_DEPTH, Condition, Goal, Scenario, Setup
+from dune_model.spec.scenario import Condition, Goal, Scenario, Setup
 from dune_model.spec.steps import Move
 from dune_model.spec.symbols import kebab
 from dune_model.spec.types import BoolType, OptionalType, Type, bounds_of, values_of
@@ -70,7 +70,7 @@ def read_scenario(
     with at("about"):
         about = expect(given.get("about", ""), str)
     with at("limits.depth"):
-        depth = whole_number(limits.get("depth", DEFAULT_DEPTH), 1, 1000)
+        depth = read_depth(limits)
     opening = _each(given, "opening", reader.move)
     reach = _each(given, "reach", lambda entry: reader.goal(entry, goals, rulings))
     if len({goal.name for goal in reach}) < len(reach):

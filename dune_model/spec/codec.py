@@ -330,6 +330,10 @@ def move_from_json(rules: Rules, data: object) -> Move:
     return Move(step.action, None if step.by_table else parts.pop(0), tuple(parts))
 
 
+def read_depth(limits: Mapping[str, object], otherwise: int | None = None) -> int | None:
+    return whole_number(limits["depth"], 1, 1000) if "depth" in limits else otherwise
+
+
 def read_most(rules: Rules, data: object) -> dict[str, int]:
     """A scope's highest value for each integer argument."""
     names = {kebab(one.name): one.name for s in rules.steps for one in s.parameters if isinstance(one.type, IntType)}

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from dune_model.spec import saves
-from dune_model.spec.codec import at, whole_number
+from dune_model.spec.codec import at, read_depth, whole_number
 from dune_model.spec.errors import InputError, ModelError
 from dune_model.spec.files import read_text
 from dune_model.spec.model import Model
-from dune_model.spec.scenario import DEFAULT_DEPTH, UNLIMITED, Scenario, Scope
+from dune_model.spec.scenario import UNLIMITED, Scenario, Scope
 from dune_model.spec.twins import twins
 
 #: Each twin is one more search as large as the save's own.
@@ -32,7 +32,7 @@ def scenario_from(
     with at("--set twins"):
         count = whole_number(settings.get("twins", DEFAULT_TWINS), 0, 100)
     with at("--set depth"):
-        depth = whole_number(settings.get("depth", DEFAULT_DEPTH), 1, 1000)
+        depth = read_depth(settings)
     own = saves.rulings_of(model, game)
     chosen = {one.name: own[one.name] for one in model.rulings if not one.is_default(own)} | dict(rulings)
     scope, notes = narrow(game, settings) if narrow else (UNLIMITED, [])

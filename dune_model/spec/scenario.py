@@ -76,5 +76,5 @@ class Scenario:
     rulings: dict[str, str] = attrs.Factory(dict)
     #: Every limit in words, to be shown beside the verdicts.
     limits: tuple[str, ...] = ()
-    #: Transitions that bounded search looks ahead.
-    depth: int = DEFAULT_DEPTH
+    #: Transitions that bounded search looks ahead, where the user has chosen.
+    depth: int | None = None

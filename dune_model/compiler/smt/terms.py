@@ -96,6 +96,9 @@ class Terms:
         self.quantities: set[Term] = set()
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
 
+    def count(self) -> int:
+        return len(self._made)
+
     def _make(
         self,
         op: str,
