@@ -14,10 +14,10 @@ from support.models import bundled, confirmed, dune, searched
 OBLIGATIONS = {
     "semuta-copies-card": ("semuta-choice.take", "cards-in-one-place"),
     "unsold-lot-vanishes": ("bidding.pass", "cards-in-one-place"),
-    "bonus-ignores-hand-limit": ("delivery.resume", "ledgers-match-frames"),
+    "bonus-ignores-hand-limit": ("delivery.resume", "bonus-ledger-is-right"),
     "cash-in-paid-early-too": ("karama-attempt.resume", "spice-matches-payments"),
     "income-goes-to-bank": ("income.close", "lot-paid-once"),
-    "resumed-purchase-pays-again": ("income.close", "ledgers-match-frames"),
+    "resumed-purchase-pays-again": ("income.close", "lot-ledger-is-right"),
     "pass-needs-spice": ("waiting in bidding", "no-deadlock"),
     "reshuffle-forgotten": ("waiting in dealing", "no-deadlock"),
     "kull-offered-only-when-held": ("waiting in kull-offer", "reaction-timing"),
