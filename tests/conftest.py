@@ -12,3 +12,9 @@ def pytest_runtest_call():
         if find_compiler():
             raise
         pytest.skip("there is no C compiler")
+
+
+@pytest.fixture
+def quick_build(monkeypatch):
+    """For a test that builds its own faulty Dune and searches little of it."""
+    monkeypatch.setenv("CFLAGS", "-O0")

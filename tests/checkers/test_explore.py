@@ -66,7 +66,7 @@ def test_the_policy_gives_the_published_information_states(name, settings, termi
     assert (ended, [len(states) for states in known.values()]) == (terminal, information_states)
 
 
-@pytest.mark.parametrize("name", ["contested-lot", "kull-counter", "full-hands", "last-card"])
+@pytest.mark.parametrize("name", ["kull-counter", "last-card", "storm", "collection"])
 def test_both_explorers_see_the_same(name):
     surveys = [run(explore, dune().model, bundled(name)) for explore in (explore_native, explore_python)]
     native, python = (attrs.evolve(survey, seconds=0) for survey in surveys)
@@ -101,6 +101,7 @@ def test_both_explorers_obey_openings_filters_and_goals_alike():
 
 
 @both
+@pytest.mark.usefixtures("quick_build")
 def test_a_trace_is_a_shortest_one(explore):
     subject = dune("unsold-lot-vanishes")
     its = bundled("last-card", subject)
@@ -109,6 +110,7 @@ def test_a_trace_is_a_shortest_one(explore):
 
 
 @both
+@pytest.mark.usefixtures("quick_build")
 def test_passes_that_are_not_recorded_are_a_livelock(explore):
     subject = dune(patch("game/phases/bidding.py", "game.auction.passed.plus(by)", "NOBODY"))
     its = bundled("last-card", subject)
@@ -116,6 +118,7 @@ def test_passes_that_are_not_recorded_are_a_livelock(explore):
 
 
 @both
+@pytest.mark.usefixtures("quick_build")
 def test_a_circle_with_a_way_out_is_no_livelock(explore):
     subject = dune(
         patch(
@@ -131,6 +134,7 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
 
 
 @both
+@pytest.mark.usefixtures("quick_build")
 def test_an_overflow_is_a_finding(explore):
     subject = dune(patch("game/payments.py", "game.spice[payer] -= amount", "game.spice[payer] -= 2 * amount"))
     its = bundled("last-card", subject)

@@ -51,6 +51,7 @@ def test_dune_steps_agree(seed):
     assert len(fired) >= len(dune().model.rules.steps) - 5
 
 
+@pytest.mark.usefixtures("quick_build")
 def test_broken_rules_agree_too():
     outcomes, _ = play_and_compare(dune("unsold-lot-vanishes", "resumed-purchase-pays-again"), 0, 600)
     assert outcomes[None] > 300

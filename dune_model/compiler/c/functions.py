@@ -1,5 +1,6 @@
 """IR functions as C functions. Each returns 0, or the number of the outcome that stopped it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from dune_model.compiler import ir
@@ -49,6 +50,10 @@ class Writer:
         self.tables: dict[tuple[tuple[int, ...], ir.Sort], str] = {}
         self.set_widths = {1}
         self._sites = 0
+        #: The C function of each summary, and the text of those that the function in hand is the first to use.
+        self._summaries: dict[object, str] = {}
+        self._new_summaries: list[str] = []
+        self._locals: list[ir.Var] = []
 
     def outcome(self, outcome: ir.Outcome) -> int:
         """Refusals are odd and breaches even."""
@@ -59,10 +64,36 @@ class Writer:
         parameters = [f"State *{world}" for world in function.worlds]
         parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
         parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
+        self._locals = [var for var in function.variables if var not in function.parameters]
+        self._new_summaries = []
+        body = list(self._block(function.body))
+        yield from self._new_summaries
         yield f"static inline int {function.name}({', '.join(parameters) or 'void'}) {{"
-        yield from (f"{c_type(var.sort)} {var.name};" for var in function.variables if var not in function.parameters)
-        yield from self._block(function.body)
-        yield "return 0;\n}"
+        yield from (*self._declared(body), "return 0;\n}")
+
+    def _declared(self, body: list[str]) -> list[str]:
+        used = set(re.findall(r"\bv\d+\b", "\n".join(body)))
+        return [*(f"{c_type(var.sort)} {var.name};" for var in self._locals if var.name in used), *body]
+
+    def _summary(self, loop: ir.ForFrames) -> str:
+        """A fold has a case for every frame, so it is written once however many properties read it."""
+        carried = [var for var, _ in loop.carried]
+        if loop.key not in self._summaries:
+            self._summaries[loop.key] = name = f"summary{len(self._summaries)}"
+            pointers = "".join(f", {c_type(var.sort)} *to_{var.name}" for var in carried)
+            body = [f"{var.name} = *to_{var.name};" for var in carried]
+            body += [*self._for_frames(loop), *(f"*to_{var.name} = {var.name};" for var in carried)]
+            self._new_summaries += [f"static void {name}(State *{loop.world}{pointers}) {{", *self._declared(body), "}"]
+        return f"{self._summaries[loop.key]}({loop.world}{''.join(f', &{var.name}' for var in carried)});"
+
+    def _for_frames(self, loop: ir.ForFrames) -> Iterator[str]:
+        world = loop.world
+        yield f"for (const Frame *f = {world}->frames; f < {world}->frames + {world}->depth; f++)"
+        yield "switch (f->kind) {"
+        for kind, (fields, body) in loop.cases.items():
+            yield from self._nested(f"case {kind}:", body, self._fields(fields, "(*f)", kind))
+            yield "break;"
+        yield "}"
 
     def expr(self, expr: ir.Expr) -> str:
         self.set_widths.add(words(expr.sort))
@@ -127,13 +158,10 @@ class Writer:
                 ]
                 head = f"for (const Event *e = events; e < events + event_count; e++) if (e->kind == {kind})"
                 yield from self._nested(head, body, reads)
-            case ir.ForFrames(world, cases):
-                yield f"for (const Frame *f = {world}->frames; f < {world}->frames + {world}->depth; f++)"
-                yield "switch (f->kind) {"
-                for kind, (fields, body) in cases.items():
-                    yield from self._nested(f"case {kind}:", body, self._fields(fields, "(*f)", kind))
-                    yield "break;"
-                yield "}"
+            case ir.ForFrames(carried=(_, *_), extras=()):
+                yield self._summary(statement)
+            case ir.ForFrames():
+                yield from self._for_frames(statement)
             case ir.Jump(to):
                 yield f"{to};"
             case ir.Return(values):

@@ -56,7 +56,7 @@ def build(text: str) -> Path:
     compiler = find_compiler()
     if compiler is None:
         raise BuildError("there is no C compiler: install one, set CC, or use --backend python")
-    flags = [*FLAGS, "-O1" if len(text) > _LARGE else "-O2"]
+    flags = [*FLAGS, "-O1" if len(text) > _LARGE else "-O2", *shlex.split(os.environ.get("CFLAGS", ""))]
     digest = hashlib.sha256(repr((compiler, flags, platform.machine(), text)).encode()).hexdigest()
     library = cache_folder() / f"{digest[:32]}.so"
     if not library.exists():
