@@ -319,6 +319,8 @@ def test_ctrl_c_reports_what_was_established(tmp_path):
     line = "-m dune_model check --model two-phase --set managers=10 --method explore --backend python"
     environment = os.environ | {"FORCE_COLOR": "1"}  # Progress then shows at once, as on a terminal.
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([sys.executable, *line.split()], cwd=tmp_path, env=environment, **pipes) as process:
         seen = b""
         while b"states" not in seen and process.poll() is None:

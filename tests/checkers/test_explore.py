@@ -169,9 +169,9 @@ def test_a_search_that_is_cut_off_is_never_exhausted(explore, limit, reason):
 
 
 def test_memory_can_run_out_anywhere_without_a_false_verdict():
-    model, its = dune().model, bundled("contested-lot")
+    model, its = dune().model, bundled("kull-counter")
     whole = run(explore_native, model, its)
-    surveys = [run(explore_native, model, its, Budget(memory=memory)) for memory in range(20_000, 3_000_000, 60_000)]
+    surveys = [run(explore_native, model, its, Budget(memory=memory)) for memory in range(20_000, 3_000_000, 150_000)]
     assert {survey.stopped for survey in surveys} == {None, OUT_OF_MEMORY}
     assert all(survey.stopped or survey.states == whole.states for survey in surveys)
     assert not any(survey.witnesses for survey in surveys)

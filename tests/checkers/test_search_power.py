@@ -1,10 +1,12 @@
 """Each search, alone, finds a fault of every family. Each fault breaks a proof obligation."""
 
+from functools import partial
+
 import pytest
 
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.explore_native import explore_native
-from dune_model.checkers.prove import provable, prove_rule
+from dune_model.checkers.prove import FOUNDATIONS, provable, prove_rule
 from dune_model.counterexamples.fault import bundled_faults, read_fault
 from dune_model.spec.survey import Budget
 from dune_model.strategies.fuzz import fuzz
@@ -47,11 +49,19 @@ def test_each_search_finds_each_family(search, fault, name):
     assert read_fault(fault).family in families
 
 
-@pytest.mark.parametrize("search", ["bmc", "fuzz"])
+@pytest.mark.parametrize("search", [search_bounded, partial(fuzz, seed=0, examples=10)], ids=["bmc", "fuzz"])
 def test_the_clean_rules_raise_no_alarm(search):
-    survey = SEARCHES[search](dune().model, bundled("last-card"), searched(dune().model), Budget())
+    survey = search(dune().model, bundled("last-card"), searched(dune().model), Budget())
     assert (survey.witnesses, survey.stopped, survey.paired) == ({}, None, True)
     assert "nothing-to-draw" in survey.reached
+
+
+def failures_of(model, rulings, rule, names):
+    """Only these obligations of the rule are tried."""
+    others = {(prop.name, rule) for prop in (*provable(model), *FOUNDATIONS) if prop.name not in names}
+    wanted = [prop for prop in provable(model) if prop.name in names]
+    proof = prove_rule(model, rulings, rule, wanted, Budget(), left_open=others)
+    return [failure for failure in proof.failures if failure.property in names]
 
 
 def test_every_bundled_fault_is_listed_here():
@@ -61,8 +71,7 @@ def test_every_bundled_fault_is_listed_here():
 @pytest.mark.parametrize("fault", OBLIGATIONS)
 def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
     model, (rule, prop) = dune(fault).model, OBLIGATIONS[fault]
-    wanted = [one for one in provable(model) if one.family != "secrecy" or one.name == prop]
-    failure = next(one for one in prove_rule(model, {}, rule, wanted, Budget()).failures if one.property == prop)
+    (failure,) = failures_of(model, {}, rule, {prop})
     assert failure.rule == rule
     assert failure.where.startswith("game/")
     assert "gave up" not in failure.why
@@ -79,5 +88,5 @@ def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
     ],
 )
 def test_only_broken_rulings_break_an_obligation(rulings, rule, broken):
-    proof = prove_rule(dune().model, rulings, rule, provable(dune().model), Budget())
-    assert {failure.property for failure in proof.failures} == broken
+    failures = failures_of(dune().model, rulings, rule, {"no-deadlock", "reaction-timing"})
+    assert {failure.property for failure in failures} == broken

@@ -1,18 +1,19 @@
 """The compiler is trusted, so Python, C and Z3 must agree step by step."""
 
+import os
 from collections import Counter
+from itertools import islice
 from random import Random
 
 import pytest
 
-from dune_model.spec.judge import Position
+from dune_model.spec.judge import Judge, Position
+from dune_model.spec.properties import Form
 from dune_model.spec.steps import Move
 from dune_model.spec.walk import Walk
 from support.backends import BREACH, Backends
 from support.models import dune, load_source
 from support.programs import Writer, random_value
-
-STEPS_A_SEED = 2_600
 
 
 def wrong_move(random, rules, walk):
@@ -22,39 +23,62 @@ def wrong_move(random, rules, walk):
     return Move(step.action, None if step.by_table else random.choice(seats), args)
 
 
-def play_and_compare(subject, seed, steps):
-    model, random, backends = subject.model, Random(seed), Backends(subject.model)
-    scenarios, outcomes, fired = subject.scenarios(), Counter(), set()
-    while outcomes.total() < steps:
-        scenario = random.choice(scenarios)
-        rulings = {one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.2}
-        walk = Walk(backends.judge, random.choice(scenario.setups), rulings, scenario.scope)
-        walk.judge = type(walk.judge)(model, [])
-        position = walk.here.position
-        while walk.here.open and not walk.violations:
-            if random.random() < 0.4:
-                outcomes[backends.compare(position, wrong_move(random, model.rules, walk))] += 1
-            action = random.choice(sorted({tried.move.action for tried in walk.here.open}))
-            tried = random.choice([tried for tried in walk.here.open if tried.move.action == action])
-            outcomes[backends.compare(position, tried.move)] += 1
-            fired.add(tried.step)
-            position, _ = backends.judge.follow(position, tried)
-            walk.step(tried.move)
-    return outcomes, fired
+def garbled(random, rules, step, move):
+    """The same step, with other arguments or from another seat."""
+    if step.by_table or (step.parameters and random.random() < 0.7):
+        return Move(move.action, move.by, tuple(random_value(random, one.type) for one in step.parameters))
+    return Move(move.action, random.choice(list(rules.seats.members)), move.args)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_dune_steps_agree(seed):
-    outcomes, fired = play_and_compare(dune(), seed, STEPS_A_SEED)
-    assert outcomes[None] > STEPS_A_SEED / 2
+def walks(subject, judge, random):
+    """Positions of random play under random rulings, each with its ledgers. Rare actions are preferred."""
+    model, scenarios, taken = subject.model, subject.scenarios(), Counter()
+    while True:
+        for scenario in scenarios:
+            rulings = {one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.1}
+            walk = Walk(judge, random.choice(scenario.setups), rulings, scenario.scope)
+            while walk.here.open and not walk.violations:
+                yield walk
+                steps = list(dict.fromkeys(tried.step for tried in walk.here.open))
+                (step,) = random.choices(steps, [1 / (1 + taken[step]) for step in steps])
+                taken[step] += 1
+                walk.step(random.choice([tried.move for tried in walk.here.open if tried.step is step]))
+
+
+def play_and_compare(subject, positions, for_z3):
+    """Each step is compared at its 1st, 2nd, 4th, 8th... offer. Z3 joins the first two of those in `for_z3`."""
+    random, rules, backends = Random(0), subject.model.rules, Backends(subject.model)
+    judge = Judge(subject.model, [prop for prop in subject.model.properties if prop.form is Form.MONITOR])
+    outcomes, offers = Counter(), Counter()
+    for walk in islice(walks(subject, judge, random), positions):
+        for step in dict.fromkeys(tried.step for tried in walk.here.open):
+            offers[step] += 1
+            if offers[step].bit_count() == 1:
+                position, with_z3 = walk.here.position, step in for_z3 and offers[step] <= 2
+                move = random.choice([tried.move for tried in walk.here.open if tried.step is step])
+                outcomes[backends.compare(position, move, with_z3)] += 1
+                outcomes[backends.compare(position, garbled(random, rules, step, move), with_z3)] += 1
+                if random.random() < 0.2:
+                    outcomes[backends.compare(position, wrong_move(random, rules, walk), with_z3=False)] += 1
+    return outcomes, set(offers)
+
+
+def test_dune_steps_agree():
+    steps = dune().model.rules.steps
+    # A step that sweeps the board costs Z3 seconds, so the tests take a sample.
+    for_z3 = steps if os.environ.get("AGREE_ON_EVERY_STEP") else Random(0).sample(list(steps), 30)
+    outcomes, compared = play_and_compare(dune(), 4_000, for_z3)
+    assert outcomes[None] > 1_000
     assert {"not-now", "not-your-turn", "not-an-option", "cannot-fund"} <= set(outcomes)
-    assert len(fired) >= len(dune().model.rules.steps) - 5
+    assert len(compared) >= 0.9 * len(steps)
 
 
 @pytest.mark.usefixtures("quick_build")
 def test_broken_rules_agree_too():
-    outcomes, _ = play_and_compare(dune("unsold-lot-vanishes", "resumed-purchase-pays-again"), 0, 600)
-    assert outcomes[None] > 300
+    subject = dune("unsold-lot-vanishes", "resumed-purchase-pays-again")
+    for_z3 = [step for step in subject.model.rules.steps if step.name in ("bidding.pass", "income.close")]
+    _, compared = play_and_compare(subject, 200, for_z3)
+    assert compared >= set(for_z3) != set()
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -5,6 +5,7 @@ import pytest
 from dune_model.catalog import SCENARIOS
 from dune_model.checkers.explore_native import explore_native
 from dune_model.game.rulings import RULINGS
+from dune_model.spec.properties import Form
 from dune_model.spec.survey import Budget
 from support.models import confirmed, dune, searched
 
@@ -44,7 +45,8 @@ def test_what_each_alternative_breaks(choice):
 
 def test_a_search_agrees_with_the_lemmas():
     model = dune().model
-    lemmas = [prop for prop in model.properties if prop not in searched(model)]
+    # A lemma about a ledger needs the monitor that keeps it.
+    lemmas = [prop for prop in model.properties if prop not in searched(model) or prop.form is Form.MONITOR]
     for scenario in dune().scenarios(sorted(path.stem for path in SCENARIOS.glob("*.toml"))):
         survey = explore_native(model, scenario, lemmas, Budget())
         assert (survey.stopped, confirmed(model, scenario, survey)) == (None, {})

@@ -35,6 +35,9 @@ class Backends:
         self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
         self.kinds = []
         for slot in self.world.slots:
+            # Z3 would give 0 to a field of a frame that is not there, which may be outside its range.
+            for term in reachable([term for its in slot.fields.values() for term in its]):
+                self._assign(term, term.low if term.sort == NUMBER else 0)
             (which,) = [term for term in reachable([slot.kind]) if term.op == "var"]
             choices = {}
             for number in range(which.high + 1):
@@ -42,7 +45,7 @@ class Backends:
                 choices[self.translation.read(self.values, slot.kind)] = number
             self.kinds.append((which, choices))
 
-    def compare(self, position, move):
+    def compare(self, position, move, with_z3=True):
         """Return what all three agree on: a refusal's reason, BREACH, or None for an accepted move."""
         engine, game = self.judge.engine, position.game
         step = engine.offered(game).get(move.action) or self.model.rules.actions[move.action]
@@ -71,7 +74,8 @@ class Backends:
             self._compare_claims(position, Attempt(step, move, after, None), before, state)
         elif outcome != BREACH:
             assert state == before
-        self._compare_z3(flat, step, move, outcome, expected)
+        if with_z3:
+            self._compare_z3(flat, step, move, outcome, expected)
         return outcome
 
     def _compare_claims(self, position, tried, before, state):
