@@ -46,9 +46,9 @@ _PLAIN = (
 #: The most variables that a premise which is near a question may bring into it.
 _NEAR = 60
 #: An obligation is given up once it has taken the effort of so many questions.
-_QUESTIONS = 4
+_QUESTIONS = 3
 #: Much rests on an invariant, so it gets more effort.
-_FOR_AN_INVARIANT = 4
+_FOR_AN_INVARIANT = 3
 
 
 @attrs.frozen
@@ -162,14 +162,15 @@ class Asker:
             question = Question(self.counter, self._focus, ways)
             for number, _ in enumerate(islice(self._rounds(question, own, ways, path, premises), rounds)):
                 # Z3 gets little time while it knows little, and for several ways, which are easier one by one.
-                effort, before = most if number and len(ways) == 1 else self.effort // 2, self._focus.steps
+                is_long = number and len(ways) == 1 and rounds is None
+                effort, before = most if is_long else self.effort // 4, self._focus.steps
                 answer = question.check(effort, self.budget.seconds_left)
                 if answer is Answer.IMPOSSIBLE:
                     return Finding(answer, frozenset(map(str, question.used())))
                 if answer is Answer.UNKNOWN:
                     self.spent[own] += self._focus.steps - before
                     unknowns += 1
-                    if unknowns > 1 or (number and len(ways) > 1):
+                    if unknowns > 1 or (number and not is_long):
                         break
         except TooLarge:
             self.spent[own] += self.effort // 2

@@ -48,9 +48,10 @@ def battle_cards_stay_in_hand(game: Game) -> None:
     for side in battle.sides:
         on_table |= battle.shown[side].cards()
         cards = game.plans[side].cards() | battle.shown[side].cards() & battle.played
-        claim(cards <= BATTLE_CARDS, "a plan holds a card that is not for battle")
+        is_sealed = side in battle.sealed
+        claim(not is_sealed or game.plans[side].cards() <= BATTLE_CARDS, "a plan holds a card that is not for battle")
         claim(cards <= game.hands[side] - game.reserved[side], "a card in a plan is not free in its hand")
-    claim(battle.played <= on_table, "a card on the table is in no plan")
+    claim(battle.played <= on_table & BATTLE_CARDS, "a card on the table is in no plan")
 
 
 @lemma

@@ -17,7 +17,7 @@ from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.state import MOST_ON_TOP, Game, Phase
 from dune_model.game.uses import Use
 from dune_model.invariants.pending import AS_KARAMA, PENDING, Stage
-from dune_model.invariants.terms import SPECIFICATION
+from dune_model.invariants.terms import SPECIFICATION, free_cards
 from dune_model.spec import Family, claim
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
@@ -33,7 +33,7 @@ def cards_are_where_frames_expect(game: Game) -> None:
         claim(SEMUTA_DRUG not in game.reserved[faction] or SEMUTA_DRUG in game.hands[faction], "Semuta Drug is gone")
     if pending.undisturbed and game.stack.top_is(Trance):
         trance = game.stack.top(Trance)
-        claim(trance.card in game.hands[trance.asker] & TRUTHTRANCES, "a question is asked with no Truthtrance")
+        claim(trance.card in free_cards(game, trance.asker) & TRUTHTRANCES, "a question is asked with no Truthtrance")
 
 
 @lemma
