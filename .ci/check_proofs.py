@@ -4,17 +4,14 @@ import argparse
 import sys
 import time
 from collections import Counter
-from pathlib import Path
 
 from dune_model import catalog
-from dune_model.checkers.open_obligations import complaints, read_list, written
+from dune_model.checkers.open_obligations import complaints, list_beside, read_list, written
 from dune_model.checkers.prove import EFFORT, rules_of
 from dune_model.checkers.result import Method, Verdict
 from dune_model.jobs import cores
 from dune_model.proofs import prove_rules, verdicts
 from dune_model.request import Request
-
-LIST = Path(__file__).resolve().parent.parent / "invariants" / "open_obligations.txt"
 
 
 def main() -> int:
@@ -25,7 +22,8 @@ def main() -> int:
     asked, began = parser.parse_args(), time.monotonic()
 
     request = Request(catalog.load("dune"), [], (Method.PROVE,), workers=asked.workers)
-    every_rule, listed = rules_of(request.subject.model), read_list(LIST.read_text(encoding="utf-8"))
+    file = list_beside(request.subject.module)
+    every_rule, listed = rules_of(request.subject.model), read_list(file.read_text(encoding="utf-8"))
     rules = [rule for rule in every_rule if not asked.rules or any(part in rule for part in asked.rules)]
     if not rules:
         parser.error("no rule has such a name")
@@ -35,9 +33,12 @@ def main() -> int:
     if len(proofs) < len(rules):
         sys.exit(why_not)
     if asked.rewrite:
+        doubted = {prop for prop, _ in listed}
         listed = {name: why for name, why in listed.items() if name[1] in every_rule and name[1] not in rules}
         listed |= {(one.property, one.rule): one.why for proof in proofs for one in proof.failures}
-        LIST.write_text(written(listed), encoding="utf-8")
+        file.write_text(written(listed), encoding="utf-8")
+        if doubted != {prop for prop, _ in listed}:
+            print("Other properties are open than before, which changes how proofs are sought: rewrite once more.")
 
     counts = Counter(failure.property for proof in proofs for failure in proof.failures)
     for result in verdicts(request, proofs, why_not) if rules == every_rule else ():

@@ -58,7 +58,7 @@ def prove_rules(
         )
 
     try:
-        prepare(model, request.rulings)
+        prepare(model, request.rulings, wanted, request.budget(show))
     except KeyboardInterrupt:
         return [], INTERRUPTED
     jobs = [Job(f"prove {rule}", partial(one, rule)) for rule in rules]

@@ -67,13 +67,15 @@ class Asker:
         self._masks: dict[Term, int] = {}
         #: Variables that so many premises have that sharing one says little.
         self.common: list[Term] = []
-        #: Invariants that may not be proved, and so are told last.
+        #: Properties that are known to be open. Such invariants are told last.
         self.doubted: Collection[str] = ()
         #: The variables of frames and summaries.
         self._of_stack = 0
         #: Z3's steps so far that led to no answer, by property.
         self.spent: dict[str, int] = defaultdict(int)
         self._named = 0
+        #: The conditions on paths that are no guards. They are seldom of use.
+        self.checks: set[Term] = set()
         self._bits: dict[object, int] = {}
         self._small: dict[tuple[Term, int], bool] = {}
 
@@ -155,7 +157,7 @@ class Asker:
         if not ways:
             return Finding(Answer.IMPOSSIBLE)
         most = self.effort * (_FOR_AN_INVARIANT if own in premises and own not in self.doubted else 1)
-        if self.budget.seconds_left <= 0 or self.spent[own] > _QUESTIONS * most:
+        if self.budget.seconds_left <= 0 or self._is_spent(own, most):
             return Finding(Answer.UNKNOWN)
         answer, unknowns, question = Answer.UNKNOWN, 0, None
         try:
@@ -165,10 +167,14 @@ class Asker:
                 is_long = number and len(ways) == 1 and rounds is None
                 effort, before = most if is_long else self.effort // 4, self._focus.steps
                 answer = question.check(effort, self.budget.seconds_left)
+                if answer is Answer.UNKNOWN or own in self.doubted:
+                    self.spent[own] += self._focus.steps - before
                 if answer is Answer.IMPOSSIBLE:
                     return Finding(answer, frozenset(map(str, question.used())))
+                if self._is_spent(own, most):
+                    answer = Answer.UNKNOWN
+                    break
                 if answer is Answer.UNKNOWN:
-                    self.spent[own] += self._focus.steps - before
                     unknowns += 1
                     if unknowns > 1 or (number and not is_long):
                         break
@@ -177,6 +183,10 @@ class Asker:
             answer = Answer.UNKNOWN
         found = question.example() if question and rounds is None else None
         return Finding(answer, way=None if found is None else ways[found])
+
+    def _is_spent(self, own: str, most: int) -> bool:
+        """A property that is open elsewhere cannot be proved anyway, so all its steps count, and it gets few."""
+        return self.spent[own] > (_QUESTIONS * most if own not in self.doubted else most + most // 2)
 
     def may_hold(self, path: list[Term], premises: Premises) -> bool:
         """That the premises nearest to a path do not rule it out."""
@@ -252,9 +262,11 @@ class Asker:
 
     def _early(self, path: list[Term], goal: int) -> list[Term]:
         """The conditions on a path that are worth telling soon: the first, and then small ones near the goal."""
-        near = [fact for fact in path[_EARLY:] if fact.weight <= _LARGE and self._mask(fact) & goal]
+        near = [fact for fact in path if fact.weight <= _LARGE // 2 and self._mask(fact) & goal]
+        first = [fact for fact in path if fact not in self.checks and self._is_small(fact)][: 2 * _EARLY]
+        first += [fact for fact in path[:_EARLY] if fact.weight <= _PART]
         chosen, seen = [], set[Term]()
-        for fact in dict.fromkeys([*filter(self._is_small, path[:_EARLY]), *near]):
+        for fact in dict.fromkeys([*first, *near]):
             if len(seen) <= _ALL_EARLY or fact.weight <= _PART:
                 chosen.append(fact)
                 seen.update(reachable([fact]))

@@ -28,6 +28,7 @@ from dune_model.spec.properties import (
     RELEASES,
     TIMING,
     UNSEEN,
+    VIEWS,
     Family,
     Form,
     Property,
@@ -127,13 +128,33 @@ class _Ground:
         if self.pair:
             self.pair.paired(first, second, [])
         seated = reachable(self.encoder.run(program.seated, [first]).results)
+        #: Ways for views to differ that are ruled out, with the invariants used, and the premises that were given.
+        self.alike_views: dict[Term, frozenset[str]] = {}
+        self.given_for_views: dict[str, set[Term]] = {}
         #: Nearly every premise is about who is seated or who observes.
         self.common = [observer, *(term for term in seated if term.op == "var")]
 
-    def world(self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
+    def compare_views(self, budget: Budget) -> None:
+        """Most of a view is the same terms on every frame. Those are compared once, with premises that are too."""
+        if self.pair is None or self.alike_views:
+            return
+        (first, premises), (second, more) = (self.assumed(name, (0,)) for name in "ab")
+        both = _joined(premises, more, {GIVEN: self.pair.paired(first, second, [])})
+        anywhere = {fact for name in "ab" for facts in self.assumed(name, None)[1].values() for fact in facts}
+        both = {name: [fact for fact in facts if name == GIVEN or fact in anywhere] for name, facts in both.items()}
+        asker = Asker(self.encoder.counter, self.widest, EFFORT, budget)
+        asker.common = self.common
+        for way in dict.fromkeys(self.pair.observed(first, second)[VIEWS]):
+            if (found := asker.ask(VIEWS.name, [way], [], both)).answer is Answer.IMPOSSIBLE:
+                self.alike_views[way] = found.uses
+        self.given_for_views = {name: set(facts) - {self.t.true} for name, facts in both.items()}
+
+    def world(
+        self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST, parent: int | None = None
+    ) -> tuple[World, Term]:
         layout, observations = self.program.layout, self.program.observations
         world, lawful = arbitrary(
-            self.t, layout, name, top, observations.public_cells if observations else None, window
+            self.t, layout, name, top, observations.public_cells if observations else None, window, parent
         )
         fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
         fixed += [(f"{GAME}.{name}", layout.roots[GAME].fields[name], item) for name, item in self.settings.items()]
@@ -145,8 +166,8 @@ class _Ground:
                 world.cells[cell] = tuple(self.t.const(number, layout.cells[cell].sort) for number in numbers)
         return world, lawful
 
-    def assumed(self, name: str, top: Tops, window: int = _LEAST) -> tuple[World, Premises]:
-        world, lawful = self.world(name, top, {}, window)
+    def assumed(self, name: str, top: Tops, window: int = _LEAST, parent: int | None = None) -> tuple[World, Premises]:
+        world, lawful = self.world(name, top, {}, window, parent)
         premises = {prop.name: self.passed(self.encoder.run(its, [world]).stops) for prop, its in self.invariants()}
         return world, premises | {GIVEN: [lawful]}
 
@@ -196,9 +217,11 @@ def _ground(model: Model, rulings: tuple[tuple[str, str], ...]) -> _Ground:
 
 
 @deep_terms()
-def prepare(model: Model, rulings: Mapping[str, str]) -> None:
+def prepare(model: Model, rulings: Mapping[str, str], wanted: list[Property], budget: Budget) -> None:
     """Do what all rules share, before the processes that prove them part."""
-    _ground(model, tuple(sorted(rulings.items())))
+    ground = _ground(model, tuple(sorted(rulings.items())))
+    if VIEWS in wanted:
+        ground.compare_views(budget)
 
 
 @deep_terms()
@@ -278,15 +301,28 @@ class _Prover:
             failing: list[Term] = []
             both = _joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
             self._refute(POLICY, failing, [], _joined(premises, more), _POLICY_FAILS)
+            at_hand = {name for name, facts in self.ground.given_for_views.items() if facts <= set(both[name])}
+            settled = {way: uses for way, uses in self.ground.alike_views.items() if {GIVEN, *uses} <= at_hand}
             for prop, ways in self.pair.observed(world, other).items():
-                self._refute(prop, ways, [], both, "paired states can differ in it")
+                self._refute(
+                    prop, [way for way in ways if way not in settled], [], both, "paired states can differ in it"
+                )
+                if prop.name in self.proof.uses:
+                    self.proof.uses[prop.name] = self.proof.uses[prop.name].union(
+                        *(settled.get(way, ()) for way in ways)
+                    )
 
-    def step(self, code: StepCode) -> None:
+    def step(self, code: StepCode, parent: int | None = None) -> None:
         encoder, ground = self.encoder, self.ground
         self.where = location(code.step.function)
         for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
-            world, premises = ground.assumed("a", ground.tops(code), window)
+            world, premises = ground.assumed("a", ground.tops(code), window, parent)
             tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
+            parents = world.slots[-2].kind.candidates()
+            if len(parents) > 1 and any(why is TOO_DEEP for _, why in tried.ending.stops):
+                for kind in parents:  # It rewrites its parent, and each kind is easy by itself.
+                    self.step(code, kind)
+                return
             after, claims = tried.after.copy(), {}
             for prop, function in self.program.claims.items():
                 if prop.form is Form.MONITOR:
@@ -295,19 +331,20 @@ class _Prover:
             if not any(why is TOO_DEEP for stops in (tried.ending.stops, *claims.values()) for _, why in stops):
                 break
         accepted = ground.passed(tried.ending.stops)
+        self._note_checks(tried)
         self._checks_pass(IN_SIGHT, tried.ending.stops, premises)
         self._oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
         self._checks_pass(BOUNDS, tried.ending.stops, premises)
         for prop, stops in claims.items():
             self._oblige(prop, stops, accepted, premises)
         if self.pair:
-            self._secrecy(self.pair, code, tried, premises)
-        self.proof.can_fire = self.asker.may_hold(accepted, premises)
+            self._secrecy(self.pair, code, tried, premises, parent)
+        self.proof.can_fire = self.proof.can_fire or self.asker.may_hold(accepted, premises)
 
-    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
+    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises, parent: int | None) -> None:
         encoder, t, policy = self.encoder, self.t, self.program.model.policy
         assert policy
-        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots))
+        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots), parent)
         both = _joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
         encoder.executor.take_as_equal(self.program.waiting, tried.before, other)  # See `foundations`.
         if self._takes_up(OPTIONS):
@@ -319,6 +356,7 @@ class _Prover:
             is_public = [labels[parameter.name].to is Who.EVERYONE for parameter in code.step.parameters]
             args = [mine if same else own for same, mine, own in zip(is_public, tried.move[1:], its, strict=True)]
             twin = encoder.step(other, code, (by, *args))
+            self._note_checks(twin)
             passed = zip_longest(*(self.ground.passed(one.ending.stops) for one in (tried, twin)), fillvalue=t.true)
             failing: list[Term] = []
             accepted, same = list(dict.fromkeys(chain(*passed))), pair.look_alike(code, tried, twin, failing)
@@ -360,6 +398,9 @@ class _Prover:
         stops = self.encoder.step(world, code, tried.move, guards_only=True).ending.stops
         return [(when, outcome) for when, outcome in stops if outcome.refusal]
 
+    def _note_checks(self, tried: Transition) -> None:
+        self.asker.checks.update(self.ground.passed([stop for stop in tried.ending.stops if not stop[1].refusal]))
+
     def _checks_pass(self, prop: Property, stops: Stops, premises: Premises) -> None:
         """Each check of a step in turn, given that nothing has stopped the step before it."""
         places = [
@@ -391,7 +432,7 @@ class _Prover:
         if is_open and prop.name not in self.proof.uses:
             self._fail(prop, "it is listed as open")
         self.proof.uses.setdefault(prop.name, frozenset())
-        return not is_open
+        return not self._has_failed(prop)
 
     def _oblige(self, prop: Property, stops: Stops, path: list[Term], premises: Premises) -> None:
         """None of the stops can apply."""
@@ -410,7 +451,7 @@ class _Prover:
         why: str,
         whys: Mapping[Term, str] = {},
     ) -> None:
-        if not self._takes_up(prop) or any(failure.property == prop.name for failure in self.proof.failures):
+        if not self._takes_up(prop):
             return
         # What is said of one monitor's ledger is no help to another.
         premises = {name: facts for name, facts in premises.items() if self.ground.bears_on(name, prop)}
@@ -432,6 +473,9 @@ class _Prover:
             if solver.check(_TO_FIND, self.asker.budget.seconds_left) is Answer.POSSIBLE:
                 return True
         return False
+
+    def _has_failed(self, prop: Property) -> bool:
+        return any(failure.property == prop.name for failure in self.proof.failures)
 
     def _fail(self, prop: Property, why: str) -> None:
         self.proof.failures.append(Failure(prop.name, self.proof.rule, self.where, why))

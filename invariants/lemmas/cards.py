@@ -34,6 +34,8 @@ def cards_are_where_frames_expect(game: Game) -> None:
     if pending.undisturbed and game.stack.top_is(Trance):
         trance = game.stack.top(Trance)
         claim(trance.card in free_cards(game, trance.asker) & TRUTHTRANCES, "a question is asked with no Truthtrance")
+    if pending.undisturbed and game.stack.top_is(Swapping):
+        claim(HARKONNEN in game.special_karama_used, "cards are exchanged with no special Karama")
 
 
 @lemma

@@ -420,6 +420,10 @@ class _Call:
                     executor.summaries[key] = [*map(t.named, folded)] if is_large else folded
                     t.of_stack.update(executor.summaries[key] if is_large else ())
                 so_far = [t.ite(there, *pair) for pair in zip(executor.summaries[key], so_far, strict=True)]
+                if world.remainder and level + 1 < len(world.slots):  # Every case of the next frame starts from it.
+                    named = {one: t.named(one) for one in so_far if not is_small(one, _LARGE // 6)}
+                    t.of_stack.update(named.values())
+                    so_far = [named.get(one, one) for one in so_far]
         self.bind(zip((var for var, _ in loop.carried), so_far, strict=True))
 
     def _fold(self, loop: ir.ForFrames, slot: Slot, so_far: list[Term]) -> list[Term]:

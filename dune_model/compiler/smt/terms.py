@@ -81,6 +81,7 @@ def _is_part(a: Term, b: Term, depth: int) -> bool:
 class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
+        self._covers: dict[Term, Term] = {}
         self._constants: dict[tuple[int, Sort], Term] = {}
         #: Facts that hold of a term, and are asserted wherever it is used.
         self.axioms: dict[Term, dict[Term, None]] = {}
@@ -157,7 +158,7 @@ class Terms:
         detail = f"name of #{term.id}"
         name = self._make("var", (), term.sort, term.low, term.high, term.may, term.must, detail)
         self.meanings[name] = term
-        if term.sort > 0 and is_small(cover := self._cover(term, {}), _BRIEF):
+        if term.sort > 0 and is_small(cover := self._cover(term, self._covers), _BRIEF):
             self.know(name, self.is_(self.without(name, cover), 0))
         return name
 

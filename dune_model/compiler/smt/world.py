@@ -96,7 +96,13 @@ def bags_add_up(t: Terms, layout: Layout, world: World) -> Iterator[Term]:
 
 
 def arbitrary(
-    t: Terms, layout: Layout, name: str, top: Tops, shared: set[str] | None = None, window: int = WINDOW
+    t: Terms,
+    layout: Layout,
+    name: str,
+    top: Tops,
+    shared: set[str] | None = None,
+    window: int = WINDOW,
+    parent: int | None = None,
 ) -> tuple[World, Term]:
     """Any state with a stack of any depth, and the condition that its frames sit where they may.
 
@@ -130,19 +136,20 @@ def arbitrary(
         return classes[kind].fits_on(classes.get(parent)) if kind else not parent
 
     for below in range(window):
+        possible = [parent] if below == 1 and parent is not None else possible
         kind = t.one_of(f"frame {below} under {top}", possible)
         alike: dict[tuple[int, ...], list[Term]] = {}
         for above in slots[-1].kind.candidates() if slots else ():
-            parents = tuple(parent for parent in possible if fits(above, parent))
+            parents = tuple(one for one in possible if fits(above, one))
             alike.setdefault(parents, []).append(t.is_(slots[-1].kind, above))
         alike.pop(tuple(possible), None)
         for parents, aboves in alike.items():
-            lawful.append(t.implies(t.or_(*aboves), t.or_(*(t.is_(kind, parent) for parent in parents))))
+            lawful.append(t.implies(t.or_(*aboves), t.or_(*(t.is_(kind, one) for one in parents))))
         slots.append(
             Slot(kind, {one: tuple(part(cell, below) for cell in layout.frames[one]) for one in possible if one})
         )
         t.of_stack.update([kind], *slots[-1].fields.values())
-        possible = [parent for parent in everything if any(fits(one, parent) for one in possible)] or [0]
+        possible = [lower for lower in everything if any(fits(one, lower) for one in possible)] or [0]
     return World(cells, tuple(reversed(slots)), {window: t.true}, f"{name} beneath {window}"), t.and_(*lawful)
 
 
