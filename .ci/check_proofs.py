@@ -6,12 +6,15 @@ import time
 from collections import Counter
 
 from dune_model import catalog
-from dune_model.checkers.open_obligations import complaints, list_beside, read_list, written
-from dune_model.checkers.prove import EFFORT, rules_of
+from dune_model.checkers.open_obligations import complaints, doubted_in, list_beside, read_list, written
+from dune_model.checkers.prove import EFFORT, START, rules_of
 from dune_model.checkers.result import Method, Verdict
 from dune_model.jobs import cores
 from dune_model.proofs import prove_rules, verdicts
 from dune_model.request import Request
+
+#: Begun first, so that the other rules run beside them.
+SLOWEST = ("karama-attempt.resume", START)
 
 
 def main() -> int:
@@ -27,21 +30,22 @@ def main() -> int:
     rules = [rule for rule in every_rule if not asked.rules or any(part in rule for part in asked.rules)]
     if not rules:
         parser.error("no rule has such a name")
+    rules.sort(key=lambda rule: rule not in SLOWEST)
     # What is left off the list closes with half the effort, so that it is not on the edge of Z3's limit.
     left_open, effort = ((), EFFORT // 2) if asked.rewrite else (listed, EFFORT)
     proofs, why_not = prove_rules(request, rules, lambda text: None, left_open, effort)
     if len(proofs) < len(rules):
         sys.exit(why_not)
     if asked.rewrite:
-        doubted = {prop for prop, _ in listed}
+        doubted = doubted_in(listed)
         listed = {name: why for name, why in listed.items() if name[1] in every_rule and name[1] not in rules}
         listed |= {(one.property, one.rule): one.why for proof in proofs for one in proof.failures}
         file.write_text(written(listed), encoding="utf-8")
-        if doubted != {prop for prop, _ in listed}:
+        if doubted != doubted_in(listed):
             print("Other properties are open than before, which changes how proofs are sought: rewrite once more.")
 
     counts = Counter(failure.property for proof in proofs for failure in proof.failures)
-    for result in verdicts(request, proofs, why_not) if rules == every_rule else ():
+    for result in verdicts(request, proofs, why_not) if len(rules) == len(every_rule) else ():
         detail = f"{counts[result.property]} open" if result.property in counts else result.detail
         print(
             f"{result.verdict:<10} {result.family}/{result.property}",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
 
-from dune_model.checkers.open_obligations import list_beside, read_list
+from dune_model.checkers.open_obligations import doubted_in, list_beside, read_list
 from dune_model.checkers.prove import (
     EFFORT,
     FOUNDATIONS,
@@ -49,7 +49,7 @@ def prove_rules(
 
     # A proof that can do without an invariant which is known to be open does not fall with it.
     listed = list_beside(request.subject.module)
-    doubted = {prop for prop, _ in read_list(listed.read_text(encoding="utf-8"))} if listed.exists() else set()
+    doubted = doubted_in(read_list(listed.read_text(encoding="utf-8"))) if listed.exists() else set()
 
     def one(rule: str, progress: Progress) -> Proof:
         budget = request.budget(progress)

@@ -1,5 +1,6 @@
 """The list of obligations that are known to be open, and holding a run of `prove` to it."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -24,6 +25,11 @@ def read_list(text: str) -> dict[Name, str]:
             prop, _, rule = entry.partition(":")
             listed[prop.strip(), rule.strip()] = why.strip()
     return listed
+
+
+def doubted_in(listed: Collection[Name]) -> set[str]:
+    """One open obligation may just be a hard one. More than two say that the property is not near a proof."""
+    return {prop for prop, count in Counter(prop for prop, _ in listed).items() if count > 2}
 
 
 def written(listed: Mapping[Name, str]) -> str:

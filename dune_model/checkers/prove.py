@@ -149,12 +149,10 @@ class _Ground:
                 self.alike_views[way] = found.uses
         self.given_for_views = {name: set(facts) - {self.t.true} for name, facts in both.items()}
 
-    def world(
-        self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST, parent: int | None = None
-    ) -> tuple[World, Term]:
+    def world(self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
         layout, observations = self.program.layout, self.program.observations
         world, lawful = arbitrary(
-            self.t, layout, name, top, observations.public_cells if observations else None, window, parent
+            self.t, layout, name, top, observations.public_cells if observations else None, window
         )
         fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
         fixed += [(f"{GAME}.{name}", layout.roots[GAME].fields[name], item) for name, item in self.settings.items()]
@@ -166,8 +164,8 @@ class _Ground:
                 world.cells[cell] = tuple(self.t.const(number, layout.cells[cell].sort) for number in numbers)
         return world, lawful
 
-    def assumed(self, name: str, top: Tops, window: int = _LEAST, parent: int | None = None) -> tuple[World, Premises]:
-        world, lawful = self.world(name, top, {}, window, parent)
+    def assumed(self, name: str, top: Tops, window: int = _LEAST) -> tuple[World, Premises]:
+        world, lawful = self.world(name, top, {}, window)
         premises = {prop.name: self.passed(self.encoder.run(its, [world]).stops) for prop, its in self.invariants()}
         return world, premises | {GIVEN: [lawful]}
 
@@ -312,17 +310,12 @@ class _Prover:
                         *(settled.get(way, ()) for way in ways)
                     )
 
-    def step(self, code: StepCode, parent: int | None = None) -> None:
+    def step(self, code: StepCode) -> None:
         encoder, ground = self.encoder, self.ground
         self.where = location(code.step.function)
         for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
-            world, premises = ground.assumed("a", ground.tops(code), window, parent)
+            world, premises = ground.assumed("a", ground.tops(code), window)
             tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
-            parents = world.slots[-2].kind.candidates()
-            if len(parents) > 1 and any(why is TOO_DEEP for _, why in tried.ending.stops):
-                for kind in parents:  # It rewrites its parent, and each kind is easy by itself.
-                    self.step(code, kind)
-                return
             after, claims = tried.after.copy(), {}
             for prop, function in self.program.claims.items():
                 if prop.form is Form.MONITOR:
@@ -338,13 +331,13 @@ class _Prover:
         for prop, stops in claims.items():
             self._oblige(prop, stops, accepted, premises)
         if self.pair:
-            self._secrecy(self.pair, code, tried, premises, parent)
-        self.proof.can_fire = self.proof.can_fire or self.asker.may_hold(accepted, premises)
+            self._secrecy(self.pair, code, tried, premises)
+        self.proof.can_fire = self.asker.may_hold(accepted, premises)
 
-    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises, parent: int | None) -> None:
+    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
         encoder, t, policy = self.encoder, self.t, self.program.model.policy
         assert policy
-        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots), parent)
+        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots))
         both = _joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
         encoder.executor.take_as_equal(self.program.waiting, tried.before, other)  # See `foundations`.
         if self._takes_up(OPTIONS):

@@ -102,7 +102,6 @@ def arbitrary(
     top: Tops,
     shared: set[str] | None = None,
     window: int = WINDOW,
-    parent: int | None = None,
 ) -> tuple[World, Term]:
     """Any state with a stack of any depth, and the condition that its frames sit where they may.
 
@@ -136,7 +135,6 @@ def arbitrary(
         return classes[kind].fits_on(classes.get(parent)) if kind else not parent
 
     for below in range(window):
-        possible = [parent] if below == 1 and parent is not None else possible
         kind = t.one_of(f"frame {below} under {top}", possible)
         alike: dict[tuple[int, ...], list[Term]] = {}
         for above in slots[-1].kind.candidates() if slots else ():
