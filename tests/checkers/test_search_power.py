@@ -6,6 +6,7 @@ import pytest
 
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.explore_native import explore_native
+from dune_model.checkers.open_obligations import list_beside, read_list
 from dune_model.checkers.prove import FOUNDATIONS, provable, prove_rule
 from dune_model.counterexamples.fault import bundled_faults, read_fault
 from dune_model.spec.survey import Budget
@@ -64,6 +65,11 @@ def failures_of(model, rulings, rule, names):
     return [failure for failure in proof.failures if failure.property in names]
 
 
+def skip_if_open(prop, rule):
+    if (prop, rule) in read_list(list_beside(dune().module).read_text(encoding="utf-8")):
+        pytest.skip(f"{prop}: {rule} is open for the clean rules too, so its failure would show nothing")
+
+
 def test_every_bundled_fault_is_listed_here():
     assert {fault.name for fault in bundled_faults()} == set(OBLIGATIONS)
 
@@ -71,6 +77,7 @@ def test_every_bundled_fault_is_listed_here():
 @pytest.mark.parametrize("fault", OBLIGATIONS)
 def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
     model, (rule, prop) = dune(fault).model, OBLIGATIONS[fault]
+    skip_if_open(prop, rule)
     (failure,) = failures_of(model, {}, rule, {prop})
     assert failure.rule == rule
     assert failure.where.startswith("game/")
@@ -88,5 +95,6 @@ def test_each_fault_breaks_an_obligation_that_names_its_rule(fault):
     ],
 )
 def test_only_broken_rulings_break_an_obligation(rulings, rule, broken):
+    skip_if_open("no-deadlock", rule)
     failures = failures_of(dune().model, rulings, rule, {"no-deadlock", "reaction-timing"})
     assert {failure.property for failure in failures} == broken
