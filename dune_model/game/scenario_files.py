@@ -159,7 +159,7 @@ class _Reader:
         return move_from_json(RULES, {key: blank for key, blank in blanks.items() if blank is not ...} | entry)
 
     def goal(self, data: object, goals: Collection[str], rulings: Mapping[str, str]) -> Goal:
-        entry = table(data, ["name", "goal", "action", "by", "spice", "hands", "unless"])
+        entry = table(data, ["name", "goal", "action", "by", "spice", "hands", "unless", "claims"])
         when = pick("goal", entry["goal"], goals) if "goal" in entry else None
         action = pick("action", entry["action"], RULES.actions) if "action" in entry else None
         after = []
@@ -175,4 +175,6 @@ class _Reader:
             for choice in choices if isinstance(choices, list) else [choices]:
                 for key, alternative in parse_rulings({ruling: choice}).items():
                     waived = f"{key}={alternative}" if in_force(rulings)[key] == alternative else waived
-        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived)
+        with at("claims"):
+            claims = tuple(expect(claim, str) for claim in expect(entry.get("claims", []), list))
+        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived, claims)

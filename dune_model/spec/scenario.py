@@ -62,6 +62,7 @@ class Goal:
     when: str | None = None  # a `sometimes` of the specification
     after: tuple[Condition, ...] = ()
     waived: str | None = None  # the ruling under which it does not apply
+    claims: tuple[str, ...] = ()  # the ids of the requirements whose situation it shows
 
 
 @attrs.frozen
