@@ -2,17 +2,17 @@
 
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.choices import NO_PLAN, just
-from dune_model.game.components import HAND_LIMIT, HARKONNEN, Card, Cards, Faction
+from dune_model.game.components import HARKONNEN, Card, Cards, Faction
 from dune_model.game.deck import Drawing
 from dune_model.game.discards import FreshDiscard
+from dune_model.game.events import HandedCards
 from dune_model.game.factions.harkonnen import Swapping
-from dune_model.game.geography import SpiceCards
 from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.pending import CLAIMS
-from dune_model.invariants.terms import SPECIFICATION, in_deck, in_hands, in_row, on_auction
-from dune_model.spec import Family, claim
+from dune_model.invariants.terms import SPECIFICATION, in_deck, in_hands, in_row, limit_of, on_auction
+from dune_model.spec import Family, Log, claim
 
 always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monitor(Family.CONSERVATION)
 
@@ -27,6 +27,7 @@ def cards_in_one_place(game: Game) -> None:
     """Each card of the game is in exactly one place."""
     seen = together(together(game.deck.middle, game.discard), on_auction(game))
     seen = together(together(seen, game.out_of_game), just(game.traffic.rate_card))
+    seen = together(seen, game.backroom.cache)
     for faction in Faction:
         seen = together(seen, game.hands[faction])
     for card in game.deck.top:
@@ -39,10 +40,10 @@ def cards_in_one_place(game: Game) -> None:
 
 @always
 def hands_within_limits(game: Game) -> None:
-    """No hand is over its limit (GEN-4), but for the cards that Harkonnen is about to give back (HAR-6)."""
+    """No hand is over its limit (GEN-4), but for a card that it must discard next, or that Harkonnen must give back."""
     borrowed = game.stack.top(Swapping).taken if game.stack.top_is(Swapping) else 0
     for faction in Faction:
-        limit = HAND_LIMIT[faction] + (borrowed if faction is HARKONNEN else 0)
+        limit = limit_of(game, faction) + int(faction in game.overdrawn) + (borrowed if faction is HARKONNEN else 0)
         claim(len(game.hands[faction]) <= limit, "a hand is over its limit")
 
 
@@ -67,24 +68,13 @@ def temporary_zones_end_empty(game: Game) -> None:
     claim(not (game.stack and (game.paused or game.winners)), "play stopped over a live frame")
     if game.stack and not game.stack.top_is(PhaseOpens):
         return
+    claim(not game.expecting and not game.overdrawn, "a card never came, or was never discarded")
     claim(not game.kull_declared and game.patronage == 0, "a declaration has outlived its phase")
     claim(game.traffic.rate_card is None and game.traffic.fee == 0, "a shipment has outlived its phase")
     claim(not game.battle.sides and not game.battle.played and not game.promises, "a battle has outlived its phase")
     claim(not game.blow.aside and not game.blow.rides.held() and not game.blow.nexus_due, "a worm is left over")
     for faction in Faction:
         claim(game.plans[faction] == NO_PLAN and game.pledged[faction] == 0, "a plan or a pledge is left over")
-
-
-@always
-def spice_cards_in_one_place(game: Game) -> None:
-    """Each spice card is in the deck, discarded or set aside."""
-    blow = game.blow
-    claim(
-        not (blow.deck & blow.discards | blow.deck & blow.aside | blow.discards & blow.aside),
-        "a spice card is in two places",
-    )
-    claim(blow.deck | blow.discards | blow.aside == SpiceCards.all(), "a spice card has vanished")
-    claim(game.next_spice is None or game.next_spice in blow.deck, "the top spice card is not in the deck")
 
 
 def fresh_batch(game: Game) -> Cards:
@@ -94,7 +84,7 @@ def fresh_batch(game: Game) -> Cards:
 
 
 @monitor
-def cards_move_lawfully(before: Game, after: Game) -> None:
+def cards_move_lawfully(before: Game, after: Game, log: Log) -> None:
     """A card moves only between places that a rule connects."""
     deck = in_deck(before)
     row = in_row(before)
@@ -112,6 +102,9 @@ def cards_move_lawfully(before: Game, after: Game) -> None:
     within_reach = lot | drawn | fresh_batch(before)
     for faction in Faction:
         gained = after.hands[faction] - before.hands[faction]
+        for handed in log.of(HandedCards):
+            if handed.taker is faction:
+                gained -= handed.cards & before.hands[handed.giver]
         if faction is before.traffic.rate_by:
             gained -= rate_card
         if before.stack.top_is(Swapping):

@@ -9,14 +9,24 @@ from dune_model.game.rulings import RULINGS, make_rulings
 from dune_model.game.scenario_files import read_scenario
 from dune_model.game.setups import normalise, simpler, start
 from dune_model.game.state import Game
-from dune_model.invariants import conservation, exactly_once, goals, lemmas, pieces, progress, rule_claims
+from dune_model.invariants import (
+    board_claims,
+    conservation,
+    exactly_once,
+    goals,
+    leaders,
+    lemmas,
+    pieces,
+    progress,
+    rule_claims,
+)
 from dune_model.invariants.secrecy import POLICY
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, pieces, exactly_once, goals, lemmas, progress, rule_claims)
+CLAIMS = (conservation, pieces, leaders, exactly_once, goals, lemmas, progress, rule_claims, board_claims)
 
 
 def secret(first: Game, second: Game) -> str | None:

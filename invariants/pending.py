@@ -29,12 +29,25 @@ from dune_model.game.components import (
     Faction,
 )
 from dune_model.game.discards import FreshDiscard
-from dune_model.game.factions.atreides import ForesightOffer, Foretelling, PrescienceOffer, SpiceLook
-from dune_model.game.factions.bene_gesserit import Declaring, FlipOffer, FreeRideOffer, VoiceOffer
+from dune_model.game.factions.atreides import ForesightOffer, Foretelling, PrescienceOffer
+from dune_model.game.factions.bene_gesserit import Declaring, FlipOffer, FreeRideOffer
+from dune_model.game.factions.captives import Captive, CaptureOffer, Seizing
 from dune_model.game.factions.fremen import StormLook, StormLosses
 from dune_model.game.factions.guild import StopOffer
-from dune_model.game.factions.harkonnen import BonusDraw, Captive, CaptureOffer, Seizing, Swapping
-from dune_model.game.phases import battle, battle_result, bidding, setup, shipment, shipping_order, storm, worms
+from dune_model.game.factions.harkonnen import BonusDraw, Swapping
+from dune_model.game.factions.spice_peek import SpiceLook
+from dune_model.game.factions.voice import VoiceOffer
+from dune_model.game.phases import (
+    aftermath,
+    battle,
+    battle_result,
+    bidding,
+    setup,
+    shipment,
+    shipping_order,
+    storm,
+    worms,
+)
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.collection import Collecting
 from dune_model.game.phases.mentat_pause import MentatPause
@@ -135,6 +148,11 @@ POWER_OF: dict[Use, Faction | None] = dict.fromkeys(Use) | {
     Use.REVIVAL: EMPEROR,
     Use.STOP: GUILD,
     Use.FORESIGHT: ATREIDES,
+    Use.RELOCATE: Faction.IXIANS,
+    Use.BAR_REVIVAL: Faction.TLEILAXU,
+    Use.CACHE_PURCHASE: Faction.RICHESE,
+    Use.LEADER_GAP: Faction.ECAZ,
+    Use.SPOILS: Faction.MORITANI,
 }
 AS_KARAMA, NO_USES = KARAMAS | WORTHLESS, Uses.none()
 
@@ -195,12 +213,12 @@ _begins(Stage.BETWEEN_MOVERS, NextMover | shipping_order.GuildTiming | shipping_
 _begins(Stage.SHIPPING, shipment.Shipping, Use.SHIPMENT)
 _begins(Stage.LANDED, shipment.Landed, ahead=Uses.of(Use.CANCEL_FREE_RIDER))
 _begins(Stage.MOVING, Moving)
-_begins(Stage.BETWEEN_BATTLES, battle_result.NextBattle | battle.ChoosingBattle)
+_begins(Stage.BETWEEN_BATTLES, aftermath.NextBattle | battle.ChoosingBattle)
 _begins(Stage.PLANNING, battle.Planning, ahead=AFTER_PLANS)
 _begins(Stage.ACCUSING, battle.Accusing, ahead=AFTER_PLANS)
 _begins(Stage.RESOLVING, battle_result.Resolving, ahead=Uses.of(Use.CANCEL_CAPTURE))
-_begins(Stage.AFTERMATH, battle_result.Aftermath, ahead=Uses.of(Use.CANCEL_CAPTURE))
-_begins(Stage.BATTLE_ENDS, battle_result.BattleEnds)
+_begins(Stage.AFTERMATH, aftermath.Aftermath, ahead=Uses.of(Use.CANCEL_CAPTURE))
+_begins(Stage.BATTLE_ENDS, aftermath.BattleEnds)
 _begins(Stage.COLLECTING, Collecting)
 _begins(Stage.MENTAT_PAUSE, MentatPause)
 
@@ -370,7 +388,7 @@ _sits_on(Stages.of(Stage.CLOSING), Claiming, is_alone=True)
 _sits_on(Stages.of(Stage.BETWEEN_MOVERS), Declaring, is_alone=True)
 _sits_on(Stages.of(Stage.IN_TRANSIT), StopOffer)
 _sits_on(Stages.of(Stage.PREPARING), ForesightOffer)
-_sits_on(Stages.of(Stage.AFTERMATH), battle_result.Casualties | battle_result.Keeping)
+_sits_on(Stages.of(Stage.AFTERMATH), aftermath.Casualties | aftermath.Keeping)
 _sits_on(Stages.of(Stage.BATTLE_ENDS), Captive)
 
 

@@ -1,12 +1,11 @@
 """Claims about single rules."""
 
 from dune_model.game.cards.attempt import KaramaAttempt
-from dune_model.game.components import BENE_GESSERIT, FREMEN, KULL_WAHAD, SEMUTA_DRUG, Faction, Factions
+from dune_model.game.components import KULL_WAHAD, SEMUTA_DRUG, Faction, Factions
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.events import KaramaAttempted, KaramaSpent, KullStood
-from dune_model.game.geography import AROUND, IN_SECTOR, NOWHERE, POLAR_SINK, STRONGHOLDS
-from dune_model.game.state import Game, Phase
-from dune_model.invariants.terms import SPECIFICATION, fighters_of, phase_ends, tokens_of
+from dune_model.game.state import Game
+from dune_model.invariants.terms import SPECIFICATION, phase_ends
 from dune_model.spec import Family, Log, claim
 
 monitor = SPECIFICATION.monitor(Family.RULE)
@@ -45,31 +44,3 @@ def every_discard_opens_a_window(before: Game, after: Game) -> None:
     if batch and SEMUTA_DRUG in after.table.cards:
         offered = after.stack.top_is(FreshDiscard) and after.stack.top(FreshDiscard).cards == batch
         claim(offered, "a discard was not offered to Semuta Drug")
-
-
-@SPECIFICATION.always(Family.RULE)
-def board_is_lawful(game: Game) -> None:
-    """Alliances are pairs (ALL-1), at most two occupy a stronghold (SHP-3), and advisors have company (BEN-5)."""
-    once = NOWHERE
-    twice = NOWHERE
-    for faction in game.table.seated:
-        ally = game.board.ally[faction]
-        claim(
-            ally is None or (ally in game.table.seated.minus(faction) and game.board.ally[ally] is faction),
-            "an alliance is not a pair",
-        )
-        fighters = fighters_of(game, faction)
-        claim(not twice & fighters & STRONGHOLDS, "three factions occupy a stronghold")
-        twice |= once & fighters
-        once |= fighters
-    for place in game.board.advising & tokens_of(game, BENE_GESSERIT):
-        claim(bool(AROUND[place] & once) and place is not POLAR_SINK, "advisors stand alone")
-
-
-@monitor
-def storm_sector_is_closed(before: Game, after: Game) -> None:
-    """Nobody but Fremen arrives in the storm's sector (STO-6, FRE-8)."""
-    if before.phase is not Phase.SETUP:
-        for faction in after.table.seated.minus(FREMEN):
-            entered = tokens_of(after, faction) - tokens_of(before, faction)
-            claim(not entered & IN_SECTOR[after.board.storm], "forces entered the storm")

@@ -7,12 +7,14 @@ from dune_model.game.components import (
     HAND_LIMIT,
     KARAMAS,
     KULL_WAHAD,
+    POISONS,
     WORTHLESS,
     Cards,
     Faction,
 )
 from dune_model.game.events import Cancelled, Discarded, Settled
 from dune_model.game.geography import AIRFIELDS, STRONGHOLDS, Locations
+from dune_model.game.modules import World
 from dune_model.game.rulings import Overbid
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -46,8 +48,12 @@ def in_hands(game: Game) -> Cards:
     return cards
 
 
+def limit_of(game: Game, faction: Faction) -> int:
+    return HAND_LIMIT[faction] + int(faction in game.board.larger_hands) - int(faction in game.board.smaller_hands)
+
+
 def has_free_slot(game: Game, faction: Faction) -> bool:
-    return len(game.hands[faction]) < HAND_LIMIT[faction]
+    return len(game.hands[faction]) < limit_of(game, faction)
 
 
 def free_cards(game: Game, faction: Faction) -> Cards:
@@ -81,7 +87,9 @@ def funds(game: Game, faction: Faction) -> int:
 
 
 def tokens_of(game: Game, faction: Faction) -> Locations:
-    return game.board.armies[faction].regular.held() | game.board.armies[faction].elite.held()
+    places = game.board.armies[faction].regular.held() | game.board.armies[faction].elite.held()
+    no_field = game.board.no_field
+    return places.plus(no_field) if faction is Faction.RICHESE and no_field is not None else places
 
 
 def fighters_of(game: Game, faction: Faction) -> Locations:
@@ -98,6 +106,12 @@ def strongholds_held(game: Game, faction: Faction) -> Locations:
 
 def collection_rate(game: Game, faction: Faction) -> int:
     return 3 if strongholds_held(game, faction) & AIRFIELDS else 2
+
+
+def poison_income(game: Game, cards: Cards) -> int:
+    """What Ecaz is owed if these are discarded from a hand now (HWC-14)."""
+    is_high = World.ECAZ in game.board.worlds and game.board.armies[Faction.ECAZ].reserves.size() >= 7
+    return 3 * len(cards & POISONS) if is_high else 0
 
 
 def phase_ends(before: Game, after: Game) -> bool:

@@ -14,8 +14,9 @@ from dune_model.game.dials import makes_up, troops_of
 from dune_model.game.forces import group_in
 from dune_model.game.geography import AREA, Locations, Territory
 from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.aftermath import BattleEnds, Casualties, Keeping
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
-from dune_model.game.phases.battle_result import BattleEnds, Casualties, Keeping, Outcome, score
+from dune_model.game.phases.battle_result import Outcome, score
 from dune_model.game.roster import FORCES_EACH, LEADERS_OF, NATIVE, STRENGTH, Group, Leader
 from dune_model.game.setups import CardPool
 from dune_model.game.state import KWISATZ_LOSSES, Game, Phase

@@ -8,7 +8,7 @@ from dune_model.conform.fields import Forces, field, group_of
 from dune_model.conform.readings import LONE_ADVISORS, Readings
 from dune_model.conform.records import Fields
 from dune_model.game.components import BENE_GESSERIT, Faction
-from dune_model.game.forces import deploy, settle_advisors
+from dune_model.game.forces import deploy, settle_board
 from dune_model.game.geography import AROUND, IN_SECTOR, SECTORS, Locations
 from dune_model.game.rules import RULES
 from dune_model.game.setups import start
@@ -90,7 +90,7 @@ def place(game: Game, forces: Forces, readings: Readings = frozenset()) -> None:
                     raise InputError(f"{where}: fighters and advisors never share a territory")
                 board.advising |= AROUND[where]
     if LONE_ADVISORS not in readings:
-        settle_advisors(board)
+        settle_board(board)
 
 
 def lay_out(

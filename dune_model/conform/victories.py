@@ -9,9 +9,10 @@ from dune_model.conform.sitting import Sitting, lay_out
 from dune_model.game.components import BENE_GESSERIT, Faction, Factions
 from dune_model.game.forces import occupied, put, side_of
 from dune_model.game.geography import STRONGHOLDS
-from dune_model.game.phases.mentat_pause import GameWon, Victory, Way, strongholds_of, victory_on_the_board
+from dune_model.game.phases.mentat_pause import GameWon
 from dune_model.game.roster import Group
 from dune_model.game.state import LAST_TURN, Game, Phase
+from dune_model.game.victory import Victory, Way, strongholds_of, victory_on_the_board
 from dune_model.spec.codec import expect
 from dune_model.spec.errors import InputError
 

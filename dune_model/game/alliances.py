@@ -1,11 +1,11 @@
 """The Nexus, and the spice that passes between factions: pledges to an ally, and bribes."""
 
-from dune_model.game.components import Faction, Factions, Spice
+from dune_model.game.components import NOBODY, Faction, Factions, Spice
 from dune_model.game.forces import side_of
 from dune_model.game.payments import BANK, Charge, pay, price_due, spare_spice
 from dune_model.game.promises import can_spend
 from dune_model.game.refusals import Refusal
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.windows import Window, check_interruption
 from dune_model.spec import Event, Span, action, anytime, frame, require, value
 

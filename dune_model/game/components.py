@@ -117,6 +117,9 @@ def cards_of_type(name: str) -> Cards:
 
 ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN = Faction.ATREIDES, Faction.BENE_GESSERIT, Faction.EMPEROR, Faction.FREMEN
 GUILD, HARKONNEN, CHOAM = Faction.GUILD, Faction.HARKONNEN, Faction.CHOAM
+IXIANS, TLEILAXU, RICHESE = Faction.IXIANS, Faction.TLEILAXU, Faction.RICHESE
+ECAZ, MORITANI = Faction.ECAZ, Faction.MORITANI
+NOBODY = Factions.none()
 BASE_FACTIONS = Factions.of(*(faction for faction in Faction if _FACTIONS[faction.id]["set"] == "base"))
 
 MOST_SEATS = 6
@@ -133,6 +136,8 @@ KARAMAS, TRUTHTRANCES, HEROES = map(cards_of_type, ("karama", "truthtrance", "ch
 #: Every copy of a card's printed name.
 COPIES = {card: Cards.of(*(other for other in Card if str(other) == str(card))) for card in Card}
 WORTHLESS = _cards_with("class", "worthless")
+#: The weapons that are poison wherever they are discarded from (HWC-14).
+POISONS = cards_of_type("poison") | cards_of_type("poison-blade") | cards_of_type("poison-tooth")
 CACHE = _cards_with("set", "richese-cache")
 CARD_SETS = {name: _cards_with("set", name) for name in ("base", "ix", "choam-richese", "ecaz")}
 #: DCK-1: each reprint, and the card whose place it takes.

@@ -1,12 +1,17 @@
 """The one way in which cards are discarded, and the window that follows it (DCK-2, SEMUTA-5)."""
 
-from dune_model.game.components import SEMUTA_DRUG, Cards, Faction, Factions
+from dune_model.game.components import ECAZ, NOBODY, POISONS, SEMUTA_DRUG, Cards, Faction, Factions
 from dune_model.game.events import Discarded
 from dune_model.game.hands import has_room, unreserved
+from dune_model.game.homeworlds import is_high
+from dune_model.game.modules import World
+from dune_model.game.payments import BANK, Charge, Paid, pay_privately
 from dune_model.game.rulings import Asking, FullHand
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.windows import Window
 from dune_model.spec import frame
+
+SPICE_A_POISON = 3
 
 
 def discard(game: Game, by: Faction, cards: Cards, *, shown: bool) -> None:
@@ -14,8 +19,17 @@ def discard(game: Game, by: Faction, cards: Cards, *, shown: bool) -> None:
     game.hands[by] -= cards
     game.discard |= cards
     game.log.announce(Discarded(by, len(cards), cards if shown else Cards.none()))
+    pay_for_poison(game, cards)
+    game.battle.played -= cards
     if SEMUTA_DRUG in game.table.cards:
         game.stack.push(FreshDiscard(NOBODY, by, cards, shown))
+
+
+def pay_for_poison(game: Game, cards: Cards) -> None:
+    """HWC-14. Nobody else is told, since the amount would show what a private discard was (ECON-8)."""
+    poisons = cards & (POISONS | game.battle.as_poison & game.battle.played)
+    if poisons and is_high(game.board, World.ECAZ):
+        pay_privately(game, Factions.of(ECAZ), Paid(BANK, ECAZ, SPICE_A_POISON * len(poisons), Charge.POISON))
 
 
 @frame(inside=None)

@@ -53,6 +53,26 @@ class Received(Event):
 
 
 @value
+class Handed(Event):
+    giver: Faction
+    taker: Faction
+    count: Count
+
+    def __str__(self) -> str:
+        return f"{self.giver} hands {self.taker} {self.count} face down"
+
+
+@value
+class HandedCards(Event):
+    giver: Faction
+    taker: Faction
+    cards: Cards
+
+    def __str__(self) -> str:
+        return f"{self.taker} gets {', '.join(map(str, self.cards))} from {self.giver}"
+
+
+@value
 class Discarded(Event):
     by: Faction
     count: Count

@@ -1,19 +1,23 @@
 """Where forces stand, and the operations through which they all move."""
 
-from dune_model.game.components import BENE_GESSERIT, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, ECAZ, EMPEROR, IXIANS, NOBODY, RICHESE, Faction, Factions
 from dune_model.game.geography import (
     AIRFIELDS,
     AROUND,
     BEYOND,
+    HOMEWORLDS,
     IN_SECTOR,
+    MOBILE_STRONGHOLD,
     NOWHERE,
     REGION,
     STRONGHOLDS,
     Location,
     Locations,
 )
+from dune_model.game.homeworlds import settle_homeworlds
+from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.roster import Group
-from dune_model.game.state import NOBODY, Board, Game, Tokens
+from dune_model.game.state import Board, Game, NoField, Tokens
 from dune_model.spec import Event, value
 
 
@@ -26,8 +30,47 @@ class ForcesLost(Event):
         return f"{self.by} loses {self.group}"
 
 
+@value
+class ReservesLost(Event):
+    by: Faction
+    group: Group
+
+    def __str__(self) -> str:
+        return f"{self.by} takes {self.group} from reserves as losses"
+
+
+@value
+class SentIn(Event):
+    by: Faction
+    to: Location
+    group: Group
+
+    def __str__(self) -> str:
+        return f"{self.by} brings {self.group} from reserves to {self.to}"
+
+
+@value
+class Withdrew(Event):
+    by: Faction
+    group: Group
+
+    def __str__(self) -> str:
+        return f"{self.group} of {self.by} go back to reserves"
+
+
+@value
+class NoFieldShown(Event):
+    worth: NoField
+
+    def __str__(self) -> str:
+        return f"the No-Field is a {self.worth}"
+
+
 def present(board: Board, faction: Faction) -> Locations:
-    return board.armies[faction].regular.held() | board.armies[faction].elite.held()
+    """A No-Field is present like a force (RIC-5). Reserves are not, even on their homeworld."""
+    places = board.armies[faction].regular.held() | board.armies[faction].elite.held()
+    no_field = board.no_field
+    return places.plus(no_field) if faction is RICHESE and no_field is not None else places
 
 
 def occupied(board: Board, faction: Faction) -> Locations:
@@ -68,17 +111,30 @@ def controlled(board: Board, faction: Faction) -> Locations:
 
 
 def closed_to(board: Board, faction: Faction) -> Locations:
-    """The storm's sector, and the strongholds that two other factions occupy (STO-6, SHP-3, MOV-3)."""
-    return IN_SECTOR[board.storm] | full_strongholds(board, faction)
+    """Where a faction cannot be put down from afar (STO-6, SHP-3, IXI-6). Only a shipment reaches a homeworld."""
+    closed = under_storm(board) | full_strongholds(board, faction) | HOMEWORLDS
+    return closed if faction is IXIANS and board.mobile_stronghold is not None else closed.plus(MOBILE_STRONGHOLD)
+
+
+def under_storm(board: Board) -> Locations:
+    """The mobile stronghold is closed with the location that it points at."""
+    sector = IN_SECTOR[board.storm]
+    return sector.plus(MOBILE_STRONGHOLD) if board.mobile_stronghold in sector else sector
+
+
+def ecaz_pair(board: Board) -> Factions:
+    """ECA-2: they may share a territory, and count as one for room."""
+    return NOBODY if board.ally[ECAZ] is None else side_of(board, ECAZ)
 
 
 def full_strongholds(board: Board, faction: Faction) -> Locations:
-    once = NOWHERE
+    pair = ecaz_pair(board)
+    once = NOWHERE if faction in pair else occupied_by_any(board, pair)
     twice = NOWHERE
-    for other in Factions.all().minus(faction):
+    for other in Factions.all().minus(faction) - pair:
         twice |= once & occupied(board, other)
         once |= occupied(board, other)
-    return twice & STRONGHOLDS
+    return (twice & STRONGHOLDS) - occupied(board, faction)
 
 
 def has_ornithopters(board: Board, faction: Faction) -> bool:
@@ -93,6 +149,11 @@ def reach(board: Board, faction: Faction, origin: Location, borders: int) -> Loc
         further = reached
         for place in reached:
             further |= BEYOND[place][board.storm] - full
+        gate = board.mobile_stronghold
+        if gate is not None and gate in reached:  # IXI-6
+            further |= Locations.of(MOBILE_STRONGHOLD) - full
+        if gate is not None and MOBILE_STRONGHOLD in reached:
+            further |= REGION[gate][board.storm]
         reached = further
     return reached
 
@@ -127,10 +188,38 @@ def put(board: Board, faction: Faction, to: Location, group: Group) -> None:
 def deploy(board: Board, faction: Faction, to: Location, group: Group) -> None:
     board.armies[faction].reserves = board.armies[faction].reserves.minus(group)
     put(board, faction, to, group)
+    settle_homeworlds(board)
 
 
-def settle_advisors(board: Board) -> None:
-    """BEN-5: advisors that are left alone become fighters."""
+def send_in(game: Game, faction: Faction, to: Location, group: Group) -> None:
+    """From reserves to the board, other than by the turn's shipment."""
+    deploy(game.board, faction, to, group)
+    game.log.announce(SentIn(faction, to, group))
+
+
+def withdraw(game: Game, faction: Faction, first: Location, area: Locations, group: Group) -> None:
+    """From the board to reserves, other than by the turn's shipment."""
+    lifted = lift(game.board, faction, first, area, group)
+    game.board.armies[faction].reserves = game.board.armies[faction].reserves.plus(lifted)
+    settle_board(game.board)
+    game.log.announce(Withdrew(faction, lifted))
+
+
+def reveal_no_field(game: Game) -> None:
+    """RIC-5. It is no entry."""
+    at = game.board.no_field
+    if at is not None:
+        game.log.announce(NoFieldShown(game.no_field))
+        game.board.no_field = None
+        game.board.last_no_field = game.no_field
+        send_in(game, RICHESE, at, Group(min(game.no_field, game.board.armies[RICHESE].reserves.regular)))
+        game.no_field = 0
+        settle_board(game.board)
+
+
+def settle_board(board: Board) -> None:
+    """What follows at once from where forces stand. Advisors that are left alone become fighters (BEN-5)."""
+    settle_homeworlds(board)
     if board.advising:
         others = occupied_by_any(board, Factions.all().minus(BENE_GESSERIT))
         kept = NOWHERE
@@ -148,7 +237,21 @@ def _bury(game: Game, faction: Faction, group: Group) -> None:
 
 def kill(game: Game, faction: Faction, first: Location, area: Locations, group: Group) -> None:
     _bury(game, faction, lift(game.board, faction, first, area, group))
-    settle_advisors(game.board)
+    settle_board(game.board)
+
+
+def kill_natives(game: Game, world: World, group: Group) -> None:
+    """Reserves that die on their homeworld."""
+    board = game.board
+    faction = NATIVE_OF[world]
+    if faction is EMPEROR:
+        regular = min(board.shifted.regular, group.regular) if world is World.SALUSA_SECUNDUS else 0
+        elite = min(board.shifted.elite, group.elite) if world is World.KAITAIN else 0
+        board.shifted = board.shifted.minus(Group(regular, elite))
+    board.armies[faction].reserves = board.armies[faction].reserves.minus(group)
+    game.log.announce(ReservesLost(faction, group))
+    _bury(game, faction, group)
+    settle_board(board)
 
 
 def _clear(tokens: Tokens, area: Locations) -> int:
@@ -159,10 +262,12 @@ def _clear(tokens: Tokens, area: Locations) -> int:
 
 
 def wipe_out(game: Game, factions: Factions, area: Locations) -> None:
+    if RICHESE in factions and game.board.no_field in area:
+        reveal_no_field(game)
     for faction in factions:
         regular = _clear(game.board.armies[faction].regular, area)
         _bury(game, faction, Group(regular, _clear(game.board.armies[faction].elite, area)))
-    settle_advisors(game.board)
+    settle_board(game.board)
 
 
 def clear_spice(board: Board, area: Locations) -> None:

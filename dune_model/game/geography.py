@@ -1,4 +1,4 @@
-"""The map: 42 territories in 86 locations (MAP-1), and the spice cards that name them."""
+"""The map: 42 territories in 86 locations (MAP-1), the places off it, and the spice cards."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -67,7 +67,12 @@ def _where(fact: str, wanted: object) -> Locations:
 
 
 POLAR_SINK = location_named("polar-sink")
+MOBILE_STRONGHOLD = location_named("hidden-mobile-stronghold")
 STRONGHOLDS = _where("kind", "stronghold")
+#: Only foreign forces stand in these. A native's forces are its reserves (HOM-1).
+HOMEWORLDS = _where("kind", "homeworld")
+#: The printed board.
+ARRAKIS = Locations.all().minus(MOBILE_STRONGHOLD) - HOMEWORLDS
 SAND = Territories.of(*(TERRITORY[place] for place in _where("kind", "sand")))
 AIRFIELDS = _where("ornithopters", True)
 UNSHELTERED, BEHIND_SHIELD_WALL = _where("shelter", "none"), _where("shelter", "shield-wall")

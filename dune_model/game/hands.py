@@ -1,13 +1,26 @@
 """What a faction holds, and what it may do with it."""
 
 from dune_model.game.components import HAND_LIMIT, KARAMAS, WORTHLESS, Card, Cards, Faction, Factions
-from dune_model.game.events import Received
-from dune_model.game.state import Game
+from dune_model.game.events import Handed, HandedCards, Received
+from dune_model.game.state import Board, Game
+
+
+def hand_limit(board: Board, by: Faction) -> int:
+    """GEN-4."""
+    return HAND_LIMIT[by] + int(by in board.larger_hands) - int(by in board.smaller_hands)
 
 
 def has_room(game: Game, by: Faction) -> bool:
-    """GEN-4."""
-    return len(game.hands[by]) < HAND_LIMIT[by]
+    return len(game.hands[by]) < hand_limit(game.board, by)
+
+
+def slots_spoken_for(game: Game, by: Faction) -> int:
+    """SEMUTA-9: a standing high bid, a rate card that may come back, and any other card on its way."""
+    return int(by is game.auction.leader) + int(by is game.traffic.rate_by) + int(by in game.expecting)
+
+
+def has_spare_room(game: Game, by: Faction) -> bool:
+    return len(game.hands[by]) + slots_spoken_for(game, by) < hand_limit(game.board, by)
 
 
 def unreserved(game: Game, by: Faction) -> Cards:
@@ -19,6 +32,14 @@ def unreserved(game: Game, by: Faction) -> Cards:
 def receive(game: Game, by: Faction, card: Card) -> None:
     game.hands[by] = game.hands[by].plus(card)
     game.log.tell(Factions.of(by), Received(by, card))
+
+
+def hand_over(game: Game, giver: Faction, taker: Faction, cards: Cards) -> None:
+    """SEE-10. It is no discard (DCK-2)."""
+    game.hands[giver] -= cards
+    game.hands[taker] |= cards
+    game.log.announce(Handed(giver, taker, len(cards)))
+    game.log.tell(Factions.of(giver, taker), HandedCards(giver, taker, cards))
 
 
 def held_karamas(game: Game, by: Faction) -> Cards:

@@ -1,8 +1,8 @@
-"""Leaders dying, and coming back."""
+"""Leaders dying, and changing hands."""
 
 from dune_model.game.components import HARKONNEN, Faction
-from dune_model.game.roster import LEADERS_OF, NATIVE, RANK, Leader, Leaders
-from dune_model.game.state import MOST_DEATHS, Court, Game
+from dune_model.game.roster import DUKE_VIDAL, LEADERS_OF, NATIVE, RANK, Leader, Leaders
+from dune_model.game.state import MOST_DEATHS, Game
 from dune_model.spec import Event, value
 
 
@@ -14,10 +14,22 @@ class LeaderKilled(Event):
         return f"{self.leader} dies"
 
 
+@value
+class DukeMoved(Event):
+    to: Faction | None
+
+    def __str__(self) -> str:
+        return f"Duke Vidal joins {self.to}" if self.to else "Duke Vidal is set aside"
+
+
 def send_to_tanks(game: Game, holder: Faction, leader: Leader, deaths: int) -> None:
     game.courts[holder].pool = game.courts[holder].pool.minus(leader)
     home = game.courts[NATIVE[leader]]
     home.dead = home.dead.plus(leader)
+    game.board.gholas = game.board.gholas.minus(leader)
+    if leader is DUKE_VIDAL:
+        game.board.duke = None
+        game.board.duke_is_captive = False
     home.deaths[RANK[leader]] = min(home.deaths[RANK[leader]] + deaths, MOST_DEATHS)
 
 
@@ -27,27 +39,15 @@ def kill_leader(game: Game, holder: Faction, leader: Leader) -> None:
     game.log.announce(LeaderKilled(leader))
 
 
-def fewest_deaths(court: Court, faction: Faction) -> int:
-    """Among its own leaders, leaving out those that another faction holds."""
-    fewest = MOST_DEATHS
-    for leader in (court.pool | court.dead) & LEADERS_OF[faction]:
-        fewest = min(fewest, court.deaths[RANK[leader]])
-    return fewest
-
-
-def cohort(game: Game, by: Faction) -> Leaders:
-    """REV-5: the dead leaders that an ordinary revival can bring back."""
-    court = game.courts[by]
-    fewest = fewest_deaths(court, by)
-    found = Leaders.none()
-    for leader in court.dead:
-        if court.deaths[RANK[leader]] == fewest:
-            found = found.plus(leader)
-    return found
-
-
-def dead_leaders(game: Game, by: Faction) -> Leaders:
-    return game.courts[by].dead
+def give_duke(game: Game, to: Faction | None) -> None:
+    """He is alive. None sets him aside (DUK-1)."""
+    for faction in game.table.seated:
+        game.courts[faction].pool = game.courts[faction].pool.minus(DUKE_VIDAL)
+    if to is not None:
+        game.courts[to].pool = game.courts[to].pool.plus(DUKE_VIDAL)
+    game.board.duke = to
+    game.board.duke_is_captive = False
+    game.log.announce(DukeMoved(to))
 
 
 def send_home(game: Game, captives: Leaders) -> None:

@@ -3,8 +3,19 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from dune_model.game.components import BASE_FACTIONS, HARKONNEN, KARAMAS, MOST_SPICE, WORTHLESS, Cards, Faction
-from dune_model.game.geography import STRONGHOLDS, TERRITORY, SpiceCard
+from dune_model.game.components import (
+    BASE_FACTIONS,
+    CHOAM,
+    HARKONNEN,
+    KARAMAS,
+    MOST_SPICE,
+    WORTHLESS,
+    Card,
+    Cards,
+    Faction,
+    Factions,
+)
+from dune_model.game.geography import STRONGHOLDS, TERRITORY
 from dune_model.game.phases.turn import AFTER
 from dune_model.game.roster import Leader
 from dune_model.game.rules import RULES
@@ -16,6 +27,7 @@ from dune_model.spec.codec import at, expect, parse_symbol, pick, read_most, rea
 from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Scope, Setup
 from dune_model.spec.symbols import kebab
+from dune_model.spec.types import symbol_of
 
 LIMITS = ("lots", "max-bid", "draws", "depth", "bribes", "most", "only")
 Forbidden = frozenset[tuple[str, Faction | None]]
@@ -56,7 +68,12 @@ def read_limits(
     with at("limits.draws"):
         cards, others = _read_draws(limits, pool, varied)
     notes, held = [], Cards.none()
-    if HARKONNEN in factions and first["game"] == "advanced":  # Its blind draw from a hand is never limited.
+    if (
+        (first["game"] == "advanced" and HARKONNEN in factions)
+        or Factions.of(*factions) - BASE_FACTIONS.plus(CHOAM)
+        or (Phase.BATTLE in phases and CHOAM in factions)
+    ):
+        # A blind draw from a hand is never limited.
         held = cards_of([name for setup in setups for hand in setup["hands"].values() for name in hand])
         cards |= varied
     if Phase.BIDDING in phases:
@@ -65,9 +82,13 @@ def read_limits(
         notes.append(f"draws {', '.join(drawn)}")
     scope = Scope(most | {"amount": highest_bid}, (*(cards | held), *others), forbidden, only)
     notes += _in_words(scope, most)
-    if unplayed := [faction.id for faction in factions if faction not in BASE_FACTIONS and phases != [Phase.BIDDING]]:
-        notes.append(f"{', '.join(unplayed)} without the abilities that have no rules")
     return scope, notes
+
+
+def _drawn_kinds() -> set[type[Symbol]]:
+    """What chance draws, other than Treachery cards."""
+    steps = [step for step in RULES.actions.values() if step.by_table]
+    return {kind for step in steps for one in step.parameters if (kind := symbol_of(one.type))} - {Card}
 
 
 def _read_draws(limits: Mapping[str, object], pool: CardPool, varied: Cards) -> tuple[Cards, list[Symbol]]:
@@ -76,7 +97,7 @@ def _read_draws(limits: Mapping[str, object], pool: CardPool, varied: Cards) -> 
         raise InputError("list at least one card, or leave it out")
     others: dict[str, Symbol] = {}
     for name in names:
-        for kind in (SpiceCard, Leader):
+        for kind in _drawn_kinds():
             with suppress(InputError):
                 others[name] = parse_symbol(kind, name)
     cards = pool.find_each([name for name in names if expect(name, str) not in others], pool.cards - pool.used | varied)

@@ -3,8 +3,9 @@
 from enum import auto
 
 from dune_model.game.components import EMPEROR, Faction, Factions, Spice
+from dune_model.game.names import more
 from dune_model.game.state import Game
-from dune_model.spec import Event, Symbol, value
+from dune_model.spec import Event, SetOf, Symbol, value
 
 BANK = None
 
@@ -29,6 +30,12 @@ class Charge(Symbol):
     #: Into escrow, and out of it.
     BRIBE = auto()
     ESCROW = auto()
+    POISON = auto()
+    vars().update(more("Charge", vars()))
+
+
+class Charges(SetOf[Charge]):
+    pass
 
 
 @value

@@ -3,12 +3,23 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from dune_model.game.components import ATREIDES, BENE_GESSERIT, FREMEN, HARKONNEN, Faction, Factions
-from dune_model.game.forces import deploy, occupants, present, settle_advisors
+from dune_model.game.components import (
+    ATREIDES,
+    BENE_GESSERIT,
+    ECAZ,
+    FREMEN,
+    HARKONNEN,
+    IXIANS,
+    MORITANI,
+    Faction,
+    Factions,
+)
+from dune_model.game.forces import deploy, occupants, present, settle_board
 from dune_model.game.geography import (
-    AREA,
     AROUND,
     BLOWS_AT,
+    HOMEWORLDS,
+    MOBILE_STRONGHOLD,
     POLAR_SINK,
     SECTORS,
     STRONGHOLDS,
@@ -18,27 +29,36 @@ from dune_model.game.geography import (
     Locations,
     SpiceCard,
     SpiceCards,
-    Territory,
 )
+from dune_model.game.keys import Key, by_location, once_each, parse_location, read_counts, read_leaders
 from dune_model.game.leaders import kill_leader
+from dune_model.game.modules import NATIVE_OF, WORLD_AT
+from dune_model.game.parts import modules_of
+from dune_model.game.records.desert import Pile
 from dune_model.game.roster import (
-    ELITE_COUNT,
+    AUDITOR,
+    DISCS_OF,
+    DUKE_VIDAL,
     FORCES_EACH,
+    HERO_TRAITOR,
     LEADERS_OF,
     NATIVE,
+    STARTING_ELITE,
     STARTING_FORCES,
     STARTS_AT,
     Group,
     Leader,
     Leaders,
+    elite_count,
 )
 from dune_model.game.seats import by_faction, seated_faction
-from dune_model.game.state import KWISATZ_LOSSES, LAST_TURN, Game, Phase, Pile, Prediction, ahead_of_storm
+from dune_model.game.state import KWISATZ_LOSSES, LAST_TURN, Game, Phase, Prediction, ahead_of_storm
 from dune_model.spec import Log
 from dune_model.spec.codec import at, expect, normal, parse_symbol, table, whole_number
 from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Setup
 
+_KEYS: dict[str, Key] = {key.name: key for part in modules_of("dune_model.game.layouts") for key in part.KEYS}
 DEFAULTS: Setup = {
     "storm": 0,
     "shield-wall": True,
@@ -52,35 +72,14 @@ DEFAULTS: Setup = {
     "prediction": {},
     "kwisatz-losses": 0,
     "spice-discards": [],
+    **{name: key.default for name, key in _KEYS.items()},
 }
 MOST_SPICE_IN_A_PLACE = 50
 
 
-def parse_location(name: object) -> Location:
-    """A territory stands for its first sector."""
-    return parse_symbol(Location, name) if ":" in expect(name, str) else AREA[parse_symbol(Territory, name)].first()
-
-
-def _by_location(data: object) -> dict[Location, Any]:
-    found = {parse_location(name): item for name, item in expect(data, dict).items()}
-    if len(found) < len(expect(data, dict)):
-        raise InputError("a location is given twice")
-    return found
-
-
-def _counts(data: object, kinds: tuple[str, ...]) -> dict[str, int]:
-    given = table(data, kinds) if isinstance(data, dict) else {"regular": data}
-    return {kind: count for kind in kinds if (count := whole_number(given.get(kind, 0), 0, FORCES_EACH))}
-
-
-def _leaders(data: object, factions: list[Faction]) -> list[str]:
-    leaders = [parse_symbol(Leader, name) for name in expect(data, list)]
-    for leader in leaders:
-        seated_faction(NATIVE[leader].id, factions)
-    return [leader.id for leader in leaders]
-
-
 def _read(key: str, data: Any, factions: list[Faction]) -> Any:
+    if key in _KEYS:
+        return _KEYS[key].read(data, factions)
     match key:
         case "storm":
             return whole_number(data, 0, SECTORS - 1)
@@ -90,16 +89,18 @@ def _read(key: str, data: Any, factions: list[Faction]) -> Any:
             return whole_number(data, 0, KWISATZ_LOSSES if ATREIDES in factions else 0)
         case "forces":
             kinds = ("regular", "elite", "advisors")
-            armies = {faction: _by_location(places) for faction, places in by_faction(data, factions).items()}
-            return {one.id: {at.id: _counts(n, kinds) for at, n in places.items()} for one, places in armies.items()}
+            armies = {faction: by_location(places) for faction, places in by_faction(data, factions).items()}
+            return {
+                one.id: {at.id: read_counts(n, kinds) for at, n in places.items()} for one, places in armies.items()
+            }
         case "tanks":
-            return {one.id: _counts(dead, ("regular", "elite")) for one, dead in by_faction(data, factions).items()}
+            return {one.id: read_counts(dead, ("regular", "elite")) for one, dead in by_faction(data, factions).items()}
         case "board-spice":
-            return {place.id: whole_number(n, 0, MOST_SPICE_IN_A_PLACE) for place, n in _by_location(data).items()}
+            return {place.id: whole_number(n, 0, MOST_SPICE_IN_A_PLACE) for place, n in by_location(data).items()}
         case "alliances":
             return [[seated_faction(name, factions).id for name in expect(pair, list)] for pair in expect(data, list)]
         case "traitors":
-            return {one.id: _leaders(names, factions) for one, names in by_faction(data, factions).items()}
+            return {one.id: read_leaders(names, factions) for one, names in by_faction(data, factions).items()}
         case "prediction" if data != {}:
             given = table(data, ["faction", "turn"], ["faction", "turn"])
             seated_faction(BENE_GESSERIT.id, factions)
@@ -111,7 +112,7 @@ def _read(key: str, data: Any, factions: list[Faction]) -> Any:
             return {}
         case "spice-discards":
             return [parse_symbol(SpiceCard, name).id for name in expect(data, list)]
-    return _leaders(data, factions)
+    return read_leaders(data, factions)
 
 
 def normalise_position(setup: Mapping[str, Any], factions: list[Faction]) -> Setup:
@@ -123,12 +124,6 @@ def normalise_position(setup: Mapping[str, Any], factions: list[Faction]) -> Set
                 if normal(setup.get("phase", "")) == Phase.SETUP.id:
                     raise InputError("set-up begins from an empty table: start from a later phase, or leave it out")
     return position
-
-
-def _once_each(names: list[str]) -> None:
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"{name} is listed twice")
 
 
 def arrange(game: Game, setup: Setup) -> None:
@@ -145,7 +140,7 @@ def arrange(game: Game, setup: Setup) -> None:
         for name, amount in setup["board-spice"].items():
             board.spice[parse_location(name)] = amount
     with at("alliances"):
-        _once_each([name for pair in setup["alliances"] for name in pair])
+        once_each([name for pair in setup["alliances"] for name in pair])
         for pair in setup["alliances"]:
             if len(pair) != 2:
                 raise InputError("an alliance has exactly two members")
@@ -155,7 +150,7 @@ def arrange(game: Game, setup: Setup) -> None:
     if predicted := setup["prediction"]:
         game.prediction = Prediction(parse_symbol(Faction, predicted["faction"]), predicted["turn"])
     with at("spice-discards"):
-        _once_each(setup["spice-discards"])
+        once_each(setup["spice-discards"])
         cards = [parse_symbol(SpiceCard, name) for name in setup["spice-discards"]]
         if game.turn == 1 and len([card for card in cards if card not in WORMS]) > 13:
             raise InputError("the first turn needs two territory cards in the deck")
@@ -164,15 +159,28 @@ def arrange(game: Game, setup: Setup) -> None:
     lands = [TERRITORY[BLOWS_AT[card]] for card in cards if card not in WORMS]
     for pile, land in zip(Pile, lands[-2 if game.table.advanced else -1 :], strict=False):
         game.blow.latest[pile] = land
+    for name, key in _KEYS.items():
+        with at(name):
+            key.lay_out(game, setup[name])
     game.log = Log()
+
+
+def _check_place(game: Game, faction: Faction, place: Location) -> None:
+    if place is MOBILE_STRONGHOLD and IXIANS not in game.table.seated:
+        raise InputError(f"{place}: it comes with the Ixians")
+    if (world := WORLD_AT[place]) and world not in game.board.worlds:
+        raise InputError(f"{place} is not in this game: it needs its faction, and 'homeworlds' in modules")
+    if world and NATIVE_OF[world] is faction:
+        raise InputError(f"{place}: a native's forces there are its reserves, so leave them out")
 
 
 def _place_forces(game: Game, setup: Setup) -> None:
     board, advanced = game.board, game.table.advanced
     for faction in game.table.seated:
-        army, elite = board.armies[faction], ELITE_COUNT[faction] if advanced else 0
-        chooses = game.phase is Phase.SETUP and (faction is FREMEN or (faction is BENE_GESSERIT and advanced))
-        usual = {} if chooses else {STARTS_AT[faction].id: {"regular": STARTING_FORCES[faction]}}
+        army, elite = board.armies[faction], elite_count(faction, advanced)
+        chooses = game.phase is Phase.SETUP and (faction in (FREMEN, ECAZ) or (faction is BENE_GESSERIT and advanced))
+        first = {"regular": STARTING_FORCES[faction] - STARTING_ELITE[faction], "elite": STARTING_ELITE[faction]}
+        usual = {} if chooses or faction is MORITANI else {STARTS_AT[faction].id: first}
         places, dead = setup["forces"].get(faction.id, usual), setup["tanks"].get(faction.id, {})
         for kinds, owned in ((("regular", "advisors"), FORCES_EACH - elite), (("elite",), elite)):
             listed = sum(counts.get(kind, 0) for counts in (*places.values(), dead) for kind in kinds)
@@ -184,33 +192,42 @@ def _place_forces(game: Game, setup: Setup) -> None:
         army.reserves = Group(FORCES_EACH - elite, elite).minus(army.tanks)
         for name, counts in places.items():
             place, advisors = parse_location(name), counts.get("advisors", 0)
+            _check_place(game, faction, place)
             deploy(board, faction, place, Group(counts.get("regular", 0) + advisors, counts.get("elite", 0)))
-            if advisors and (faction is not BENE_GESSERIT or not advanced or place is POLAR_SINK):
+            if advisors and (faction is not BENE_GESSERIT or not advanced or place in HOMEWORLDS.plus(POLAR_SINK)):
                 raise InputError("advisors are Bene Gesserit's, in the Advanced game, outside the Polar Sink")
             board.advising |= AROUND[place] if advisors else Locations.none()
     for name, counts in setup["forces"].get(BENE_GESSERIT.id, {}).items():
         if counts.get("regular") and parse_location(name) in board.advising:
             raise InputError(f"{name}: fighters and advisors never share a territory")
     declared = board.advising
-    settle_advisors(board)
+    settle_board(board)
     for place in (declared - board.advising) & present(board, BENE_GESSERIT):
         raise InputError(f"{place}: advisors that are alone in a territory are fighters")
     for place in STRONGHOLDS:
-        if len(occupants(board, game.table.seated, Locations.of(place))) > 2:
+        if len(occupants(board, game.table.seated.minus(ECAZ), Locations.of(place))) > 2:
             raise InputError(f"{place}: at most two factions occupy a stronghold")
 
 
 def _place_leaders(game: Game, setup: Setup) -> None:
     for faction in game.table.seated:
-        game.courts[faction].pool = LEADERS_OF[faction]
-        game.traitor_deck |= LEADERS_OF[faction]
+        game.courts[faction].pool = (DISCS_OF if game.table.advanced else LEADERS_OF)[faction].minus(DUKE_VIDAL)
+        game.traitor_deck |= game.courts[faction].pool
+    if game.table.ix_cards:
+        game.traitor_deck = game.traitor_deck.plus(HERO_TRAITOR)
+    discs = game.traitor_deck.minus(HERO_TRAITOR)
+    for key, known in (("dead-leaders", discs.plus(DUKE_VIDAL)), ("captives", discs.minus(AUDITOR))):
+        for leader in Leaders.of(*(parse_symbol(Leader, name) for name in setup[key])) - known:
+            raise InputError(f"{key}: {leader.id} cannot be there in this game")
     with at("traitors"):
-        _once_each([name for names in setup["traitors"].values() for name in names])
+        once_each([name for names in setup["traitors"].values() for name in names])
     for name, names in setup["traitors"].items():
         held = game.traitors[parse_symbol(Faction, name)] = Leaders.of(*(parse_symbol(Leader, one) for one in names))
+        for leader in held - game.traitor_deck:
+            raise InputError(f"traitors: this game has no traitor card for {leader.id}")
         game.traitor_deck -= held
     with at("dead-leaders and captives"):
-        _once_each(setup["dead-leaders"] + setup["captives"])
+        once_each(setup["dead-leaders"] + setup["captives"])
     for leader in (parse_symbol(Leader, name) for name in setup["dead-leaders"]):
         kill_leader(game, NATIVE[leader], leader)
     for leader in (parse_symbol(Leader, name) for name in setup["captives"]):

@@ -1,24 +1,23 @@
 """The decision that the game waits for, as a view puts it."""
 
-from enum import auto
-
 from dune_model.game.alliances import Nexus
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.kull import KullOffer
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.cards.weather import StormWindow
-from dune_model.game.choices import Element, Topic
 from dune_model.game.components import Cards, Faction
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import ForesightOffer, Foretelling, PrescienceOffer
-from dune_model.game.factions.bene_gesserit import Declaring, FlipOffer, FreeRideOffer, VoiceOffer
+from dune_model.game.factions.bene_gesserit import Declaring, FlipOffer, FreeRideOffer
+from dune_model.game.factions.captives import Captive, CaptureOffer
 from dune_model.game.factions.fremen import StormLosses
 from dune_model.game.factions.guild import StopOffer
-from dune_model.game.factions.harkonnen import Captive, CaptureOffer, Swapping
-from dune_model.game.geography import AREA, NOWHERE, Locations
+from dune_model.game.factions.harkonnen import Swapping
+from dune_model.game.factions.voice import VoiceOffer
+from dune_model.game.geography import AREA, Locations
+from dune_model.game.phases.aftermath import Casualties, Keeping
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
-from dune_model.game.phases.battle_result import Casualties, Keeping
 from dune_model.game.phases.bidding import Bidding, Payment
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
@@ -28,73 +27,30 @@ from dune_model.game.phases.shipment import Shipping
 from dune_model.game.phases.shipping_order import GuildTiming
 from dune_model.game.phases.storm import Dialing
 from dune_model.game.phases.worms import RideOffer, SummonOffer, WormOffer
-from dune_model.game.roster import Group
+from dune_model.game.questions import Prompt, Question
+from dune_model.game.sights import aftermath, battle, bidding, desert, economy, entry, traffic
 from dune_model.game.state import Game
-from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Favour
-from dune_model.spec import Symbol, value
-
-
-class Question(Symbol):
-    PREDICT = auto()
-    KEEP_TRAITOR = auto()
-    PLACE_FORCES = auto()
-    PLACE_ADVISOR = auto()
-    DIAL_STORM = auto()
-    STORM_CARDS = auto()
-    STORM_LOSSES = auto()
-    PLACE_WORM = auto()
-    SUMMON = auto()
-    NEXUS = auto()
-    RIDE = auto()
-    CHARITY = auto()
-    BID = auto()
-    PAY = auto()
-    GIVE_BACK = auto()
-    REVIVE = auto()
-    DECLARE_FIGHTERS = auto()
-    GO_NOW = auto()
-    SHIP = auto()
-    STOP = auto()
-    COME_ALONG = auto()
-    FLIP = auto()
-    MOVE = auto()
-    FIGHT = auto()
-    VOICE = auto()
-    PRESCIENCE = auto()
-    FORETELL = auto()
-    FORESEE = auto()
-    PLAN = auto()
-    TRAITOR = auto()
-    LOSSES = auto()
-    KEEP_CARDS = auto()
-    CAPTURE = auto()
-    CAPTIVE = auto()
-    GRANT = auto()
-    ANSWER = auto()
-    CANCEL = auto()
-    KULL = auto()
-    SEMUTA = auto()
-    TAKE = auto()
-
-
-@value
-class Prompt:
-    question: Question | None = None
-    #: Whose ability, attempt or discard it is about.
-    about: Faction | None = None
-    use: Use | None = None
-    #: The cards in question that this viewer may see.
-    cards: Cards = Cards.none()
-    places: Locations = NOWHERE
-    group: Group = Group()
-    #: Forces left to place or already revived, cards to give back, or moves left.
-    count: int = 0
-    element: Element | None = None
-    topic: Topic | None = None
 
 
 def prompt(game: Game, seat: Faction | None) -> Prompt:
+    asked = desert.prompt(game, seat)
+    if asked.question is None:
+        asked = economy.prompt(game, seat)
+    if asked.question is None:
+        asked = bidding.prompt(game, seat)
+    if asked.question is None:
+        asked = traffic.prompt(game, seat)
+    if asked.question is None:
+        asked = entry.prompt(game, seat)
+    if asked.question is None:
+        asked = battle.prompt(game, seat)
+    if asked.question is None:
+        asked = aftermath.prompt(game, seat)
+    return base_prompt(game, seat) if asked.question is None else asked
+
+
+def base_prompt(game: Game, seat: Faction | None) -> Prompt:
     stack = game.stack
     if stack.top_is(Ability):
         return Prompt(Question.CANCEL, stack.top(Ability).owner, stack.top(Ability).use())

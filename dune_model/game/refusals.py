@@ -2,6 +2,7 @@
 
 from enum import auto
 
+from dune_model.game.names import more
 from dune_model.spec import Symbol
 
 
@@ -31,3 +32,4 @@ class Refusal(Symbol):
     OVER_THE_LIMIT = auto()
     WRONG_MOMENT = auto()
     WRONG_NUMBER = auto()
+    vars().update(more("Refusal", vars()))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from dune_model.game.components import Faction
+from dune_model.game.components import ECAZ, IXIANS, Faction
 from dune_model.game.facts import members, read_rows
 from dune_model.game.geography import POLAR_SINK, location_named
 from dune_model.spec import Range, SetOf, Symbol, value
@@ -11,7 +11,7 @@ _FACTIONS, _LEADERS = read_rows("factions"), read_rows("leaders")
 FORCES_EACH, MOST_ELITE, LEADERS_EACH = 20, 7, 5
 Forces = Annotated[int, Range(0, FORCES_EACH)]
 Elite = Annotated[int, Range(0, MOST_ELITE)]
-Rank = Annotated[int, Range(0, LEADERS_EACH - 1)]
+Rank = Annotated[int, Range(0, LEADERS_EACH)]
 
 
 class Leader(Symbol):
@@ -50,14 +50,26 @@ class Group:
         return f"{self.regular} regular and {self.elite} elite" if self.elite else str(self.regular)
 
 
-NATIVE = {leader: next(one for one in Faction if one.id == _LEADERS[leader.id]["faction"]) for leader in Leader}
-LEADERS_OF = {faction: Leaders.of(*(one for one in Leader if NATIVE[one] is faction)) for faction in Faction}
-RANK = {leader: list(LEADERS_OF[NATIVE[leader]]).index(leader) for leader in Leader}
+AUDITOR, DUKE_VIDAL, ZOAL = Leader["AUDITOR"], Leader["DUKE_VIDAL"], Leader["ZOAL"]
+#: A traitor card with no disc (SLT-2).
+HERO_TRAITOR = Leader["CHEAP_HERO_TRAITOR"]
+_EXTRAS = Leaders.of(*(one for one in Leader if _LEADERS[one.id].get("extra")))
+#: A faction's discs, with the Auditor and Duke Vidal, and then only its five ordinary ones.
+DISCS_OF = {its: Leaders.of(*(one for one in Leader if _LEADERS[one.id].get("faction") == its.id)) for its in Faction}
+LEADERS_OF = {faction: DISCS_OF[faction] - _EXTRAS for faction in Faction}
+#: The rules never look the Cheap Hero traitor up, but a table has a row for every symbol.
+NATIVE = {HERO_TRAITOR: ECAZ} | {leader: faction for faction in Faction for leader in DISCS_OF[faction]}
+RANK = {HERO_TRAITOR: 0} | {leader: rank for faction in Faction for rank, leader in enumerate(DISCS_OF[faction])}
 STRENGTH: dict[Leader, int] = {leader: _LEADERS[leader.id]["strength"] for leader in Leader}
 
 FREE_REVIVAL: dict[Faction, int] = {faction: _FACTIONS[faction.id]["free_revival"] for faction in Faction}
-#: In the Advanced game. In the Basic game they are regular forces.
 ELITE_COUNT: dict[Faction, int] = {faction: _FACTIONS[faction.id]["elite"] for faction in Faction}
-#: SET-4. Fremen, and Bene Gesserit in the Advanced game, choose where.
+STARTING_ELITE: dict[Faction, int] = {one: _FACTIONS[one.id].get("starting_elite", 0) for one in Faction}
+#: SET-4. Some factions choose where.
 STARTING_FORCES: dict[Faction, int] = {one: _FACTIONS[one.id].get("starting_forces", 0) for one in Faction}
 STARTS_AT = {faction: location_named(_FACTIONS[faction.id].get("start", POLAR_SINK.id)) for faction in Faction}
+
+
+def elite_count(faction: Faction, advanced: bool) -> int:
+    """In the Basic game only Cyborgs are elite (IXI-3)."""
+    return ELITE_COUNT[faction] if advanced or faction is IXIANS else 0

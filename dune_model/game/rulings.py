@@ -66,6 +66,16 @@ class StopRefund(Symbol):
     SPENT = auto()
 
 
+class AuditorCohort(Symbol):
+    FIVE_DISCS = auto()
+    SIX_DISCS = auto()
+
+
+class MirrorRetention(Symbol):
+    KEEP = auto()
+    DISCARD = auto()
+
+
 @value
 class Rulings:
     kull_counter: KullCounterRuling
@@ -78,8 +88,12 @@ class Rulings:
     kull_window: Asking
     semuta_window: Asking
     karama_window: Asking
+    audit_skip: Asking
+    ambassador_skip: Asking
     semuta_full_hand: FullHand
     guild_stop_refund: StopRefund
+    auditor_cohort: AuditorCohort
+    mirror_retention: MirrorRetention
 
 
 _NOTES = {
@@ -93,6 +107,13 @@ _NOTES = {
     "kull-window": ("provisional", "Whether CHOAM is asked about an attempt when it cannot play Kull Wahad."),
     "semuta-window": ("provisional", "Whether seats that cannot play Semuta Drug are asked about a discard."),
     "karama-window": ("provisional", "Whether seats that cannot play a Karama are asked about an ability."),
+    "audit-skip": (
+        "provisional",
+        "Whether an opponent that cannot pay, or has nothing to show, is asked about an audit.",
+    ),
+    "ambassador-skip": ("provisional", "Whether a faction that cannot use an Ambassador's effect is asked about it."),
+    "auditor-cohort": ("provisional", "Whether the Auditor's deaths count towards reviving CHOAM's other leaders."),
+    "mirror-retention": ("open", "Whether a winner may keep a Mirror Weapon that it played."),
     "semuta-full-hand": ("provisional", "Whether a full hand may swap Semuta Drug for a discard."),
     "guild-stop-refund": ("provisional", "What becomes of the rate card of a shipment that the Guild stops."),
 }
@@ -101,9 +122,9 @@ RULINGS = tuple(
     for name, kind in record_type(Rulings).fields.items()
 )
 #: Names that set several rulings at once.
-GROUPS = {"reaction-window": ("kull-window", "semuta-window", "karama-window")}
+GROUPS = {"reaction-window": ("kull-window", "semuta-window", "karama-window", "audit-skip", "ambassador-skip")}
 #: `source` is the engine that the source documents describe. It never changes.
-PRESETS = {"source": {"karama-window": "auto-pass"}}
+PRESETS = {"source": dict.fromkeys(("karama-window", "audit-skip", "ambassador-skip"), "auto-pass")}
 
 
 def parse_rulings(given: Mapping[str, object]) -> dict[str, str]:

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from dune_model.game.components import MOST_SEATS, Faction, Factions
+from dune_model.game.components import MOST_SEATS, Faction
 from dune_model.spec.codec import expect, parse_symbol
 from dune_model.spec.errors import InputError
 
-#: Their Bidding rules are missing, and a verdict that ignored them would be false.
-NOT_MODELLED = Factions.of(Faction.IXIANS, Faction.RICHESE)
 #: MAP-3.
 DOTS = (1, 4, 7, 10, 13, 16)
 
@@ -34,8 +32,6 @@ def read_factions(data: object) -> list[Faction]:
     for faction in factions:
         if factions.count(faction) > 1:
             raise InputError(f"{faction.id} is seated twice")
-        if faction in NOT_MODELLED:
-            raise InputError(f"the Bidding rules of {faction} are not modelled; cache cards work through extra-cards")
     if not 2 <= len(factions) <= MOST_SEATS:
         raise InputError(f"a game seats 2 to {MOST_SEATS} factions, not {len(factions)}")
     return factions

@@ -15,6 +15,7 @@ from dune_model.game.components import (
     Faction,
     Factions,
 )
+from dune_model.game.modules import MODULES, NATIVE_OF, World, Worlds
 from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.positions import DEFAULTS, arrange, normalise_position, simpler_positions, without_seat
 from dune_model.game.rulings import make_rulings
@@ -30,6 +31,7 @@ SETUP_KEYS = (
     "game",
     "card-sets",
     "extra-cards",
+    "modules",
     "phase",
     "turn",
     "spice",
@@ -65,7 +67,7 @@ class CardPool:
         if not copies:
             home = next((title for title, cards in CARD_SETS.items() if card in cards), None)
             reprint = next((new for new, old in REPRINTS.items() if old is card and new in self.cards), None)
-            repair = f"add {home!r} to card-sets" if home else "add it to extra-cards"
+            repair = f"add {home!r} to card-sets" if home else "seat richese, or add it to extra-cards"
             raise InputError(f"{card.id} is not in this game: {f'use its reprint {reprint.id}' if reprint else repair}")
         return next((one for one in copies if one in prefer), copies[0])
 
@@ -102,6 +104,8 @@ def read_cards_in_play(setup: Mapping[str, Any]) -> Cards:
             ):
                 raise InputError(f"{name!r} is not a Richese cache card: other cards come with card-sets")
         cards |= Cards.of(*CardPool(CACHE, names).take(names))
+    if Faction.RICHESE in read_factions(setup["factions"]):
+        cards |= CACHE
     return cards - Cards.of(*(old for new, old in REPRINTS.items() if new in cards))
 
 
@@ -127,6 +131,9 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
     optional |= {"until-turn": until_turn} if until_turn != turn else {}
     with at("dots"):
         optional |= {"dots": read_dots(setup["dots"], len(factions))} if "dots" in setup else {}
+    with at("modules"):
+        modules = {pick("module", name, MODULES) for name in expect(setup.get("modules", []), list)}
+        optional |= {"modules": sorted(modules)} if modules else {}
     cards = read_cards_in_play(setup)
     pool = CardPool(cards, listed_cards(setup) + (also_named or []))
     with at("spice"):
@@ -161,7 +168,7 @@ def normalise(given: Setup, also_named: list[object] | None = None) -> Setup:
         "factions": [faction.id for faction in factions],
         "game": level,
         "card-sets": [name for name in CARD_SETS if name in chosen_sets],
-        "extra-cards": [card.id for card in cards & CACHE],
+        "extra-cards": [] if Faction.RICHESE in factions else [card.id for card in cards & CACHE],
         "phase": phase.id,
         "turn": turn,
         "lots": lots,
@@ -191,6 +198,8 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
             seat=Fixed({faction: seats.get(faction, 0) for faction in Faction}),
             advanced=setup["game"] == "advanced",
             cards=cards - cards_of(setup["removed"]),
+            ix_cards="ix" in setup["card-sets"],
+            tech_tokens="tech-tokens" in setup.get("modules", []),
             most_lots=setup["lots"],
             until=until,
             until_turn=until_turn,
@@ -205,6 +214,12 @@ def start(given: Setup, rulings: Mapping[str, str]) -> Game:
         discard=cards_of(setup["discard"]),
         stack=Stack([PhaseOpens()]),
     )
+    if Faction.RICHESE in factions:  # SET-5
+        game.backroom.cache = game.deck.middle & CACHE
+        game.deck.middle -= CACHE
+    if "homeworlds" in setup.get("modules", []):
+        worlds = Worlds.of(*(world for world in World if NATIVE_OF[world] in factions))
+        game.board.worlds = worlds if game.table.advanced else worlds.minus(World.SALUSA_SECUNDUS)  # HOM-4
     arrange(game, setup)
     return game
 
@@ -239,7 +254,7 @@ def simpler(setup: Setup) -> Iterator[tuple[str, Setup]]:
     yield from simpler_positions(setup)
     for lots in range(1, setup["lots"]):
         yield f"deal {lots}", setup | {"lots": lots}
-    for key in ("extra-cards", "card-sets", "deck", "discard", "removed"):
+    for key in filter(setup.__contains__, ("modules", "extra-cards", "card-sets", "deck", "discard", "removed")):
         yield f"clear {key}", setup | {key: []}
         for name in setup[key]:
             yield f"drop {name} from {key}", setup | {key: [one for one in setup[key] if one != name]}

@@ -3,34 +3,38 @@
 from enum import auto
 from typing import Annotated
 
-from dune_model.game.choices import NO_PLAN, Element, Kind, Plan, Promise
-from dune_model.game.components import MOST_SEATS, MOST_SPICE, Card, Cards, Faction, Factions, Seat, Spice
+from dune_model.game.choices import NO_PLAN, Plan, Promise
+from dune_model.game.components import MOST_SEATS, MOST_SPICE, NOBODY, Card, Cards, Faction, Factions, Seat, Spice
 from dune_model.game.geography import (
     NOWHERE,
-    POLAR_SINK,
     Location,
     Locations,
     Sector,
     SpiceCard,
-    SpiceCards,
-    Territories,
-    Territory,
 )
-from dune_model.game.roster import FORCES_EACH, LEADERS_EACH, Group, Leader, Leaders, Rank
+from dune_model.game.modules import Techs, World, Worlds
+from dune_model.game.records.aftermath import Dossier, Reckoning
+from dune_model.game.records.battle import Battle
+from dune_model.game.records.bidding import Auction, Backroom
+from dune_model.game.records.desert import Blow, Weather
+from dune_model.game.records.economy import Commerce, Deals
+from dune_model.game.records.entry import Intrigue, Plots
+from dune_model.game.records.traffic import Traffic
+from dune_model.game.roster import FORCES_EACH, LEADERS_EACH, Group, Leaders, Rank
 from dune_model.game.rulings import Rulings
 from dune_model.game.uses import Uses
 from dune_model.spec import Array, Bag, BoundedList, Capacity, Fixed, Log, Range, Stack, Symbol, fresh, state, value
 
 LAST_TURN = 10
-MOST_ON_TOP = 8
+MOST_ON_TOP = 12
 MOST_DEATHS = 99
 #: Both Truthtrance cards, one of them again through Semuta Drug, and one to spare.
 MOST_PROMISES = 4
 KWISATZ_LOSSES = 7
-NOBODY = Factions.none()
 Lots = Annotated[int, Range(0, MOST_SEATS)]
 Turn = Annotated[int, Range(1, LAST_TURN)]
 Dial = Annotated[int, Range(0, 20)]
+NoField = Annotated[int, Range(0, 5)]
 StormCard = Annotated[int, Range(1, 6)]
 Tokens = Annotated[Bag[Location, Locations], Range(0, FORCES_EACH)]
 
@@ -48,11 +52,6 @@ class Phase(Symbol):
     MENTAT_PAUSE = auto()
 
 
-class Pile(Symbol):
-    A = auto()
-    B = auto()
-
-
 @value
 class Table:
     """What is chosen before play, and never changes."""
@@ -62,6 +61,9 @@ class Table:
     seat: Fixed[Faction, Seat]
     advanced: bool
     cards: Cards
+    #: With them come Sandtrout and the Cheap Hero traitor.
+    ix_cards: bool
+    tech_tokens: bool
     most_lots: Lots
     #: A scenario pauses when this phase ends, in this turn or a later one. None plays the whole game.
     until: Phase | None
@@ -102,6 +104,29 @@ class Board:
     kwisatz_haderach_dead: bool = False
     #: Who has had an elite force back this turn (REV-2).
     elite_revived: Factions = NOBODY
+    #: What the mobile stronghold points at, once it is placed (IXI-6).
+    mobile_stronghold: Location | None = None
+    #: Where a No-Field lies face down, and the one that was shown last (RIC-5).
+    no_field: Location | None = None
+    last_no_field: NoField | None = None
+    #: Whole territories that Moritani's Atomics have closed to shipping (TER-5).
+    irradiated: Locations = NOWHERE
+    #: Whose hand limit is one higher (HWC-10), and one lower (TER-5).
+    larger_hands: Factions = NOBODY
+    smaller_hands: Factions = NOBODY
+    #: Who holds Duke Vidal. Nobody does while he is set aside or dead.
+    duke: Faction | None = None
+    duke_is_captive: bool = False
+    #: Other factions' leaders that serve Tleilaxu (TLX-8).
+    gholas: Leaders = Leaders.none()
+    tech: Array[Faction, Techs] = fresh(lambda: Array(dict.fromkeys(Faction, Techs.none())))
+    #: The tokens that pay as this phase ends (TEC-2).
+    tech_due: Techs = Techs.none()
+    #: The homeworlds in play.
+    worlds: Worlds = Worlds.none()
+    occupier: Array[World, Faction | None] = fresh(lambda: Array(dict.fromkeys(World)))
+    #: The Emperor's regular reserves that stand on Salusa Secundus, and its Sardaukar on Kaitain (HOM-4).
+    shifted: Group = Group()
 
 
 @state
@@ -113,7 +138,7 @@ class Court:
     #: Its own, in the Tanks.
     dead: Leaders = Leaders.none()
     deaths: Array[Rank, Annotated[int, Range(0, MOST_DEATHS)]] = fresh(
-        lambda: Array(dict.fromkeys(range(LEADERS_EACH), 0))
+        lambda: Array(dict.fromkeys(range(LEADERS_EACH + 1), 0))
     )
 
 
@@ -121,86 +146,6 @@ class Court:
 class Prediction:
     faction: Faction | None = None
     turn: Turn = 1
-
-
-@state
-class Weather:
-    #: The two factions that last used the battle wheels (STO-2).
-    dialers: Factions = NOBODY
-    distance: Annotated[int, Range(0, 40)] = 0
-
-
-@state
-class Blow:
-    """The spice cards. What is left in the deck follows from the discards, so it is no secret."""
-
-    deck: SpiceCards = SpiceCards.all()
-    discards: SpiceCards = SpiceCards.none()
-    aside: SpiceCards = SpiceCards.none()
-    #: Where the next worm on each pile strikes (SPI-8).
-    latest: Array[Pile, Territory | None] = fresh(lambda: Array(dict.fromkeys(Pile)))
-    worm_came: bool = False
-    nexus_due: bool = False
-    rides: Annotated[Bag[Territory, Territories], Range(0, 20)] = fresh(lambda: Bag(Territories))
-    #: The alliances that each faction has offered in this Nexus.
-    offers: Array[Faction, Factions] = fresh(lambda: Array(dict.fromkeys(Faction, NOBODY)))
-
-
-@state
-class Auction:
-    opener: Faction | None = None
-    leader: Faction | None = None
-    bid: Spice = 0
-    passed: Factions = NOBODY
-    defaulted: Factions = NOBODY
-    peeked: bool = False
-
-
-@state
-class Traffic:
-    """The Shipment and Movement phase."""
-
-    mover: Faction | None = None
-    shipped: Factions = NOBODY
-    done: Factions = NOBODY
-    guild_waited: bool = False
-    #: Whole territories that the mover shared with its ally as its turn began (ALL-3).
-    shared: Locations = NOWHERE
-    #: What a declared shipment will cost.
-    fee: Spice = 0
-    #: A Karama that lies on the table for the mover's shipment, and who played it (KAR-3).
-    rate_card: Card | None = None
-    rate_by: Faction | None = None
-
-
-@state
-class Battle:
-    """What everybody knows of the battle in hand. Between battles it has no sides."""
-
-    sides: Factions = NOBODY
-    aggressor: Faction = Faction.ATREIDES
-    defender: Faction = Faction.ATREIDES
-    at: Location = POLAR_SINK
-    field: Locations = NOWHERE
-    forces: Array[Faction, Group] = fresh(lambda: Array(dict.fromkeys(Faction, Group())))
-    voiced: Faction | None = None
-    voice: Kind | None = None
-    must_play: bool = False
-    #: Who has answered Prescience, and about what.
-    foretold: Faction | None = None
-    element: Element | None = None
-    seals_first: Faction | None = None
-    sealed: Factions = NOBODY
-    shown: Array[Faction, Plan] = fresh(lambda: Array(dict.fromkeys(Faction, NO_PLAN)))
-    #: Revealed cards, which stay reserved until they are kept or discarded (BAT-16).
-    played: Cards = Cards.none()
-    #: The sides for which a traitor is called.
-    callers: Factions = NOBODY
-    is_resolved: bool = False
-    winner: Faction | None = None
-    #: Where each leader, and the Kwisatz Haderach, has fought in this phase (BAT-6).
-    fought: Array[Leader, Territory | None] = fresh(lambda: Array(dict.fromkeys(Leader)))
-    kwisatz_haderach_fought: Territory | None = None
 
 
 @state
@@ -217,10 +162,14 @@ class Game:
     stack: Annotated[Stack, Capacity(40)]
     #: Cards in each hand that a pending frame has a claim on (KAR-8).
     reserved: Array[Faction, Cards] = fresh(lambda: Array(dict.fromkeys(Faction, Cards.none())))
-    row: Annotated[BoundedList[Card], Capacity(MOST_SEATS)] = fresh(BoundedList)
+    row: Annotated[BoundedList[Card], Capacity(MOST_SEATS + 1)] = fresh(BoundedList)
     lot: Card | None = None
     out_of_game: Cards = Cards.none()
     auction: Auction = fresh(Auction)
+    backroom: Backroom = fresh(Backroom)
+    #: Who must be left a free slot for a card that is on its way, and who may be one over until it discards (GEN-4).
+    expecting: Factions = NOBODY
+    overdrawn: Factions = NOBODY
     kull_declared: bool = False
     karama_blocked: Factions = NOBODY
     barred_worthless: Cards = Cards.none()
@@ -246,6 +195,14 @@ class Game:
     told: Plan = NO_PLAN
     foreseen: Plan = NO_PLAN
     calls_traitor: Array[Faction, bool] = fresh(lambda: Array(dict.fromkeys(Faction, False)))
+    #: What the No-Field on the board is worth.
+    no_field: NoField = 0
+    commerce: Commerce = fresh(Commerce)
+    deals: Deals = fresh(Deals)
+    reckoning: Reckoning = fresh(Reckoning)
+    dossier: Dossier = fresh(Dossier)
+    intrigue: Intrigue = fresh(Intrigue)
+    plots: Plots = fresh(Plots)
     weather: Weather = fresh(Weather)
     blow: Blow = fresh(Blow)
     traffic: Traffic = fresh(Traffic)

@@ -2,8 +2,10 @@
 
 from enum import auto
 
-from dune_model.game.components import Faction
-from dune_model.game.roster import Group, Leader
+from dune_model.game.components import IXIANS, Faction
+from dune_model.game.homeworlds import settle_homeworlds
+from dune_model.game.names import more
+from dune_model.game.roster import DUKE_VIDAL, NATIVE, Group, Leader
 from dune_model.game.state import Game
 from dune_model.spec import Event, Span, Symbol, value
 
@@ -13,6 +15,10 @@ class Source(Symbol):
     EMPEROR = auto()
     GHOLA = auto()
     KARAMA = auto()
+    AMBASSADOR = auto()
+    #: Cyborgs that Suboids stand in for (IXI-5).
+    EXCHANGE = auto()
+    vars().update(more("Source", vars()))
 
 
 @value
@@ -36,8 +42,10 @@ class LeaderRevived(Event):
 
 
 def revivable(game: Game, by: Faction) -> Group:
-    """REV-2: one elite force a turn, from whatever source."""
+    """REV-2: one elite force a turn, from whatever source, but any number of Cyborgs."""
     tanks = game.board.armies[by].tanks
+    if by is IXIANS:
+        return tanks
     return Group(tanks.regular, 0 if by in game.board.elite_revived else min(tanks.elite, 1))
 
 
@@ -53,7 +61,8 @@ def revive_forces(game: Game, by: Faction, group: Group, source: Source) -> None
     army = game.board.armies[by]
     army.tanks = army.tanks.minus(group)
     army.reserves = army.reserves.plus(group)
-    if group.elite > 0:
+    settle_homeworlds(game.board)
+    if group.elite > 0 and by is not IXIANS:
         game.board.elite_revived = game.board.elite_revived.plus(by)
     game.log.announce(ForcesRevived(by, group, source))
 
@@ -63,7 +72,11 @@ def bring_back(game: Game, by: Faction, leader: Leader | None, source: Source) -
     if leader is None:
         game.board.kwisatz_haderach_dead = False
     else:
-        game.courts[by].dead = game.courts[by].dead.minus(leader)
+        game.courts[NATIVE[leader]].dead = game.courts[NATIVE[leader]].dead.minus(leader)
+        if leader is DUKE_VIDAL:
+            game.board.duke = by
+        elif NATIVE[leader] is not by:  # TLX-8
+            game.board.gholas = game.board.gholas.plus(leader)
         game.courts[by].pool = game.courts[by].pool.plus(leader)
         game.board.fallen = game.board.fallen.minus(leader)
     game.log.announce(LeaderRevived(by, leader, source))

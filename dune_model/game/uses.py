@@ -2,6 +2,7 @@
 
 from enum import auto
 
+from dune_model.game.names import more
 from dune_model.spec import SetOf, Symbol
 
 
@@ -48,6 +49,13 @@ class Use(Symbol):
     FORESIGHT = auto()
     CANCEL_ALLY_TRAITOR = auto()
     CANCEL_CAPTURE = auto()
+    CANCEL_WORTHLESS = auto()
+    RELOCATE = auto()
+    BAR_REVIVAL = auto()
+    CACHE_PURCHASE = auto()
+    LEADER_GAP = auto()
+    SPOILS = auto()
+    vars().update(more("Use", vars()))
 
 
 class Uses(SetOf[Use]):
@@ -55,4 +63,16 @@ class Uses(SetOf[Use]):
 
 
 #: KAR-6.
-SPECIAL = Uses.of(Use.CASH_IN, Use.EXCHANGE, Use.SUMMON, Use.REVIVAL, Use.STOP, Use.FORESIGHT)
+SPECIAL = Uses.of(
+    Use.CASH_IN,
+    Use.EXCHANGE,
+    Use.SUMMON,
+    Use.REVIVAL,
+    Use.STOP,
+    Use.FORESIGHT,
+    Use.RELOCATE,
+    Use.BAR_REVIVAL,
+    Use.CACHE_PURCHASE,
+    Use.LEADER_GAP,
+    Use.SPOILS,
+)

@@ -1,18 +1,21 @@
 """What a seat or a spectator is shown, beside the public parts that rules.py names. It has no frame (KULL-17)."""
 
 from dune_model.game.choices import NO_PLAN, Plan
+from dune_model.game.cohort import cohort
 from dune_model.game.components import ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN, Card, Cards, Faction, Factions, Spice
 from dune_model.game.forces import side_of
 from dune_model.game.geography import SpiceCard
 from dune_model.game.hands import unreserved
-from dune_model.game.leaders import cohort
 from dune_model.game.leeway import Leeway, leeway
 from dune_model.game.payments import means, pledged_to, spare_spice
-from dune_model.game.prompts import Prompt, prompt
+from dune_model.game.prompts import prompt
+from dune_model.game.questions import Prompt
 from dune_model.game.roster import Leaders
+from dune_model.game.sights.bidding import lot_seen_by
 from dune_model.game.state import Game, Phase, Prediction, StormCard
 from dune_model.game.uses import Uses
-from dune_model.spec import Fixed, value
+from dune_model.game.windows import may_interrupt
+from dune_model.spec import Fixed, Frame, value
 
 
 @value
@@ -34,6 +37,7 @@ class Screen:
     foreseen: Plan = NO_PLAN
     prediction: Prediction = Prediction()
     kwisatz_losses: int = 0
+    no_field: int = 0
     next_storm: StormCard | None = None
     next_spice: SpiceCard | None = None
 
@@ -56,6 +60,9 @@ class View:
     barred_worthless: Cards
     special_karama_used: Factions
     denied: Uses
+    #: Whether any-time actions are open, and whether no window or offer is.
+    may_interrupt: bool
+    is_calm: bool
     screen: Screen
     prompt: Prompt
     leeway: Leeway
@@ -75,11 +82,13 @@ def view(game: Game, seat: Faction | None) -> View:
         deck_size=len(game.deck.top) + len(game.deck.middle),
         discard_size=len(game.discard),
         row_size=len(game.row),
-        lot=game.lot if seat is Faction.ATREIDES and game.auction.peeked else None,
+        lot=lot_seen_by(game, seat),
         karama_blocked=game.karama_blocked,
         barred_worthless=game.barred_worthless,
         special_karama_used=game.special_karama_used,
         denied=game.denied,
+        may_interrupt=may_interrupt(game),
+        is_calm=not game.stack.parent_is(Frame),
         screen=Screen() if seat is None else screen(game, seat),
         prompt=prompt(game, seat),
         leeway=Leeway() if seat is None else leeway(game, seat),
@@ -102,6 +111,7 @@ def screen(game: Game, seat: Faction) -> Screen:
         foreseen=game.foreseen if seat is ATREIDES else NO_PLAN,
         prediction=game.prediction if seat is BENE_GESSERIT else Prediction(),
         kwisatz_losses=game.kwisatz_losses if seat is ATREIDES else 0,
+        no_field=game.no_field if seat is Faction.RICHESE else 0,
         next_storm=game.next_storm if seat is FREMEN else None,
         next_spice=game.next_spice if seat is ATREIDES else None,
     )

@@ -1,11 +1,11 @@
 """The one mechanism for reactions, and the abilities that a Karama can cancel through it."""
 
-from dune_model.game.components import Cards, Faction, Factions
+from dune_model.game.components import NOBODY, Cards, Faction, Factions
 from dune_model.game.events import Cancelled, Settled
 from dune_model.game.hands import playable_karamas
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import Asking
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
 from dune_model.spec import Frame, action, automatic, decline, evolve, frame, require, value
 
@@ -15,9 +15,13 @@ class Undisturbed(Frame):
     """Play stops for this decision, so no any-time action is open."""
 
 
-def check_interruption(game: Game) -> None:
+def may_interrupt(game: Game) -> bool:
     """GEN-6, SET-6."""
-    require(game.phase is not Phase.SETUP and not game.stack.top_is(Undisturbed), Refusal.CANNOT_INTERRUPT)
+    return game.phase is not Phase.SETUP and not game.stack.top_is(Undisturbed)
+
+
+def check_interruption(game: Game) -> None:
+    require(may_interrupt(game), Refusal.CANNOT_INTERRUPT)
 
 
 @value

@@ -3,7 +3,7 @@
 A ledger's `at` gives what it would hold in a game that was saved in the middle of a phase.
 """
 
-from dune_model.invariants.exactly_once import abilities, battle, bidding, revival, shipment, spice, turn
+from dune_model.game.parts import modules_of
 
 #: Importing these adds their monitors to the specification.
-MONITORS = (spice, abilities, turn, bidding, revival, shipment, battle)
+MONITORS = modules_of(__name__)

@@ -5,16 +5,17 @@ from typing import Annotated
 from dune_model.game.cards.special import SpecialKarama
 from dune_model.game.cards.truthtrance import Answered
 from dune_model.game.cards.weather import ShieldWallFell
-from dune_model.game.components import CHOAM, TRUTHTRANCES, Card, Factions
+from dune_model.game.components import CHOAM, NOBODY, TRUTHTRANCES, Card, Factions
 from dune_model.game.events import Cancelled, KaramaSpent, PowerUsed, Settled
-from dune_model.game.factions.atreides import Foretelling, Foretold, SpiceLook, SpiceSeen
+from dune_model.game.factions.atreides import Foretelling, Foretold
 from dune_model.game.factions.bene_gesserit import RodeFree
+from dune_model.game.factions.captives import Seized, Seizing
 from dune_model.game.factions.fremen import StormLook, StormSeen
-from dune_model.game.factions.harkonnen import Seized, Seizing
+from dune_model.game.factions.spice_peek import SpiceLook, SpiceSeen
 from dune_model.game.payments import Charge
 from dune_model.game.phases.battle import BattleBegan
 from dune_model.game.phases.shipment import Shipped
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.tanks import ForcesRevived, LeaderRevived, Source
 from dune_model.game.uses import SPECIAL, Use, Uses
 from dune_model.game.windows import Ability

@@ -1,12 +1,13 @@
 """Each battle is resolved, paid for and mourned once."""
 
 from dune_model.game.components import Factions
-from dune_model.game.factions.harkonnen import Captive
+from dune_model.game.factions.captives import Captive
 from dune_model.game.forces import ForcesLost
 from dune_model.game.leaders import LeaderKilled
 from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.aftermath import Aftermath, Casualties
 from dune_model.game.phases.battle import BattleBegan
-from dune_model.game.phases.battle_result import Aftermath, Casualties, Outcome
+from dune_model.game.phases.battle_result import Outcome
 from dune_model.game.roster import STRENGTH
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.exactly_once.spice import monitor, paid_by, paid_for, paid_to

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from dune_model.game.components import EMPEROR, FREMEN, Faction, Factions
+from dune_model.game.components import EMPEROR, FREMEN, NOBODY, Faction, Factions
 from dune_model.game.payments import Charge
 from dune_model.game.phases.revival import Reviving
 from dune_model.game.roster import FREE_REVIVAL, STRENGTH
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import ForcesRevived, LeaderRevived, Source
 from dune_model.game.uses import Use
 from dune_model.game.windows import Advantage, Favour

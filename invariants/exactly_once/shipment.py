@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from dune_model.game.components import FREMEN, GUILD, Card, Factions
+from dune_model.game.components import FREMEN, GUILD, NOBODY, Card, Factions
 from dune_model.game.events import Cancelled, KaramaSpent
 from dune_model.game.geography import STRONGHOLDS
 from dune_model.game.payments import Charge
 from dune_model.game.phases.movement import Moved, Moving
 from dune_model.game.phases.shipment import Route, Shipment, Shipped
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use, Uses
 from dune_model.invariants.exactly_once.abilities import used_power
 from dune_model.invariants.exactly_once.spice import monitor, paid_by, paid_for, paid_to

@@ -1,13 +1,28 @@
 """Spice that passes between factions, and that no change in spice goes unrecorded."""
 
 from dune_model.game.components import EMPEROR, GUILD, Faction
-from dune_model.game.payments import Charge, Paid
+from dune_model.game.names import lines
+from dune_model.game.payments import Charge, Charges, Paid
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
 from dune_model.invariants.terms import SPECIFICATION, allys_pledge, phase_ends, was_settled
 from dune_model.spec import Family, Log, claim
 
 monitor = SPECIFICATION.monitor(Family.EXACTLY_ONCE)
+
+TO_THE_BANK = Charges.of(
+    Charge.SUPPORT, Charge.BRIBE, Charge.GUILD_SHARE, *(Charge[row[0]] for row in lines("Charge") if "to-bank" in row)
+)
+FROM_THE_BANK = Charges.of(
+    Charge.CASH_IN,
+    Charge.BOUNTY,
+    Charge.CAPTIVE,
+    Charge.HARVEST,
+    Charge.STRONGHOLDS,
+    Charge.ESCROW,
+    Charge.POISON,
+    *(Charge[row[0]] for row in lines("Charge") if "from-bank" in row),
+)
 
 
 def paid_by(log: Log, payer: Faction, charge: Charge) -> int:
@@ -39,9 +54,9 @@ def spice_matches_payments(before: Game, after: Game, log: Log) -> None:
 def only_the_bank_pays_the_banks_debts(log: Log) -> None:
     """Income comes from the bank, and what is spent on the bank goes to no faction."""
     for paid in log.of(Paid):
-        if paid.charge in (Charge.REVIVAL, Charge.SUPPORT, Charge.BRIBE, Charge.GUILD_SHARE):
+        if paid.charge in TO_THE_BANK:
             claim(paid.payee is None and paid.payer is not None, "a payment to the bank went astray")
-        elif paid.charge not in (Charge.LOT, Charge.FEE, Charge.ALLY_SHARE, Charge.GIFT):
+        elif paid.charge in FROM_THE_BANK:
             claim(paid.payer is None and paid.payee is not None, "a payment from the bank went astray")
 
 

@@ -1,21 +1,27 @@
-"""What each turn brings once: the deal, the storm, spice blows, charity and collection."""
+"""What each turn brings once: the deal, the storm, spice blows and collection."""
 
 from typing import Annotated
 
-from dune_model.game.components import BENE_GESSERIT, HARKONNEN, Faction, Factions
-from dune_model.game.geography import BLOW_SIZE, BLOWS_AT, IN_SECTOR, INCOME, WORMS
+from dune_model.game.components import HARKONNEN, NOBODY, Faction, Factions
+from dune_model.game.geography import BLOW_SIZE, BLOWS_AT, IN_SECTOR, INCOME, WORMS, SpiceCards
 from dune_model.game.payments import Charge, Paid
-from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.collection import Collecting
 from dune_model.game.phases.spice_blow import Blowing, Blown, TurnedUp
 from dune_model.game.phases.storm import StormMoved, StormPasses
 from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.phases.worms import Ride, RideOffer, Rode, WormStruck
-from dune_model.game.state import NOBODY, Game, Phase, Pile
-from dune_model.game.uses import Use
+from dune_model.game.records.desert import Pile
+from dune_model.game.state import Game, Phase
 from dune_model.invariants.exactly_once.spice import monitor, paid_for
-from dune_model.invariants.terms import collection_rate, fighters_of, in_deck, phase_ends, strongholds_held, was_settled
-from dune_model.spec import Log, Range, claim, known, state
+from dune_model.invariants.terms import (
+    SPECIFICATION,
+    collection_rate,
+    fighters_of,
+    in_deck,
+    phase_ends,
+    strongholds_held,
+)
+from dune_model.spec import Family, Log, Range, claim, known, state
 
 
 @monitor
@@ -74,31 +80,6 @@ def storm_and_spice_come_once(before: Game, after: Game, log: Log, ledger: Natur
 
 
 @state
-class CharityLedger:
-    paid: Factions = NOBODY
-
-    @classmethod
-    def at(cls, game: Game) -> "CharityLedger":
-        return cls(next((frame.passed for frame in game.stack.items if isinstance(frame, Claiming)), NOBODY))
-
-
-@monitor
-def charity_once_a_turn(before: Game, after: Game, log: Log, ledger: CharityLedger) -> None:
-    """Charity brings a faction up to 2, once. Advanced Bene Gesserit get 2 whatever they have (CHA-1, BEN-9)."""
-    is_sure = was_settled(log, Use.CANCEL_CHARITY)
-    for paid in log.of(Paid):
-        if paid.charge is Charge.CHARITY:
-            payee = known(paid.payee)
-            claim(before.phase is Phase.CHARITY and payee not in ledger.paid, "charity was paid twice")
-            owed = 2 if is_sure and payee is BENE_GESSERIT else 2 - before.spice[payee]
-            claim(paid.amount == owed, "charity was the wrong amount")
-            ledger.paid = ledger.paid.plus(payee)
-    claim(not is_sure or BENE_GESSERIT in ledger.paid, "Bene Gesserit's charity was lost")
-    if phase_ends(before, after):
-        ledger.paid = NOBODY
-
-
-@state
 class CollectionLedger:
     harvested: Factions = NOBODY
     taxed: Factions = NOBODY
@@ -145,3 +126,15 @@ def spice_collected_once(before: Game, after: Game, log: Log, ledger: Collection
                 claim(faction in ledger.taxed or income(after, faction) == 0, "a stronghold never paid")
             ledger.harvested = NOBODY
             ledger.taxed = NOBODY
+
+
+@SPECIFICATION.always(Family.CONSERVATION)
+def spice_cards_in_one_place(game: Game) -> None:
+    """Each spice card is in the deck, discarded or set aside."""
+    blow = game.blow
+    claim(
+        not (blow.deck & blow.discards | blow.deck & blow.aside | blow.discards & blow.aside),
+        "a spice card is in two places",
+    )
+    claim(blow.deck | blow.discards | blow.aside == SpiceCards.all(), "a spice card has vanished")
+    claim(game.next_spice is None or game.next_spice in blow.deck, "the top spice card is not in the deck")

@@ -1,9 +1,9 @@
 """What holds at each stage of a battle."""
 
 from dune_model.game.choices import DEFENSES, NO_PLAN, WEAPONS
-from dune_model.game.components import HARKONNEN, HEROES, WORTHLESS, Cards, Faction, Factions
+from dune_model.game.components import HARKONNEN, HEROES, NOBODY, WORTHLESS, Cards, Faction, Factions
 from dune_model.game.roster import LEADERS_OF
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.invariants.lemmas.fields import CAST
 from dune_model.invariants.pending import PENDING, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION

@@ -1,20 +1,21 @@
 """Summaries that bring up what single frames say, however deep they lie."""
 
-from dune_model.game.components import ATREIDES, HARKONNEN, Factions
+from dune_model.game.components import ATREIDES, HARKONNEN, NOBODY, Factions
 from dune_model.game.factions.atreides import Foretelling
+from dune_model.game.factions.captives import Captive, Seizing
 from dune_model.game.factions.emperor import MOST_FORCES, PaidRevival, Resurrection
-from dune_model.game.factions.harkonnen import Captive, Exchange, Seizing
+from dune_model.game.factions.harkonnen import Exchange
 from dune_model.game.geography import POLAR_SINK
+from dune_model.game.phases.aftermath import Aftermath, Casualties, Keeping
 from dune_model.game.phases.battle import ChoosingBattle
-from dune_model.game.phases.battle_result import Aftermath, Casualties, Keeping
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
 from dune_model.game.phases.revival import Reviving
 from dune_model.game.phases.shipment import InTransit, Landed, Route, Shipment, Shipping
 from dune_model.game.phases.shipping_order import GuildChose, GuildTiming
 from dune_model.game.phases.spice_blow import Blowing, Blown
+from dune_model.game.records.desert import Pile
 from dune_model.game.roster import Group, Leaders
-from dune_model.game.state import NOBODY, Pile
 from dune_model.game.uses import Uses
 from dune_model.spec import Summary, evolve, value
 

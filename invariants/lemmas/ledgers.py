@@ -3,14 +3,16 @@
 from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, GUILD, Factions
 from dune_model.game.phases.bidding import Dealing
 from dune_model.game.phases.shipment import Route
-from dune_model.game.state import Game, Phase, Pile
+from dune_model.game.records.desert import Pile
+from dune_model.game.state import Game, Phase
 from dune_model.game.uses import SPECIAL, Use, Uses
 from dune_model.invariants.exactly_once.abilities import ONCE_ONLY, AbilityLedger, KaramaLedger
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger, PeekLedger, RowLedger
+from dune_model.invariants.exactly_once.charity import CharityLedger
 from dune_model.invariants.exactly_once.revival import RevivalLedger
 from dune_model.invariants.exactly_once.shipment import TrafficLedger, fee_due
-from dune_model.invariants.exactly_once.turn import CharityLedger, NatureLedger
+from dune_model.invariants.exactly_once.turn import NatureLedger
 from dune_model.invariants.lemmas.battle import UNRESOLVED
 from dune_model.invariants.lemmas.fields import BLOW, CAST, CLAIMANTS, MOVING, REVIVING, TRANSIT
 from dune_model.invariants.lemmas.phases import MOVERS_TURN

@@ -2,19 +2,21 @@
 
 from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.state import Game
+from dune_model.invariants.board_claims import board_is_lawful
 from dune_model.invariants.conservation import (
     cards_in_one_place,
     hands_within_limits,
     reservations_match_frames,
-    spice_cards_in_one_place,
     temporary_zones_end_empty,
 )
 from dune_model.invariants.exactly_once.abilities import AbilityLedger, KaramaLedger
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger, PeekLedger, RowLedger
+from dune_model.invariants.exactly_once.charity import CharityLedger
 from dune_model.invariants.exactly_once.revival import RevivalLedger
 from dune_model.invariants.exactly_once.shipment import TrafficLedger
-from dune_model.invariants.exactly_once.turn import CharityLedger, NatureLedger
+from dune_model.invariants.exactly_once.turn import NatureLedger, spice_cards_in_one_place
+from dune_model.invariants.leaders import leaders_in_one_place, traitors_in_one_place
 from dune_model.invariants.lemmas.battle import (
     battle_cards_stay_in_hand,
     frames_match_the_battle,
@@ -51,9 +53,8 @@ from dune_model.invariants.lemmas.phases import (
     promises_name_their_subjects,
     turns_go_to_those_who_are_due,
 )
-from dune_model.invariants.pieces import forces_add_up, leaders_in_one_place, traitors_in_one_place
+from dune_model.invariants.pieces import forces_add_up
 from dune_model.invariants.progress import commitments_can_be_met
-from dune_model.invariants.rule_claims import board_is_lawful
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import claim
 

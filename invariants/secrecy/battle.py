@@ -1,15 +1,13 @@
 """The Battle phase."""
 
 from dune_model.game.choices import NO_PLAN, Element, Plan
-from dune_model.game.components import ATREIDES, HARKONNEN, HEROES, Card, Faction, Factions
+from dune_model.game.components import ATREIDES, HEROES, Card, Faction, Factions
 from dune_model.game.dials import open_dials
 from dune_model.game.factions.atreides import Foretelling, Prescience, PrescienceOffer
-from dune_model.game.factions.bene_gesserit import Voice, VoiceOffer
-from dune_model.game.factions.harkonnen import Captive, Capture, Seizing
+from dune_model.game.factions.voice import Voice, VoiceOffer
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning, Preparing, suspect
-from dune_model.game.phases.battle_result import Aftermath, Casualties, Keeping
+from dune_model.game.records.battle import Battle
 from dune_model.game.roster import Leader
-from dune_model.game.sides import opponent
 from dune_model.game.slots import (
     allows,
     available_leaders,
@@ -19,12 +17,16 @@ from dune_model.game.slots import (
     with_element,
 )
 from dune_model.game.state import Game
-from dune_model.game.windows import Window
-from dune_model.invariants.secrecy.policy import ACTOR, EVERYONE, POLICY, atreides_and_combatants, open_move, public
-
-
-def harkonnen_and_its_victim(frame: Seizing | Captive) -> Factions:
-    return Factions.of(HARKONNEN, frame.victim)
+from dune_model.invariants.secrecy.policy import (
+    ACTOR,
+    EVERYONE,
+    OWNER,
+    POLICY,
+    atreides,
+    atreides_and_combatants,
+    open_move,
+    public,
+)
 
 
 def planner_and_seer(game: Game, by: Faction) -> Factions:
@@ -37,26 +39,16 @@ public(Voice, "kind must_play", "SEE-13")
 public(Prescience, "element", "SEE-27")
 public(Foretelling, "teller element", "SEE-27")
 public(Accusing, "left", "INF-1")
-public(Aftermath, "casualties_due", "INF-1")
-public(Casualties, "winner", "INF-1")
-public(Keeping, "winner", "INF-1")
-public(Seizing, "victim", "INF-25")
-public(Captive, "victim", "INF-25")
-POLICY.label(Captive, "leader", to=harkonnen_and_its_victim, rule="INF-25")
 
-POLICY.declines(Captive.keep_captive)
 open_move(ChoosingBattle.fight, "at faction", "INF-1")
 open_move(VoiceOffer.use_voice, "kind must_play", "SEE-13")
 open_move(PrescienceOffer.use_prescience, "element", "SEE-27")
-open_move(Casualties.take_losses, "at elite regular", "INF-2")
-open_move(Keeping.discard_played, "cards", "SEE-29")
 POLICY.argument(Foretelling.tell_leader, "leader", "hero", to=atreides_and_combatants, rule="SEE-27")
 POLICY.argument(Foretelling.tell_card, "card", to=atreides_and_combatants, rule="SEE-27")
 POLICY.argument(Foretelling.tell_dial, "half_points", to=atreides_and_combatants, rule="SEE-27")
 _PLAN = ("half_points", "support", "leader", "hero", "weapon", "defense", "kwisatz_haderach")
 POLICY.argument(Planning.seal_plan, *_PLAN, to=planner_and_seer, rule="SEE-28")
 POLICY.argument(Accusing.decide_traitor, "call", to=ACTOR, rule="SEE-22")
-POLICY.argument(Seizing.seize, "leader", to=harkonnen_and_its_victim, rule="INF-25")
 
 
 @POLICY.attests(Foretelling.tell_leader, rule="SEE-27")
@@ -115,6 +107,18 @@ def called_a_traitor(game: Game, owner: Faction) -> bool:
     return game.calls_traitor[owner]
 
 
-@POLICY.releases(Window.close, on=Capture, to=EVERYONE, rule="INF-25")
-def a_leader_is_taken(frame: Capture, game: Game) -> bool:
-    return not frame.cancelled and bool(available_leaders(game, opponent(game, HARKONNEN)))
+public(Battle, "sides aggressor defender at field forces is_resolved winner", "INF-2")
+public(Battle, "voiced voice must_play", "SEE-13")
+public(Battle, "foretold element", "SEE-27")
+public(Battle, "seals_first sealed", "INF-23")
+public(Battle, "shown played", "SEE-29")
+public(Battle, "callers", "SEE-22")
+public(Battle, "fought kwisatz_haderach_fought", "INF-24")
+
+
+POLICY.label(Game, "plans", to=OWNER, rule="INF-23")
+POLICY.label(Game, "told", to=atreides_and_combatants, rule="SEE-27")
+POLICY.label(Game, "foreseen", to=atreides, rule="SEE-28")
+
+
+public(Battle, "as_poison", "SEE-29")

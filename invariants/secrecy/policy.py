@@ -1,6 +1,7 @@
 """The policy, and the audiences that its parts share."""
 
-from dune_model.game.components import ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN, HARKONNEN, Factions
+from dune_model.game.components import ATREIDES, BENE_GESSERIT, EMPEROR, FREMEN, HARKONNEN, Faction, Factions
+from dune_model.game.geography import Locations
 from dune_model.game.state import Game
 from dune_model.spec import Policy, Who
 from dune_model.spec.steps import Function
@@ -40,3 +41,20 @@ def emperor_and_ally(game: Game) -> Factions:
 
 def atreides_and_combatants(game: Game) -> Factions:
     return game.battle.sides.plus(ATREIDES)
+
+
+def richese() -> Factions:
+    return Factions.of(Faction.RICHESE)
+
+
+def choam() -> Factions:
+    return Factions.of(Faction.CHOAM)
+
+
+def ecaz() -> Factions:
+    return Factions.of(Faction.ECAZ)
+
+
+def no_field_in(game: Game, area: Locations) -> int:
+    """What a step that strikes this area shows of the No-Field (SEE-31)."""
+    return game.no_field if game.board.no_field in area else 0

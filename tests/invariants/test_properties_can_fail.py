@@ -17,7 +17,7 @@ from support.models import dune, patch
 SLIPS = [
     ("forces-add-up", "storm", "forces.py", "tanks.plus(group)", "tanks.plus(Group(group.size()))"),
     ("forces-move-lawfully", "movement", "factions/bene_gesserit.py", "self.to, Group(1))", "self.to, Group(2))"),
-    ("leaders-in-one-place", "traitors", "factions/harkonnen.py", "victim].pool.minus(leader)", "victim].pool"),
+    ("leaders-in-one-place", "traitors", "factions/captives.py", "victim].pool.minus(leader)", "victim].pool"),
     (
         "leaders-move-lawfully",
         "revival",

@@ -8,8 +8,9 @@ from dune_model.game.components import TRUTHTRANCES, WORTHLESS, Cards
 from dune_model.game.dials import Troops, makes_up
 from dune_model.game.forces import occupants, occupied, present, side_of
 from dune_model.game.geography import POLAR_SINK, REGION, STRONGHOLDS
+from dune_model.game.records.battle import Battle
 from dune_model.game.roster import LEADERS_OF, STRENGTH, Group, Leaders
-from dune_model.game.state import Battle, Board
+from dune_model.game.state import Board
 
 _KINDS, _ELEMENTS = tuple(Kind), tuple(Element)
 

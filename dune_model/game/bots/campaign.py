@@ -16,9 +16,9 @@ from dune_model.game.geography import (
     Locations,
     within_borders,
 )
-from dune_model.game.leeway import Passage
 from dune_model.game.phases.worms import ride_ends
 from dune_model.game.roster import Group
+from dune_model.game.sights.traffic import Passage
 from dune_model.game.state import Board
 from dune_model.spec import evolve, value
 

@@ -4,8 +4,11 @@ from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
 from dune_model.game.components import EMPEROR, TRUTHTRANCES, Faction, Factions
-from dune_model.game.prompts import Prompt, Question
-from dune_model.game.state import Battle, Blow, Board, Phase, Traffic
+from dune_model.game.questions import Prompt, Question
+from dune_model.game.records.battle import Battle
+from dune_model.game.records.desert import Blow
+from dune_model.game.records.traffic import Traffic
+from dune_model.game.state import Board, Phase
 from dune_model.game.uses import Use, Uses
 from dune_model.game.views import Screen
 

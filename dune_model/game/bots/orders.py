@@ -1,10 +1,12 @@
 """What a bot hands back: an action, and its arguments by name."""
 
 from enum import auto
+from pkgutil import resolve_name
 
 from dune_model.game.choices import Element, Kind
 from dune_model.game.components import Card, Cards, Faction
 from dune_model.game.geography import Location, Territory
+from dune_model.game.names import lines, more
 from dune_model.game.roster import Leader
 from dune_model.spec import Symbol, value
 
@@ -74,6 +76,7 @@ class Do(Symbol):
     PLEDGE = auto()
     GIVE_SPICE = auto()
     BRIBE = auto()
+    vars().update(more("Do", vars()))
 
 
 @value
@@ -109,6 +112,14 @@ class Order:
     spares_ally: bool = False
     call: bool = False
     yes: bool = False
+    for _name, _type in lines("Order"):
+        if _name not in __annotations__:
+            if _type in ("int", "bool"):
+                __annotations__[_name], vars()[_name] = (int, 0) if _type == "int" else (bool, False)
+            else:
+                _kind = resolve_name(_type)
+                _is_set = hasattr(_kind, "none")
+                __annotations__[_name], vars()[_name] = (_kind, _kind.none()) if _is_set else (_kind | None, None)
 
 
 PASS, NOTHING = Order(Do.PASS), Order()

@@ -5,11 +5,12 @@ from dune_model.game.bots.orders import Do, Order
 from dune_model.game.choices import DEFENSES, NO_PLAN, OF_KIND, WEAPONS, Element, Kind, Plan
 from dune_model.game.components import FREMEN, Card, Faction
 from dune_model.game.dials import can_dial, least_support
-from dune_model.game.leeway import Arsenal
 from dune_model.game.phases.battle_result import score, strikes
+from dune_model.game.records.battle import Battle
 from dune_model.game.roster import LEADERS_OF, STRENGTH, Leaders
+from dune_model.game.sights.battle import Arsenal
 from dune_model.game.slots import Slots, is_possible, with_element
-from dune_model.game.state import Battle, Board
+from dune_model.game.state import Board
 from dune_model.game.views import Screen
 from dune_model.spec import evolve, value
 

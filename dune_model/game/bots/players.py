@@ -4,13 +4,27 @@ from dune_model.game.bots import auction as bidder
 from dune_model.game.bots import battles, campaign, desert, diplomacy, plans, revivals
 from dune_model.game.bots.mind import LEVELS, VETERAN, Mind, mind_of
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
+from dune_model.game.bots.parts import aftermath as aftermath_part
+from dune_model.game.bots.parts import battle as battle_part
+from dune_model.game.bots.parts import bidding as bidding_part
+from dune_model.game.bots.parts import desert as desert_part
+from dune_model.game.bots.parts import economy as economy_part
+from dune_model.game.bots.parts import entry as entry_part
+from dune_model.game.bots.parts import traffic as traffic_part
 from dune_model.game.choices import Promise
 from dune_model.game.components import Faction
 from dune_model.game.factions.fremen import elite_in_half
 from dune_model.game.phases.charity import CHARITY
-from dune_model.game.prompts import Question
+from dune_model.game.questions import Question
+from dune_model.game.records.aftermath import Reckoning
+from dune_model.game.records.battle import Battle
+from dune_model.game.records.bidding import Auction
+from dune_model.game.records.desert import Blow, Weather
+from dune_model.game.records.economy import Commerce
+from dune_model.game.records.entry import Intrigue
+from dune_model.game.records.traffic import Traffic
 from dune_model.game.rules import RULES
-from dune_model.game.state import MOST_PROMISES, Auction, Battle, Blow, Board, Phase, Table, Traffic, Weather
+from dune_model.game.state import MOST_PROMISES, Board, Phase, Table
 from dune_model.game.uses import Use
 from dune_model.game.views import View
 from dune_model.spec import BoundedList
@@ -30,12 +44,30 @@ def answer(
     auction: Auction,
     traffic: Traffic,
     battle: Battle,
+    commerce: Commerce,
+    reckoning: Reckoning,
+    intrigue: Intrigue,
     promises: BoundedList[Promise],
     seat: Faction,
     level: int,
     luck: int,
 ) -> Order:
     me = mind_of(view, table, board, seat, level, luck, has_promised(promises, seat))
+    order = desert_part.answer(me, view, table, board, weather, blow)
+    if order.action is None:
+        order = economy_part.answer(me, view, table, board, commerce)
+    if order.action is None:
+        order = bidding_part.answer(me, view, table, board, auction)
+    if order.action is None:
+        order = traffic_part.answer(me, view, table, board, traffic)
+    if order.action is None:
+        order = entry_part.answer(me, view, table, board, intrigue)
+    if order.action is None:
+        order = battle_part.answer(me, view, table, board, battle)
+    if order.action is None:
+        order = aftermath_part.answer(me, view, table, board, battle, reckoning)
+    if order.action is not None:
+        return order
     question = view.prompt.question
     if question is Question.CANCEL:
         return diplomacy.cancel(me, view.prompt, battle)
@@ -134,17 +166,38 @@ def interject(
     view: View,
     table: Table,
     board: Board,
+    weather: Weather,
+    blow: Blow,
+    auction: Auction,
     traffic: Traffic,
+    battle: Battle,
+    commerce: Commerce,
+    reckoning: Reckoning,
+    intrigue: Intrigue,
     promises: BoundedList[Promise],
     seat: Faction,
     level: int,
     luck: int,
 ) -> Order:
     question = view.prompt.question
-    if view.phase is Phase.SETUP or question in (Question.ANSWER, Question.GIVE_BACK):
+    if not view.may_interrupt:
         return NOTHING
     me = mind_of(view, table, board, seat, level, luck, has_promised(promises, seat))
     order = revivals.use_ghola(me, board, view.screen.dead_leaders)
+    if order.action is None:
+        order = desert_part.interject(me, view, table, board, weather, blow)
+    if order.action is None:
+        order = economy_part.interject(me, view, table, board, commerce)
+    if order.action is None:
+        order = bidding_part.interject(me, view, table, board, auction)
+    if order.action is None:
+        order = traffic_part.interject(me, view, table, board, traffic)
+    if order.action is None:
+        order = entry_part.interject(me, view, table, board, intrigue)
+    if order.action is None:
+        order = battle_part.interject(me, view, table, board, battle)
+    if order.action is None:
+        order = aftermath_part.interject(me, view, table, board, battle, reckoning)
     if order.action is None and view.phase is Phase.SHIPMENT and len(promises) < MOST_PROMISES:
         order = diplomacy.ask_about_shipment(me, traffic)
     if order.action is None:

@@ -5,9 +5,9 @@ from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.cards.ghola import GHOLA, MOST_FORCES
 from dune_model.game.components import EMPEROR, Faction
 from dune_model.game.factions.emperor import PRICE_A_FORCE
-from dune_model.game.leeway import Allowance
 from dune_model.game.phases.revival import LIMIT
 from dune_model.game.roster import STRENGTH, Group, Leader, Leaders
+from dune_model.game.sights.economy import Allowance
 from dune_model.game.state import Board
 from dune_model.game.views import Screen
 from dune_model.spec import evolve

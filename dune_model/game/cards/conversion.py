@@ -1,8 +1,8 @@
 """A Worthless card that Bene Gesserit play as Karama (BEN-10)."""
 
 from dune_model.game.cards.attempt import KaramaAttempt
-from dune_model.game.components import Faction
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.components import NOBODY, Faction
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability
 from dune_model.spec import frame

@@ -1,9 +1,9 @@
 """Tleilaxu Ghola: a free revival at any time (SPC-4)."""
 
+from dune_model.game.cohort import dead_leaders
 from dune_model.game.components import ATREIDES, Card, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.hands import unreserved
-from dune_model.game.leaders import dead_leaders
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group, Leader
 from dune_model.game.state import Game

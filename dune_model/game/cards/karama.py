@@ -3,14 +3,14 @@
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.conversion import declare_conversion
 from dune_model.game.cards.kull import KullOffer, kull_can_stop, stopped_card_is_lost
-from dune_model.game.components import KARAMAS, Card, Cards, Faction
+from dune_model.game.components import KARAMAS, NOBODY, Card, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.events import KaramaAttempted, KaramaSpent
 from dune_model.game.hands import held_karamas
 from dune_model.game.promises import can_part_with
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import KullConversion
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, KaramaTarget, check_interruption
 from dune_model.spec import action, automatic, evolve, require

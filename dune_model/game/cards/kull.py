@@ -1,7 +1,8 @@
 """Kull Wahad: CHOAM stops a faction from playing Karama for the phase (KUL-1)."""
 
 from dune_model.game.cards.attempt import KaramaAttempt
-from dune_model.game.components import CHOAM, KULL_WAHAD, WORTHLESS, Cards, Faction, Factions
+from dune_model.game.cards.worthless import bar_worthless
+from dune_model.game.components import CHOAM, KULL_WAHAD, NOBODY, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.events import KullDeclared, KullStood
 from dune_model.game.hands import playable_karamas, unreserved
@@ -11,10 +12,9 @@ from dune_model.game.rulings import (
     KullConversion,
     KullCounterRuling,
     KullCustody,
-    PreventedWorthless,
     SelfTarget,
 )
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Window
 from dune_model.spec import action, frame, require
@@ -89,6 +89,4 @@ class KullCounter(Ability):
 
     def forfeit(self, game: Game) -> None:
         game.kull_declared = False
-        # No two Worthless cards share a name, so `same-name` bars what `this-card` does.
-        bars_all = game.rulings.prevented_worthless is PreventedWorthless.ALL_WORTHLESS
-        game.barred_worthless |= WORTHLESS if bars_all else Cards.of(KULL_WAHAD)
+        bar_worthless(game, KULL_WAHAD)

@@ -1,10 +1,10 @@
 """A special Karama: an intent that is checked, waits beneath its attempt, and is then carried out (KAR-6)."""
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
-from dune_model.game.components import KARAMAS, Card, Cards, Faction, Factions
+from dune_model.game.components import KARAMAS, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.events import PowerUsed
 from dune_model.game.hands import playable_karamas
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.windows import KaramaTarget, Window
 from dune_model.spec import automatic, evolve, value
 

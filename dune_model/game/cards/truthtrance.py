@@ -1,7 +1,7 @@
 """Truthtrance: one question from a closed set, and a true answer (TRU-1)."""
 
 from dune_model.game.choices import OF_KIND, Kind, Kinds, Number, Promise, Query, Topic
-from dune_model.game.components import BENE_GESSERIT, COPIES, TRUTHTRANCES, Card, Cards, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, COPIES, NOBODY, TRUTHTRANCES, Card, Cards, Faction, Factions
 from dune_model.game.dials import bound_dial, can_dial_within, span_after, troops_of
 from dune_model.game.discards import discard
 from dune_model.game.fares import can_ship, cargo_after, is_about_shipping, promised_cargo
@@ -12,7 +12,7 @@ from dune_model.game.promises import is_planning
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import LEADERS_OF, Leader, Leaders
 from dune_model.game.slots import is_possible, open_slots, slots_after
-from dune_model.game.state import MOST_PROMISES, NOBODY, Game, Phase, Turn
+from dune_model.game.state import MOST_PROMISES, Game, Phase, Turn
 from dune_model.game.windows import Undisturbed, check_interruption
 from dune_model.spec import Event, action, anytime, frame, known, require, value
 

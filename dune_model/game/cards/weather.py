@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from dune_model.game.components import Card, Cards, Faction, Factions
+from dune_model.game.components import NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.forces import occupied, wipe_out
 from dune_model.game.geography import BEYOND, REGION, SHIELD_WALL
 from dune_model.game.hands import unreserved
 from dune_model.game.refusals import Refusal
-from dune_model.game.state import NOBODY, Board, Game
+from dune_model.game.state import Board, Game
 from dune_model.game.windows import Window
 from dune_model.spec import Event, Range, action, frame, require, value
 

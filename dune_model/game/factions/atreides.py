@@ -1,67 +1,18 @@
-"""Atreides: looks at lots, at the spice deck and at battle plans."""
+"""Atreides: Prescience, and its special Karama."""
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special
 from dune_model.game.choices import Element, Elements, HalfPoints, Plan
-from dune_model.game.components import ATREIDES, HEROES, Card, Cards, Faction, Factions
+from dune_model.game.components import ATREIDES, HEROES, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.dials import lowest_dial, open_dials, troops_of
-from dune_model.game.events import Peeked
-from dune_model.game.geography import SpiceCard
 from dune_model.game.hands import held_karamas, unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.sides import opponent_of_side
 from dune_model.game.slots import is_possible, open_slots, with_element
-from dune_model.game.spice_deck import refill_spice_deck, spice_cards
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Offer
-from dune_model.spec import Event, Frame, action, chance, frame, known, require, value
-
-
-def declare_peek(game: Game) -> None:
-    if ATREIDES in game.table.seated:
-        game.stack.push(Peek(NOBODY, ATREIDES, False))
-
-
-@frame(inside=None)
-class Peek(Ability):
-    """ATR-1."""
-
-    def use(self) -> Use:
-        return Use.CANCEL_PEEK
-
-    def settle(self, game: Game) -> None:
-        game.auction.peeked = True
-        game.log.tell(Factions.of(ATREIDES), Peeked(known(game.lot)))
-
-
-@value
-class SpiceSeen(Event):
-    card: SpiceCard
-
-    def __str__(self) -> str:
-        return f"Atreides sees {self.card}"
-
-
-@frame(inside=None)
-class SpicePeek(Ability):
-    """ATR-2."""
-
-    def use(self) -> Use:
-        return Use.CANCEL_SPICE_PEEK
-
-    def settle(self, game: Game) -> None:
-        game.stack.push(SpiceLook())
-
-
-@frame(inside=None)
-class SpiceLook(Frame):
-    @chance(spice_card=spice_cards)
-    def look_at_spice(self, game: Game, spice_card: SpiceCard) -> None:
-        refill_spice_deck(game)
-        game.next_spice = spice_card
-        game.log.tell(Factions.of(ATREIDES), SpiceSeen(spice_card))
-        game.stack.finish()
+from dune_model.spec import Event, Frame, action, frame, require, value
 
 
 @frame(inside=None)

@@ -1,7 +1,6 @@
-"""Bene Gesserit: advisors, free riders and the Voice. Their Worthless Karama is in cards/conversion.py."""
+"""Bene Gesserit: advisors and free riders. Their Worthless Karama is in cards/conversion.py."""
 
-from dune_model.game.choices import Kind, Kinds
-from dune_model.game.components import BENE_GESSERIT, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, NOBODY, Faction, Factions
 from dune_model.game.fares import can_ship, promised_cargo
 from dune_model.game.forces import (
     deploy,
@@ -9,14 +8,13 @@ from dune_model.game.forces import (
     occupied,
     occupied_by_any,
     present,
-    settle_advisors,
+    settle_board,
     side_of,
 )
 from dune_model.game.geography import AROUND, IN_SECTOR, NOWHERE, POLAR_SINK, Location, Locations
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Group
-from dune_model.game.sides import opponent_of_side
-from dune_model.game.state import NOBODY, Board, Game
+from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Offer
 from dune_model.spec import Event, Frame, action, decline, frame, require, value
@@ -36,7 +34,7 @@ class Flip(Ability):
             game.board.advising -= AROUND[self.at]
         else:
             game.board.advising |= AROUND[self.at]
-            settle_advisors(game.board)
+            settle_board(game.board)
 
 
 @frame(inside=None)
@@ -137,30 +135,4 @@ class FreeRide(Ability):
         game.log.announce(RodeFree(self.to))
         if self.to is not POLAR_SINK:
             game.board.advising |= AROUND[self.to]
-            settle_advisors(game.board)
-
-
-@frame(inside=None)
-class VoiceOffer(Offer):
-    """BEN-3, BEN-4. Every command is on offer, whatever the opponent holds (SEE-13)."""
-
-    def kinds(self) -> Kinds:
-        return Kinds.all()
-
-    @action(kind=kinds)
-    def use_voice(self, game: Game, by: Faction, kind: Kind, must_play: bool) -> None:
-        game.stack.replace(Voice(NOBODY, BENE_GESSERIT, False, kind, must_play))
-
-
-@frame(inside=None)
-class Voice(Ability):
-    kind: Kind
-    must_play: bool
-
-    def use(self) -> Use:
-        return Use.CANCEL_VOICE
-
-    def settle(self, game: Game) -> None:
-        game.battle.voiced = opponent_of_side(game, BENE_GESSERIT)
-        game.battle.voice = self.kind
-        game.battle.must_play = self.must_play
+            settle_board(game.board)

@@ -1,13 +1,13 @@
-"""The Emperor: the price of lots, what it spends on its ally, and its special Karama."""
+"""The Emperor: what it spends on its ally, and its special Karama."""
 
 from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
-from dune_model.game.components import EMPEROR, Card, Cards, Faction, Factions, Spice
-from dune_model.game.leaders import dead_leaders
-from dune_model.game.payments import BANK, Charge, Paid, draw_on_pledge, pay, pay_privately, spare_spice
+from dune_model.game.cohort import dead_leaders
+from dune_model.game.components import EMPEROR, NOBODY, Card, Cards, Faction, Factions, Spice
+from dune_model.game.payments import BANK, Charge, Paid, pay, pay_privately, spare_spice
 from dune_model.game.promises import can_spend
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group, Leader
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import Source, bring_back, elite_in_tanks, regular_in_tanks, revivable, revive_forces
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, check_interruption
@@ -15,33 +15,6 @@ from dune_model.spec import Frame, Span, anytime, frame, known, require
 
 PRICE_A_FORCE = 2
 MOST_FORCES = 3
-
-
-def pay_for_lot(game: Game, by: Faction) -> None:
-    if EMPEROR in game.table.seated and by is not EMPEROR:
-        game.stack.push(Income(NOBODY, EMPEROR, False))
-    else:
-        settle_bid(game, BANK)
-
-
-def settle_bid(game: Game, payee: Faction | None) -> None:
-    winner = known(game.auction.leader)
-    draw_on_pledge(game, winner, game.auction.bid)
-    pay(game, winner, payee, game.auction.bid, Charge.LOT)
-
-
-@frame(inside=None)
-class Income(Ability):
-    """EMP-1. The winner keeps its spice until it is known who gets it."""
-
-    def use(self) -> Use:
-        return Use.CANCEL_INCOME
-
-    def settle(self, game: Game) -> None:
-        settle_bid(game, EMPEROR)
-
-    def forfeit(self, game: Game) -> None:
-        settle_bid(game, BANK)
 
 
 def giveable(game: Game, by: Faction) -> Span:

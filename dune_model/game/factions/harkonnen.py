@@ -1,21 +1,14 @@
-"""Harkonnen: bonus cards, captives, and the hand exchange."""
+"""Harkonnen: bonus cards, and the hand exchange."""
 
 from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
-from dune_model.game.components import HARKONNEN, SEMUTA_DRUG, Card, Cards, Count, Faction, Factions
+from dune_model.game.components import HARKONNEN, NOBODY, SEMUTA_DRUG, Card, Cards, Count, Faction, Factions
 from dune_model.game.deck import Drawing
 from dune_model.game.hands import has_room, receive, unreserved
-from dune_model.game.leaders import free_captives_if_due, send_to_tanks
-from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.refusals import Refusal
-from dune_model.game.roster import Leader, Leaders
-from dune_model.game.sides import opponent
-from dune_model.game.slots import available_leaders
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
-from dune_model.game.windows import Ability, Offer, Undisturbed
-from dune_model.spec import Event, Frame, Span, action, anytime, chance, decline, evolve, frame, require, value
-
-SPICE_FOR_A_CAPTIVE = 2
+from dune_model.game.windows import Ability, Undisturbed
+from dune_model.spec import Span, action, anytime, chance, evolve, frame, require
 
 
 def declare_bonus(game: Game, buyer: Faction) -> None:
@@ -38,70 +31,6 @@ class Bonus(Ability):
 class BonusDraw(Drawing):
     def place(self, game: Game, card: Card) -> None:
         receive(game, HARKONNEN, card)
-        game.stack.finish()
-
-
-@frame(inside=None)
-class CaptureOffer(Offer):
-    """HAR-4."""
-
-    @action
-    def capture(self, game: Game, by: Faction) -> None:
-        game.stack.replace(Capture(NOBODY, HARKONNEN, False))
-
-
-@frame(inside=None)
-class Capture(Ability):
-    def use(self) -> Use:
-        return Use.CANCEL_CAPTURE
-
-    def settle(self, game: Game) -> None:
-        loser = opponent(game, HARKONNEN)
-        if available_leaders(game, loser):
-            game.stack.push(Seizing(loser))
-
-
-@value
-class Seized(Event):
-    leader: Leader
-
-    def __str__(self) -> str:
-        return f"Harkonnen seizes {self.leader}"
-
-
-@frame(inside=None)
-class Seizing(Frame):
-    victim: Faction
-
-    def exposed(self, game: Game) -> Leaders:
-        return available_leaders(game, self.victim)
-
-    @chance(leader=exposed)
-    def seize(self, game: Game, leader: Leader) -> None:
-        game.courts[self.victim].pool = game.courts[self.victim].pool.minus(leader)
-        game.courts[HARKONNEN].pool = game.courts[HARKONNEN].pool.plus(leader)
-        game.log.tell(Factions.of(HARKONNEN, self.victim), Seized(leader))
-        game.stack.replace(Captive(self.victim, leader))
-
-
-@frame(inside=None)
-class Captive(Frame):
-    victim: Faction
-    leader: Leader
-
-    def waits_for(self, game: Game) -> Factions:
-        return Factions.of(HARKONNEN)
-
-    @decline
-    def keep_captive(self, game: Game, by: Faction) -> None:
-        free_captives_if_due(game)
-        game.stack.finish()
-
-    @action
-    def kill_captive(self, game: Game, by: Faction) -> None:
-        """It lies face down, as though it had died twice (HAR-5)."""
-        send_to_tanks(game, HARKONNEN, self.leader, 2)
-        pay(game, BANK, HARKONNEN, SPICE_FOR_A_CAPTIVE, Charge.CAPTIVE)
         game.stack.finish()
 
 

@@ -7,6 +7,7 @@ from dune_model.game.components import (
     EMPEROR,
     FREMEN,
     HARKONNEN,
+    NOBODY,
     Card,
     Cards,
     Faction,
@@ -14,16 +15,17 @@ from dune_model.game.components import (
 )
 from dune_model.game.dials import can_dial, least_support, open_dials, troops_of
 from dune_model.game.factions.atreides import ForesightOffer, PrescienceOffer
-from dune_model.game.factions.bene_gesserit import VoiceOffer
+from dune_model.game.factions.voice import VoiceOffer
 from dune_model.game.forces import group_in, occupants, occupied, occupied_by_any, side_of
 from dune_model.game.geography import NOWHERE, POLAR_SINK, REGION, Location, Locations
-from dune_model.game.phases.battle_result import NextBattle, Resolving
+from dune_model.game.phases.aftermath import NextBattle
+from dune_model.game.phases.battle_result import Resolving
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Forces, Leader, Leaders
 from dune_model.game.sides import opponent_of_side, takes_part
 from dune_model.game.slots import allows, available_leaders, has_kwisatz_haderach, open_slots, slots_for
-from dune_model.game.state import NOBODY, Game, in_storm_order
+from dune_model.game.state import Game, in_storm_order
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import declare
 from dune_model.spec import Event, Frame, Span, action, automatic, frame, known, require, value

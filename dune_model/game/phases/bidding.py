@@ -2,18 +2,18 @@
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
 from dune_model.game.cards.kull import kull_can_exist
-from dune_model.game.components import Card, Faction, Factions, Spice
+from dune_model.game.components import NOBODY, Card, Faction, Factions, Spice
 from dune_model.game.deck import Drawing
 from dune_model.game.events import Defaulted, LotOpened, LotTaken
-from dune_model.game.factions.atreides import declare_peek
-from dune_model.game.factions.emperor import pay_for_lot
 from dune_model.game.factions.harkonnen import declare_bonus
+from dune_model.game.factions.lot_income import pay_for_lot
+from dune_model.game.factions.lot_peek import declare_peek
 from dune_model.game.hands import has_room, held_karamas, playable_karamas, receive
 from dune_model.game.payments import means
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import LostKarama, Overbid
-from dune_model.game.state import NOBODY, Game, Lots, first_from, in_storm_order, next_after
+from dune_model.game.state import Game, Lots, first_from, in_storm_order, next_after
 from dune_model.game.uses import Use
 from dune_model.game.windows import KaramaTarget
 from dune_model.spec import Frame, action, anytime, automatic, decline, frame, known, require

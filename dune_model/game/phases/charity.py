@@ -1,10 +1,10 @@
 """CHOAM Charity. With no CHOAM income yet, claims are the whole phase (CHA-2)."""
 
-from dune_model.game.components import BENE_GESSERIT, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, NOBODY, Faction, Factions
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.refusals import Refusal
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Window
 from dune_model.spec import action, frame, require

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from dune_model.game.components import BENE_GESSERIT, FREMEN, Card, Cards, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, FREMEN, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.factions.bene_gesserit import FlipOffer, could_fight, offer_intrusion
 from dune_model.game.forces import (
@@ -14,7 +14,7 @@ from dune_model.game.forces import (
     present,
     put,
     reach,
-    settle_advisors,
+    settle_board,
     side_of,
     territories_of,
     wipe_out,
@@ -23,7 +23,7 @@ from dune_model.game.geography import AROUND, IN_SECTOR, NOWHERE, POLAR_SINK, RE
 from dune_model.game.hands import unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
-from dune_model.game.state import NOBODY, Board, Game
+from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability
 from dune_model.spec import Event, Frame, Range, Span, action, automatic, decline, evolve, frame, require, value
@@ -114,7 +114,7 @@ class Moving(Frame):
         put(board, by, to, moved)
         if as_advisors:  # BEN-6
             board.advising |= AROUND[to]
-        settle_advisors(board)
+        settle_board(board)
         game.log.announce(Moved(by, origin, to, moved))
         game.denied = game.denied.minus(Use.CANCEL_RANGE)
         game.stack.replace(evolve(self, moves=max(0, self.moves - 1)))

@@ -1,6 +1,6 @@
 """How each phase begins."""
 
-from dune_model.game.phases.battle_result import NextBattle
+from dune_model.game.phases.aftermath import NextBattle
 from dune_model.game.phases.bidding import BiddingOpens
 from dune_model.game.phases.charity import open_charity
 from dune_model.game.phases.collection import Collecting
@@ -11,7 +11,8 @@ from dune_model.game.phases.shipping_order import open_shipment
 from dune_model.game.phases.spice_blow import Blowing
 from dune_model.game.phases.storm import open_storm
 from dune_model.game.phases.turn import PhaseOpens
-from dune_model.game.state import Game, Phase, Pile
+from dune_model.game.records.desert import Pile
+from dune_model.game.state import Game, Phase
 from dune_model.spec import automatic
 
 

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, Faction, Factions
+from dune_model.game.cohort import cohort, fewest_deaths
+from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, NOBODY, Faction, Factions
 from dune_model.game.factions.emperor import PRICE_A_FORCE, PaidRevival
-from dune_model.game.leaders import cohort, fewest_deaths
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import FREE_REVIVAL, STRENGTH, Elite, Forces, Group, Leader
-from dune_model.game.state import NOBODY, Game, in_storm_order
+from dune_model.game.state import Game, in_storm_order
 from dune_model.game.tanks import Source, bring_back, elite_in_tanks, regular_in_tanks, revivable, revive_forces
 from dune_model.game.uses import Use
 from dune_model.game.windows import offer_favour

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from dune_model.game.components import BENE_GESSERIT, FREMEN, HARKONNEN, Card, Faction, Factions
 from dune_model.game.deck import Drawing
-from dune_model.game.forces import deploy, settle_advisors
-from dune_model.game.geography import AROUND, POLAR_SINK, Location, Locations, area_of
+from dune_model.game.forces import deploy, settle_board
+from dune_model.game.geography import AROUND, ARRAKIS, POLAR_SINK, Location, Locations, area_of
 from dune_model.game.hands import receive
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
@@ -129,13 +129,13 @@ class PlacingAdvisor(Frame):
         return Factions.of(BENE_GESSERIT)
 
     def anywhere(self) -> Locations:
-        return Locations.all()
+        return ARRAKIS
 
     @action(to=anywhere)
     def place_advisor(self, game: Game, by: Faction, to: Location) -> None:
         deploy(game.board, by, to, Group(1))
         game.board.advising = AROUND[to].minus(POLAR_SINK)
-        settle_advisors(game.board)
+        settle_board(game.board)
         deal_cards(game, game.table.seated)
 
 

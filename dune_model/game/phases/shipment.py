@@ -3,7 +3,7 @@
 from enum import auto
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
-from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, Card, Cards, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.factions.bene_gesserit import offer_free_ride, offer_intrusion
 from dune_model.game.factions.fremen import lose_half
@@ -16,7 +16,7 @@ from dune_model.game.fares import (
     landing_places,
     promised_cargo,
 )
-from dune_model.game.forces import closed_to, deploy, kill, lift, put, settle_advisors, side_of
+from dune_model.game.forces import closed_to, deploy, kill, lift, put, settle_board, side_of
 from dune_model.game.geography import AROUND, IN_SECTOR, NOWHERE, REGION, STRONGHOLDS, Location, Locations
 from dune_model.game.hands import held_karamas, playable_karamas
 from dune_model.game.payments import means
@@ -25,7 +25,7 @@ from dune_model.game.phases.storm import exposed
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
 from dune_model.game.rulings import StopRefund
-from dune_model.game.state import NOBODY, Game
+from dune_model.game.state import Game
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import KaramaTarget, declare
 from dune_model.spec import (
@@ -231,7 +231,7 @@ class InTransit(Frame):
                 put(board, its.by, its.to, group)
             else:
                 board.armies[its.by].reserves = board.armies[its.by].reserves.plus(group)
-            settle_advisors(board)
+            settle_board(board)
         game.log.announce(Shipped(its))
         game.stack.replace(Landed(its))
         if its.route is not Route.TO_RESERVES:  # MOV-4

@@ -1,12 +1,12 @@
 """Whose turn it is in Shipment and Movement (SHP-1), and the Guild's choice of when to go (GUI-5)."""
 
-from dune_model.game.components import ATREIDES, GUILD, Faction, Factions
-from dune_model.game.factions.atreides import SpicePeek
+from dune_model.game.components import ATREIDES, GUILD, NOBODY, Faction, Factions
 from dune_model.game.factions.bene_gesserit import could_fight, offer_declarations
+from dune_model.game.factions.spice_peek import SpicePeek
 from dune_model.game.phases.movement import NextMover, shared_with_ally
 from dune_model.game.phases.shipment import Shipping
 from dune_model.game.phases.turn import end_phase
-from dune_model.game.state import NOBODY, Game, in_storm_order
+from dune_model.game.state import Game, in_storm_order
 from dune_model.game.uses import Use
 from dune_model.game.windows import declare
 from dune_model.spec import Frame, action, automatic, decline, frame

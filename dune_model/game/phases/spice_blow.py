@@ -1,12 +1,13 @@
 """The Spice Blow and Nexus phase: one blow, or two in the Advanced game (SPI-6)."""
 
 from dune_model.game.alliances import Nexus
-from dune_model.game.components import FREMEN
+from dune_model.game.components import FREMEN, NOBODY
 from dune_model.game.geography import BLOW_SIZE, BLOWS_AT, IN_SECTOR, TERRITORY, WORMS, SpiceCard, SpiceCards
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.phases.worms import SummonOffer, WormOffer, offer_ride, raise_worm
+from dune_model.game.records.desert import Pile
 from dune_model.game.spice_deck import refill_spice_deck, spice_cards
-from dune_model.game.state import NOBODY, Game, Pile
+from dune_model.game.state import Game
 from dune_model.spec import Event, Frame, automatic, chance, frame, value
 
 

@@ -1,12 +1,12 @@
 """The Storm phase: find the distance, let cards change it, and sweep the board (STO-4)."""
 
 from dune_model.game.cards.weather import StormWindow
-from dune_model.game.components import FREMEN, Faction, Factions
+from dune_model.game.components import FREMEN, NOBODY, Faction, Factions
 from dune_model.game.factions.fremen import StormPeek, lose_half
 from dune_model.game.forces import clear_spice, group_in, present, wipe_out
 from dune_model.game.geography import BEHIND_SHIELD_WALL, IN_SECTOR, NOWHERE, SECTORS, UNSHELTERED, Locations, Sector
 from dune_model.game.phases.turn import PhaseEnds
-from dune_model.game.state import LAST_TURN, NOBODY, Board, Dial, Game, StormCard, ahead_of_storm
+from dune_model.game.state import LAST_TURN, Board, Dial, Game, StormCard, ahead_of_storm
 from dune_model.game.uses import Use
 from dune_model.game.windows import declare
 from dune_model.spec import Event, Frame, Span, action, automatic, chance, frame, value

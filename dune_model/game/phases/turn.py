@@ -1,8 +1,8 @@
 """The end of a phase, and the order in which they come (GEN-1)."""
 
-from dune_model.game.components import Cards
+from dune_model.game.components import NOBODY, Cards
 from dune_model.game.promises import forget_promises
-from dune_model.game.state import NOBODY, Game, Phase
+from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Uses
 from dune_model.spec import Event, Frame, automatic, frame, value
 

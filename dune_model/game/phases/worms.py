@@ -1,7 +1,7 @@
 """What a worm eats, and how Fremen place, summon and ride one."""
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special, karamas_for
-from dune_model.game.components import FREMEN, Card, Cards, Faction, Factions
+from dune_model.game.components import FREMEN, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.factions.bene_gesserit import offer_intrusion
 from dune_model.game.forces import (
     clear_spice,
@@ -11,7 +11,7 @@ from dune_model.game.forces import (
     occupied_by_any,
     present,
     put,
-    settle_advisors,
+    settle_board,
     side_of,
     territories_of,
     wipe_out,
@@ -19,7 +19,7 @@ from dune_model.game.forces import (
 from dune_model.game.geography import AREA, IN_SECTOR, POLAR_SINK, SAND, Location, Locations, Territories, Territory
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
-from dune_model.game.state import NOBODY, Board, Game, Phase
+from dune_model.game.state import Board, Game, Phase
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability, Offer, declare, offer_favour
 from dune_model.spec import Event, Frame, Span, action, anytime, automatic, frame, require, value
@@ -154,7 +154,7 @@ class Ride(Ability):
         if stand:
             riders = lift(game.board, FREMEN, stand.first(), stand, self.group)
             put(game.board, FREMEN, self.to, riders)
-            settle_advisors(game.board)
+            settle_board(game.board)
             game.log.announce(Rode(self.to, riders))
             offer_intrusion(game, FREMEN, self.to)
 

@@ -1,4 +1,4 @@
-"""Moments that scenarios name as `reach` goals, to show that they test what they are meant to."""
+"""Goals about Karama, and the base game."""
 
 from dune_model.game.alliances import AllianceChanged
 from dune_model.game.cards.attempt import KaramaAttempt
@@ -10,10 +10,11 @@ from dune_model.game.factions.harkonnen import BonusDraw, Swapping
 from dune_model.game.forces import ForcesLost
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.battle_result import Outcome
-from dune_model.game.phases.mentat_pause import GameWon, Way
+from dune_model.game.phases.mentat_pause import GameWon
 from dune_model.game.phases.worms import WormStruck
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import SPECIAL, Use
+from dune_model.game.victory import Way
 from dune_model.invariants.terms import SPECIFICATION, has_free_slot, phase_ends, was_cancelled
 from dune_model.spec import Log
 

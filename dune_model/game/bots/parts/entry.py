@@ -1,0 +1,15 @@
+"""The bots' decisions about Ambassadors and Terror tokens."""
+
+from dune_model.game.bots.mind import Mind
+from dune_model.game.bots.orders import NOTHING, Order
+from dune_model.game.records.entry import Intrigue
+from dune_model.game.state import Board, Table
+from dune_model.game.views import View
+
+
+def answer(me: Mind, view: View, table: Table, board: Board, intrigue: Intrigue) -> Order:
+    return NOTHING
+
+
+def interject(me: Mind, view: View, table: Table, board: Board, intrigue: Intrigue) -> Order:
+    return NOTHING

@@ -1,0 +1,82 @@
+"""Who stands on each homeworld, and its level. Without the module no world is high, low or occupied."""
+
+from dune_model.game.components import EMPEROR, NOBODY, Faction, Factions
+from dune_model.game.modules import HIGH_FROM, HOME_OF, NATIVE_OF, PLACE_OF, World
+from dune_model.game.roster import Group
+from dune_model.game.state import Board
+
+
+def natives(board: Board, world: World) -> Group:
+    """HOM-1, HOM-4."""
+    reserves = board.armies[NATIVE_OF[world]].reserves
+    if NATIVE_OF[world] is not EMPEROR or World.SALUSA_SECUNDUS not in board.worlds:
+        return reserves
+    regular = min(board.shifted.regular, reserves.regular)
+    elite = min(board.shifted.elite, reserves.elite)
+    if world is World.KAITAIN:
+        return Group(reserves.regular - regular, elite)
+    return Group(regular, reserves.elite - elite)
+
+
+def is_high(board: Board, world: World) -> bool:
+    """HOM-2."""
+    group = natives(board, world)
+    return (
+        world in board.worlds and (group.elite if world is World.SALUSA_SECUNDUS else group.size()) >= HIGH_FROM[world]
+    )
+
+
+def is_low(board: Board, world: World) -> bool:
+    return world in board.worlds and not is_high(board, world)
+
+
+def low_bonus(board: Board, faction: Faction) -> int:
+    """HOM-3: one more free revival, and one more spice of charity."""
+    return int(is_low(board, HOME_OF[faction]))
+
+
+def foreigners(board: Board, world: World) -> Factions:
+    found = NOBODY
+    for faction in Faction:
+        army = board.armies[faction]
+        if PLACE_OF[world] in army.regular.held() | army.elite.held():
+            found = found.plus(faction)
+    return found
+
+
+def occupying_side(board: Board, world: World) -> Factions:
+    """The occupier and its ally."""
+    occupier = board.occupier[world]
+    if occupier is None:
+        return NOBODY
+    ally = board.ally[occupier]
+    return Factions.of(occupier) if ally is None else Factions.of(occupier, ally)
+
+
+def may_ally(board: Board, one: Faction, other: Faction) -> bool:
+    """HOM-5."""
+    for world in board.worlds:
+        if NATIVE_OF[world] in (one, other) and foreigners(board, world) & Factions.of(one, other):
+            return False
+    return True
+
+
+def settle_homeworlds(board: Board) -> None:
+    """HOM-7: whoever is alone on a world decides who occupies it."""
+    reserves = board.armies[EMPEROR].reserves
+    board.shifted = Group(min(board.shifted.regular, reserves.regular), min(board.shifted.elite, reserves.elite))
+    for world in board.worlds:
+        there = foreigners(board, world)
+        if natives(board, world).size() > 0:
+            if not there:
+                board.occupier[world] = None
+        elif len(there) == 1:
+            board.occupier[world] = there.first()
+
+
+def review_occupations(board: Board) -> None:
+    """HOM-7: as a turn ends, it takes forces on a world to occupy it."""
+    for world in board.worlds:
+        there = foreigners(board, world)
+        if board.occupier[world] not in there:
+            board.occupier[world] = there.first() if len(there) == 1 else None

@@ -1,0 +1,1 @@
+"""The parts of the state that belong to one phase or faction."""

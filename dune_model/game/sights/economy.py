@@ -1,0 +1,25 @@
+"""What a seat is shown of Charity, Revival and the market."""
+
+from dune_model.game.components import Faction
+from dune_model.game.phases.revival import Reviving, free_revivals
+from dune_model.game.questions import Prompt
+from dune_model.game.state import Game
+from dune_model.spec import value
+
+
+@value
+class Allowance:
+    free: int = 0
+    may_revive_leader: bool = False
+    may_help_ally: bool = False
+
+
+def sight(game: Game, seat: Faction) -> Allowance:
+    if not game.stack.top_is(Reviving):
+        return Allowance()
+    turn = game.stack.top(Reviving)
+    return Allowance(free_revivals(game, seat), not turn.leader_revived, not turn.ally_helped)
+
+
+def prompt(game: Game, seat: Faction | None) -> Prompt:
+    return Prompt()
