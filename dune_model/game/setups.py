@@ -104,7 +104,7 @@ def read_cards_in_play(setup: Mapping[str, Any]) -> Cards:
             ):
                 raise InputError(f"{name!r} is not a Richese cache card: other cards come with card-sets")
         cards |= Cards.of(*CardPool(CACHE, names).take(names))
-    if Faction.RICHESE in read_factions(setup["factions"]):
+    if Faction.RICHESE.id in map(normal, map(str, setup.get("factions", ()))):
         cards |= CACHE
     return cards - Cards.of(*(old for new, old in REPRINTS.items() if new in cards))
 
