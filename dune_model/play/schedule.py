@@ -13,6 +13,7 @@ from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.compiler.bots import compile_bots
 from dune_model.game import components
+from dune_model.game.modules import MODULES
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
 from dune_model.spec.codec import parse_symbol
@@ -25,6 +26,9 @@ WHOLE_GAMES = "whole-games"
 #: The methods that can search them.
 SAMPLERS = (Method.SIMULATE, Method.FUZZ)
 BASE_FACTIONS = tuple(faction.id for faction in components.BASE_FACTIONS)
+ALL_FACTIONS = tuple(faction.id for faction in components.Faction)
+#: With `all` come every card set and module.
+FACTION_SETS = ("base", "all")
 PLAYERS = (2, 3, 4, 5, 6)
 GAME_LEVELS = ("basic", "advanced")
 _DOTS = (1, 4, 7, 10, 13, 16)  # MAP-3
@@ -42,7 +46,7 @@ def bots_of(subject: Subject) -> Bots:
 
 def whole_games(rulings: Mapping[str, str]) -> Scenario:
     """It lists no set-ups: a schedule makes one for each game."""
-    return Scenario(WHOLE_GAMES, (), rulings=dict(rulings), limits=("2 to 6 base factions", "Basic and Advanced"))
+    return Scenario(WHOLE_GAMES, (), rulings=dict(rulings), limits=("2 to 6 factions", "Basic and Advanced"))
 
 
 def is_whole_games(scenario: Scenario) -> bool:
@@ -56,6 +60,8 @@ class Schedule:
     line_ups: tuple[tuple[Level, ...], ...]
     players: tuple[int, ...] = PLAYERS
     game_levels: tuple[str, ...] = GAME_LEVELS
+    #: Games take these in turn too.
+    faction_sets: tuple[str, ...] = ("base",)
 
     @property
     def scenario(self) -> Scenario:
@@ -71,14 +77,18 @@ class Schedule:
 
     def sitting(self, number: int) -> Sitting:
         model, dice = self.request.subject.model, Dice(self.request.seed, number, 0)
-        factions = dice.sample(BASE_FACTIONS, self.players[number % len(self.players)])
+        rounds = number // (len(self.players) * len(self.game_levels))
+        is_expanded = self.faction_sets[rounds // len(self.line_ups) % len(self.faction_sets)] == "all"
+        factions = dice.sample(ALL_FACTIONS if is_expanded else BASE_FACTIONS, self.players[number % len(self.players)])
         setup: dict[str, Any] = {
             "factions": factions,
             "game": self.game_levels[number // len(self.players) % len(self.game_levels)],
             "phase": "setup",
             "dots": sorted(dice.sample(_DOTS, len(factions))),
         }
-        line_up = self.line_ups[number // (len(self.players) * len(self.game_levels)) % len(self.line_ups)]
+        if is_expanded:
+            setup |= {"card-sets": list(components.CARD_SETS), "modules": list(MODULES)}
+        line_up = self.line_ups[rounds % len(self.line_ups)]
         drawn = {parse_symbol(model.rules.seats.symbol, name): dice.choice(line_up) for name in factions}
         start = Walk(Judge(model, []), model.normalise(setup), self.request.rulings, UNLIMITED)
         return Sitting(start, (self.request.seed, number), {seat: n for seat, n in drawn.items() if n is not None})

@@ -26,7 +26,9 @@ _EXAMPLES_FACTOR = 6
 def _schedule(request: Request) -> Schedule:
     """Random play goes where no sensible player would, and bots fight for strongholds. So do both, and mix them."""
     levels = tuple(range(len(bots_of(request.subject).levels)))
-    return Schedule(request, ((RANDOM,), levels, (*levels, *[RANDOM] * len(levels))))
+    return Schedule(
+        request, ((RANDOM,), levels, (*levels, *[RANDOM] * len(levels))), faction_sets=("all", "base", "all")
+    )
 
 
 def simulate_whole_games(request: Request, properties: list[Property], budget: Budget) -> Survey:
