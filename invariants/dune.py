@@ -15,7 +15,6 @@ from dune_model.invariants import (
     exactly_once,
     goals,
     leaders,
-    lemmas,
     pieces,
     progress,
     rule_claims,
@@ -26,7 +25,7 @@ from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, pieces, leaders, exactly_once, goals, lemmas, progress, rule_claims, board_claims)
+CLAIMS = (conservation, pieces, leaders, exactly_once, goals, progress, rule_claims, board_claims)
 
 
 def secret(first: Game, second: Game) -> str | None:

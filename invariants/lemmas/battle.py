@@ -5,7 +5,7 @@ from dune_model.game.components import HARKONNEN, HEROES, NOBODY, WORTHLESS, Car
 from dune_model.game.roster import LEADERS_OF
 from dune_model.game.state import Game
 from dune_model.invariants.lemmas.fields import CAST
-from dune_model.invariants.pending import PENDING, Stage, run_of
+from dune_model.invariants.lemmas.stack import PENDING, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 

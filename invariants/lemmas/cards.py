@@ -16,7 +16,7 @@ from dune_model.game.phases.setup import (
 from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.state import MOST_ON_TOP, Game, Phase
 from dune_model.game.uses import Use
-from dune_model.invariants.pending import AS_KARAMA, PENDING, Stage
+from dune_model.invariants.lemmas.stack import AS_KARAMA, PENDING, Stage
 from dune_model.invariants.terms import SPECIFICATION, free_cards
 from dune_model.spec import Family, claim
 

@@ -16,7 +16,7 @@ from dune_model.invariants.exactly_once.turn import NatureLedger
 from dune_model.invariants.lemmas.battle import UNRESOLVED
 from dune_model.invariants.lemmas.fields import BLOW, CAST, CLAIMANTS, MOVING, REVIVING, TRANSIT
 from dune_model.invariants.lemmas.phases import MOVERS_TURN
-from dune_model.invariants.pending import PENDING, SHIPMENT, SPICE_BLOW, Stage
+from dune_model.invariants.lemmas.stack import PENDING, SHIPMENT, SPICE_BLOW, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 

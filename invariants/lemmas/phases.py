@@ -6,7 +6,7 @@ from dune_model.game.components import GUILD, Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
 from dune_model.game.uses import SPECIAL, Use, Uses
 from dune_model.invariants.lemmas.fields import MOVING, REVIVING, SENSIBLE, TIMING
-from dune_model.invariants.pending import PENDING, POWER_OF, SHIPMENT, SPICE_BLOW, Stage, Stages, run_of
+from dune_model.invariants.lemmas.stack import PENDING, POWER_OF, SHIPMENT, SPICE_BLOW, Stage, Stages, run_of
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 

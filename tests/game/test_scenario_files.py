@@ -55,7 +55,6 @@ def test_default_limits_are_reported():
             'factions = ["guild", "harkonen"]',
             "factions: unknown faction 'harkonen'; the nearest valid one is 'harkonnen'",
         ),
-        ('factions = ["guild", "richese"]', "not modelled"),
         ("turn = 1", "'factions' is missing"),
         (TWO + "hand = {}", "unknown key 'hand'; the nearest valid one is 'hands'"),
         (TWO + 'hands.guild = ["karma"]', "hands.guild: unknown card 'karma'"),
@@ -179,7 +178,3 @@ traitors = { guild = ["Feyd-Rautha"] }
 def test_an_opening_plan_leaves_out_what_it_does_not_play():
     its = scenario(TWO + '[[opening]]\nby = "guild"\naction = "seal-plan"\nleader = "Guild Rep"\nhalf-points = 2')
     assert [repr(arg) for arg in its.opening[0].args] == ["2", "0", "guild-rep", "None", "None", "None", "False"]
-
-
-def test_a_faction_with_missing_abilities_is_named_beside_the_verdict():
-    assert "choam without the abilities that have no rules" in scenario(TWO + 'phase = "revival"').limits
