@@ -3,17 +3,9 @@
 from dune_model.game.factions.harkonnen import Swapping
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.game.windows import Ability
+from dune_model.invariants.pending import PENDING
 from dune_model.invariants.terms import SPECIFICATION, allys_pledge, funds, has_free_slot
-from dune_model.spec import Family, Summary, claim
-
-#: Whether a lot's price waits for a Karama window on who gets it.
-_OWED = Summary(False)
-
-
-@_OWED.case
-def _income(below: bool, frame: Ability) -> bool:
-    return below or frame.use() is Use.CANCEL_INCOME
+from dune_model.spec import Family, claim
 
 
 @SPECIFICATION.always(Family.PROGRESS)
@@ -22,7 +14,7 @@ def commitments_can_be_met(game: Game) -> None:
     leader = game.auction.leader
     if leader is not None:
         claim(has_free_slot(game, leader) or game.stack.top_is(Swapping), "the high bidder has no room for the lot")
-        if _OWED.of(game.stack):
+        if Use.CANCEL_INCOME in PENDING.of(game.stack).abilities:
             claim(game.auction.bid <= funds(game, leader), "the winner no longer has the spice that it owes")
     mover = game.traffic.mover
     if mover is not None:
