@@ -73,6 +73,6 @@ class Captive(Frame):
     @action
     def kill_captive(self, game: Game, by: Faction) -> None:
         """It lies face down, as though it had died twice (HAR-5)."""
-        send_to_tanks(game, HARKONNEN, self.leader, 2)
+        send_to_tanks(game, self.leader, 2)
         pay(game, BANK, HARKONNEN, SPICE_FOR_A_CAPTIVE, Charge.CAPTIVE)
         game.stack.finish()
