@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from dune_model.game.components import EMPEROR, FREMEN, NOBODY, Faction, Factions
+from dune_model.game.components import EMPEROR, FREMEN, IXIANS, NOBODY, Faction, Factions
 from dune_model.game.payments import Charge
 from dune_model.game.phases.revival import Reviving
 from dune_model.game.roster import FREE_REVIVAL, STRENGTH
@@ -43,11 +43,20 @@ def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedge
     for revived in log.of(ForcesRevived):
         by = revived.by
         count = revived.group.size()
-        if revived.group.elite > 0:
+        if revived.source is Source.EXCHANGE:
+            claim(before.phase is Phase.BATTLE and by is IXIANS, "Cyborgs were exchanged outside a battle")
+            continue
+        if revived.group.elite > 0 and by is not IXIANS:
             claim(revived.group.elite == 1 and by not in ledger.elites, "two elite forces returned in one turn")
             ledger.elites = ledger.elites.plus(by)
-        claim(count <= (5 if revived.source is Source.GHOLA else 3), "too many forces returned at once")
-        claim(revived.source is Source.GHOLA or before.phase is Phase.REVIVAL, "forces returned in another phase")
+        claim(
+            count <= (5 if revived.source is Source.GHOLA else 4 if revived.source is Source.AMBASSADOR else 3),
+            "too many forces returned at once",
+        )
+        claim(
+            revived.source in (Source.GHOLA, Source.AMBASSADOR) or before.phase is Phase.REVIVAL,
+            "forces returned in another phase",
+        )
         if revived.source is Source.EMPEROR:
             claim(was_settled(log, Use.CANCEL_PAID_REVIVAL), "the Emperor's revival had no window")
             claim(paid_by(log, EMPEROR, Charge.REVIVAL) == 2 * count, "the Emperor paid the wrong price")

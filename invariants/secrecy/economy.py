@@ -1,6 +1,7 @@
 """Charity, Revival, and the openings and ends of phases."""
 
 from dune_model.game.cards import ghola, karama
+from dune_model.game.cards.amal import AMAL, AmalWindow, can_bear_amal
 from dune_model.game.cards.special import SpecialKarama
 from dune_model.game.cohort import cohort, fewest_deaths
 from dune_model.game.components import (
@@ -12,8 +13,9 @@ from dune_model.game.components import (
 from dune_model.game.factions import emperor
 from dune_model.game.factions.emperor import Resurrection
 from dune_model.game.phases.charity import Claiming
+from dune_model.game.phases.closing import close_phase
 from dune_model.game.phases.revival import Reviving, free_revivals
-from dune_model.game.phases.turn import PhaseEnds
+from dune_model.game.phases.turn import Closing, Opening, PhaseEnds, has_closing
 from dune_model.game.records.economy import Commerce, Deals
 from dune_model.game.roster import STRENGTH, Leader
 from dune_model.game.state import Game, Phase
@@ -67,7 +69,21 @@ def resurrected_leader(frame: Resurrection, game: Game) -> Leader | None:
 
 @POLICY.releases(PhaseEnds.resume, to=EVERYONE, rule="INF-9")
 def hand_size_as_bidding_opens(game: Game, owner: Faction) -> int:
-    return len(game.hands[owner]) if game.phase is Phase.CHARITY else 0
+    return len(game.hands[owner]) if game.phase is Phase.CHARITY and not has_closing(game) else 0
+
+
+@POLICY.releases(close_phase, to=EVERYONE, rule="INF-9")
+def hand_size_as_charity_closes(frame: Closing, game: Game, owner: Faction) -> int:
+    return len(game.hands[owner]) if game.phase is Phase.CHARITY and not frame.market_due else 0
+
+
+public(Opening, "limits_due", "INF-1")
+public(Closing, "tokens_due market_due", "INF-1")
+
+
+@POLICY.attests(AmalWindow.play_amal, rule="SEE-4")
+def holds_amal(game: Game, by: Faction) -> bool:
+    return AMAL in free_cards(game, by) and can_bear_amal(game, by)
 
 
 @POLICY.attests(Claiming.claim_charity, rule="SEE-1")

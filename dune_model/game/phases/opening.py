@@ -1,19 +1,31 @@
 """How each phase begins."""
 
+from dune_model.game.cards.amal import offer_amal
 from dune_model.game.phases.aftermath import NextBattle
 from dune_model.game.phases.bidding import BiddingOpens
 from dune_model.game.phases.charity import open_charity
 from dune_model.game.phases.collection import Collecting
+from dune_model.game.phases.hand_limits import review_hand_limits
 from dune_model.game.phases.mentat_pause import MentatPause
 from dune_model.game.phases.revival import next_reviver
 from dune_model.game.phases.setup import open_setup
 from dune_model.game.phases.shipping_order import open_shipment
 from dune_model.game.phases.spice_blow import Blowing
 from dune_model.game.phases.storm import open_storm
-from dune_model.game.phases.turn import PhaseOpens
+from dune_model.game.phases.turn import Opening, PhaseOpens
 from dune_model.game.records.desert import Pile
 from dune_model.game.state import Game, Phase
 from dune_model.spec import automatic
+
+
+@automatic
+def prepare_phase(frame: Opening, game: Game) -> None:
+    if frame.limits_due:
+        game.stack.replace(Opening(False))
+        review_hand_limits(game)
+    else:
+        game.stack.replace(PhaseOpens())
+        offer_amal(game)
 
 
 @automatic

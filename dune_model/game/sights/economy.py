@@ -1,8 +1,9 @@
 """What a seat is shown of Charity, Revival and the market."""
 
+from dune_model.game.cards.amal import AmalWindow
 from dune_model.game.components import Faction
 from dune_model.game.phases.revival import Reviving, free_revivals
-from dune_model.game.questions import Prompt
+from dune_model.game.questions import Prompt, Question
 from dune_model.game.state import Game
 from dune_model.spec import value
 
@@ -22,4 +23,6 @@ def sight(game: Game, seat: Faction) -> Allowance:
 
 
 def prompt(game: Game, seat: Faction | None) -> Prompt:
+    if game.stack.top_is(AmalWindow):
+        return Prompt(Question.AMAL)
     return Prompt()
