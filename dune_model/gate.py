@@ -1,7 +1,6 @@
 """The gate: its searches, and the verdicts that their answers allow."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import attrs
@@ -109,14 +108,12 @@ def _bots(request: Request) -> Bots | None:
 
 def _build(request: Request, methods: set[Method], show: Progress) -> None:
     """Before the workers are forked, so that each library is built once."""
-    model, builds = request.subject.model, []
-    if Method.EXPLORE in methods:
-        builds.append(partial(native_explorer, compile_model(model)))
-    if Method.SIMULATE in methods:
-        builds.append(partial(native_simulator, model, _bots(request)))
+    model = request.subject.model
     show("compiling the rules")
-    with ThreadPoolExecutor(request.workers) as pool:
-        list(pool.map(lambda build: build(), builds))
+    if Method.EXPLORE in methods:
+        native_explorer(compile_model(model))
+    if Method.SIMULATE in methods:
+        native_simulator(model, _bots(request))
 
 
 def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget) -> Survey:

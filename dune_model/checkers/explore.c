@@ -8,7 +8,7 @@ static Limits unlimited[STEPS + 1];
 static int checks_pairs, keeps_graph;
 static int invariants[CLAIMS + 1], invariant_count, monitors[CLAIMS + 1], monitor_count;
 
-static Move *next_move(void) { return extend(&moves, sizeof(Move)); }
+Move *next_move(void) { return extend(&moves, sizeof(Move)); }
 
 static int breaks(const int *claims, int count, uint32_t id, State *after, const Move *move) {
     int broken = 0;
@@ -39,13 +39,13 @@ INLINE int expand(uint32_t id) {
     moves.count = successors.count = attesting.count = 0;
     if (breaks(invariants, invariant_count, id, &here.state, 0)) return counts.pruned = 1;
     if (model_seated(&here.state, &seated) || model_waiting(&here.state, &waiting) ||
-        model_is_over(&here.state, &is_over) || model_moves(&here.state, seated.w[0], waiting.w[0], limits)) {
+        model_is_over(&here.state, &is_over) || model_moves(&here.state, seated, waiting, limits)) {
         report(BOUNDS, id, 0, 0, 0);
         return counts.pruned = 1;
     }
     int is_exit = is_over;
-    uint64_t stuck = waiting.w[0] ? waiting.w[0] : !is_over;
-    if (checks_pairs) pairs_begin(id, seated.w[0]);
+    uint64_t stuck = waiting ? waiting : !is_over;
+    if (checks_pairs) pairs_begin(id, seated);
 
     for (Move *move = moves.items, *end = move + moves.count; move < end; move++) {
         event_count = 0;
@@ -80,10 +80,10 @@ INLINE int expand(uint32_t id) {
         if (keeps_graph) PUSH(edges, uint32_t) = to | next->edge_flags;
     }
     if (checks_pairs) {
-        uint32_t bucket = pairs_end(id, waiting.w[0]);
+        uint32_t bucket = pairs_end(id, waiting);
         for (uint64_t i = 0; i < attesting.count; i++) pairs_attest(id, bucket, &AT(attesting, Move, i));
     }
-    if (stuck && is_deadlock(seated.w[0], waiting.w[0], stuck)) report(DEADLOCK, id, 0, 0, 0), is_exit = 1;
+    if (stuck && is_deadlock(seated, waiting, stuck)) report(DEADLOCK, id, 0, 0, 0), is_exit = 1;
     return is_exit;
 }
 
@@ -168,7 +168,7 @@ int explore_parent(uint32_t id, uint32_t *parent, Move *found) {
     visit(*parent);
     moves.count = 0;
     model_seated(&here.state, &seated), model_waiting(&here.state, &waiting);
-    model_moves(&here.state, seated.w[0], waiting.w[0], limits);
+    model_moves(&here.state, seated, waiting, limits);
     for (Move *move = moves.items, *end = move + moves.count; move < end; move++) {
         Root root;
         event_count = 0;

@@ -18,9 +18,9 @@ static uint64_t move_hash(const Move *move) { return hash_of(move, sizeof(Move))
 static void pairs_begin(uint32_t id, uint64_t seated) {
     observer_count = 1;
     for (; seated; seated &= seated - 1) observers[observer_count++] = seated & -seated;
-    uint64_t public = SHOWN(model_public(&here.state, (set1){{0}}), 1);
+    uint64_t public = SHOWN(model_public(&here.state, 0), 1);
     for (int o = 0; o < observer_count; o++) {
-        knowledge[o] = SHOWN(model_private(&here.state, (set1){{observers[o]}}), mix(public, observers[o]));
+        knowledge[o] = SHOWN(model_private(&here.state, observers[o]), mix(public, observers[o]));
         options[o] = 0;
     }
     chances_seen = UINT64_MAX;
@@ -41,9 +41,9 @@ static void pairs_answer(const Move *move, int refusal) {
 /* Conditions 2 and 4, for the step that has just turned `here` into `work`. */
 static void pairs_step(uint32_t id, const Move *move) {
     uint64_t actor = is_by_table[move->step] ? 0 : (uint64_t)1 << move->by;
-    uint64_t public = SHOWN(model_public(&work.state, (set1){{0}}), 1);
+    uint64_t public = SHOWN(model_public(&work.state, 0), 1);
     for (int o = 0; o < observer_count; o++) {
-        set1 observer = {{observers[o]}};
+        set1 observer = observers[o];
         uint64_t effect = SHOWN(model_private(&work.state, observer), mix(public, observers[o]));
         for (const Event *e = events; e < events + event_count; e++)
             if (e->is_public || e->to & observers[o]) effect = mix(mix(effect, e->kind + 1), hash_of(e->words, sizeof e->words));
@@ -71,7 +71,7 @@ static int games_differ(uint32_t id, uint32_t other) {
 static uint32_t pairs_end(uint32_t id, uint64_t waiting) {
     uint32_t number = 0;
     for (int o = observer_count - 1; o >= 0; o--) {
-        uint64_t views = SHOWN(model_views(&here.state, (set1){{observers[o]}}), 1);
+        uint64_t views = SHOWN(model_views(&here.state, observers[o]), 1);
         Bucket mine = {knowledge[o], waiting, views, options[o], id, 0, 0};
         number = intern(&buckets, &mine, mix(mine.key, 0), 8, sizeof mine);
         Bucket *bucket = &AT(buckets.records, Bucket, number);

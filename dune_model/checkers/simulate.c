@@ -17,7 +17,7 @@ static Game *game;
 static State before, after; /* equal, until a step gets past its guards */
 static Limits unlimited;
 
-static Move *next_move(void) { return 0; }
+Move *next_move(void) { return 0; }
 
 static uint64_t roll(void) {
     uint64_t bits = game->dice += 0x9e3779b97f4a7c15u;
@@ -262,14 +262,14 @@ static int play(Move *moves) {
         if (breaks(0)) return BROKEN;
         if (model_seated(&before, &seated) || model_waiting(&before, &asked) || model_is_over(&before, &is_over))
             return broke(BOUNDS);
-        uint64_t waiting = asked.w[0];
+        uint64_t waiting = asked;
         if (waiting && game->enabled[DEADLOCK] && is_stuck(waiting)) return broke(DEADLOCK);
         if (is_over) return FINISHED;
         if (game->transitions == game->most) return STALLED;
 
         Move *move = moves + game->transitions;
         int seat = waiting & bots ? any_seat(waiting) : -1, is_bot = seat >= 0 && bots >> seat & 1;
-        int stop = is_bot ? bot_move(move, seat, bots) : random_move(move, seated.w[0], waiting, ~bots);
+        int stop = is_bot ? bot_move(move, seat, bots) : random_move(move, seated, waiting, ~bots);
         if (stop == NO_MOVE && is_bot) return REFUSED;
         if (stop == NO_MOVE) return game->enabled[DEADLOCK] && is_stuck(waiting) ? broke(DEADLOCK) : BLOCKED;
         game->transitions++, game->actions += !is_by_table[move->step], fired[move->step] = 1;

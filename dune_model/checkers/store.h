@@ -52,9 +52,12 @@ static void unmap_pages(Pages *pages) {
    in full. A slot holds the upper half of the key's hash, and the record's number plus one. */
 typedef struct { Vector records; Pages slots; int shift; } Table;
 
+typedef uint64_t Unaligned __attribute__((aligned(1)));
+#define WORD(start, at) (*(const Unaligned *)((const char *)(start) + (at)))
+
 INLINE uint64_t hash_of(const void *key, size_t size) {
-    uint64_t hash = 1, word;
-    for (size_t at = 0; at < size; at += 8) memcpy(&word, (const char *)key + at, 8), hash = mix(hash, word);
+    uint64_t hash = 1;
+    for (size_t at = 0; at < size; at += 8) hash = mix(hash, WORD(key, at));
     return mix(hash, 0);
 }
 
@@ -115,8 +118,8 @@ static Table blocks, states;
 static Tree here, work;
 
 INLINE int differ(const uint8_t *a, const uint8_t *b, size_t size) {
-    uint64_t any = 0, x, y;
-    for (size_t at = 0; at < size; at += 8) memcpy(&x, a + at, 8), memcpy(&y, b + at, 8), any |= x ^ y;
+    uint64_t any = 0;
+    for (size_t at = 0; at < size; at += 8) any |= WORD(a, at) ^ WORD(b, at);
     return any != 0;
 }
 

@@ -12,11 +12,10 @@ import attrs
 from dune_model.compiler import ir, operators, places, tables
 from dune_model.compiler.builder import common_type
 from dune_model.compiler.expressions import Expressions
-from dune_model.compiler.layout import scalar_cells, scalars_of, sort_of
+from dune_model.compiler.layout import sort_of
 from dune_model.compiler.values import (
     NOTHING,
     Compound,
-    Data,
     Method,
     Outputs,
     Place,
@@ -29,10 +28,9 @@ from dune_model.compiler.values import (
     describe,
     exprs,
     lift,
-    variables,
 )
 from dune_model.spec.containers import Fixed, known
-from dune_model.spec.control import Frame, Summary
+from dune_model.spec.control import Summary
 from dune_model.spec.errors import claim, require
 from dune_model.spec.records import evolve, record_type
 from dune_model.spec.symbols import SetOf, Symbol
@@ -178,7 +176,7 @@ class Calls(Expressions):
             case Place(world, type=StackType()), "top" | "parent", [Static(type() as base)]:
                 return places.find_frame(out, world, 1 if name == "top" else 2, base)
             case Static(Summary() as summary), "of", [Place(world, type=StackType()), *extras]:
-                return self._summarise(summary, world, [as_data(extra) for extra in extras])
+                return self.unit.summarise(out, summary, world, [as_data(extra) for extra in extras])
             case Place(type=ListType()) as place, "append", [added]:
                 places.append(out, place, as_data(added))
             case Place(world, type=StackType()), "finish", []:
@@ -196,36 +194,6 @@ class Calls(Expressions):
             case _:
                 return None
         return NOTHING
-
-    def _summarise(self, summary: Summary[Any], world: str, extras: list[Data]) -> Data:
-        out, empty = self.out, as_data(lift(summary.empty))
-        so_far = out.fresh(empty.type, mutable=True)
-        out.assign(so_far, empty)
-        cases = {}
-        for cls, kind in out.layout.kinds.items():
-            assert issubclass(cls, Frame)
-            if case := summary.case_for(cls):
-                frame = out.fresh(record_type(cls))
-                with out.inside([]) as block:
-                    out.assign(so_far, as_data(self.unit.call(out, case, [so_far, frame, *extras], {})))
-                if any(isinstance(s, ir.Call) and (s.function.may_breach or s.function.may_refuse) for s in block):
-                    raise Unsupported(
-                        f"the summary case {case.__name__} can fail, which a proof would miss in the frames that "
-                        "it cannot see: keep flags, symbols and sets in it, and claim them afterwards"
-                    )
-                cases[kind] = (variables(frame), block)
-        carried = tuple(zip(variables(so_far), scalar_cells("a summary", empty.type), strict=True))
-        out.add(
-            ir.ForFrames(
-                world,
-                cases,
-                carried,
-                scalars_of(empty.type, summary.empty),
-                summary,
-                tuple(e for extra in extras for e in exprs(extra)),
-            )
-        )
-        return so_far
 
     def _gather(self, target: object, node: ast.Call) -> Scalar:
         if node.keywords or len(node.args) != 1 or not isinstance(generator := node.args[0], ast.GeneratorExp):

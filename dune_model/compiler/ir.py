@@ -244,6 +244,8 @@ class Function:
     may_refuse: bool = False
     may_breach: bool = False
     reads_log: bool = False
+    #: The Python module that it comes from, if any.
+    module: str = ""
 
 
 def number(value: int) -> Const:

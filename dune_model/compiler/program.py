@@ -1,5 +1,6 @@
 """A whole model in the IR. It mirrors spec/engine.py, which is the reference."""
 
+import gc
 from functools import cache
 
 import attrs
@@ -157,4 +158,11 @@ def _may_refuse(block: ir.Block) -> bool:
 @cache
 def compile_model(model: Model) -> Program:
     """Compile a model, or raise ModelError with the file, line and repair."""
-    return Program(model)
+    # The IR is many small objects that all stay, and the collector would look through them again and again.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return Program(model)
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -10,13 +10,18 @@ from dune_model.compiler.values import Unsupported
 from dune_model.spec.steps import Function
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
-    return {
-        min([node.lineno, *(one.lineno for one in node.decorator_list)]): node
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.FunctionDef)
-    }
+    found: dict[int, ast.FunctionDef] = {}
+    # Only statements are visited, since most of a tree is expressions and none of them holds a definition.
+    left: list[ast.AST] = [ast.parse(source)]
+    while left:
+        node = left.pop()
+        if isinstance(node, ast.FunctionDef):
+            found[min([node.lineno, *(one.lineno for one in node.decorator_list)])] = node
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            left += getattr(node, block, ())
+    return found
 
 
 def definition(function: Function) -> ast.FunctionDef:

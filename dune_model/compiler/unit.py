@@ -2,12 +2,14 @@
 
 import inspect
 import re
+from collections import Counter
 from collections.abc import Hashable, Mapping
+from functools import cache
 from typing import Any, get_type_hints
 
 from dune_model.compiler import ir
 from dune_model.compiler.builder import Builder
-from dune_model.compiler.layout import Layout, sort_of
+from dune_model.compiler.layout import Layout, scalar_cells, scalars_of, sort_of
 from dune_model.compiler.source import definition
 from dune_model.compiler.statements import Body
 from dune_model.compiler.values import (
@@ -27,8 +29,10 @@ from dune_model.compiler.values import (
     scalars,
     variables,
 )
+from dune_model.spec.control import Frame, Summary
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
+from dune_model.spec.records import record_type
 from dune_model.spec.steps import Function, location, parameter_names
 from dune_model.spec.types import INT, EnumType, SetType, Type, type_of
 
@@ -42,11 +46,13 @@ class Unit:
         self.functions: list[ir.Function] = []
         self._compiled: dict[Hashable, tuple[ir.Function, Type | None] | None] = {}
         self._hints: dict[Function, dict[str, Any]] = {}
-        self._count = 0
+        self._names: Counter[str] = Counter()
 
     def begin(self, name: str, where: str = "") -> Builder:
-        self._count += 1
-        return Builder(self.layout, f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}_{self._count}", where)
+        # Numbered among its namesakes only, so that its name outlasts an edit elsewhere.
+        name = re.sub(r"[^A-Za-z0-9]+", "_", name)
+        self._names[name] += 1
+        return Builder(self.layout, f"{name}_{self._names[name]}", where)
 
     def end(self, out: Builder) -> ir.Function:
         self.functions.append(out.function)
@@ -77,12 +83,45 @@ class Unit:
             passed += one.indexes if isinstance(one, Place) else exprs(one) if isinstance(one, Data) else ()
         return out.call(compiled[0], worlds, passed, compiled[1]) or NOTHING
 
+    def summarise(self, out: Builder, summary: Summary[Any], world: str, extras: list[Data]) -> Value:
+        """A fold has a case for every frame, so it is compiled once however many properties read it."""
+        key = (summary, *(extra.type for extra in extras))
+        compiled = self._compiled[key] = self._compiled.get(key) or self._fold(summary, extras)
+        passed = tuple(expr for extra in extras for expr in exprs(extra))
+        return out.call(compiled[0], (world,), passed, compiled[1]) or NOTHING
+
+    def _fold(self, summary: Summary[Any], given: list[Data]) -> tuple[ir.Function, Type]:
+        out, empty = self.begin("summary"), as_data(lift(summary.empty))
+        out.function.worlds = ("w0",)
+        extras = [out.parameter(extra.type) for extra in given]
+        so_far = out.fresh(empty.type, mutable=True)
+        out.assign(so_far, empty)
+        cases = {}
+        for cls, kind in self.layout.kinds.items():
+            assert issubclass(cls, Frame)
+            if case := summary.case_for(cls):
+                frame = out.fresh(record_type(cls))
+                with out.inside([]) as block:
+                    out.assign(so_far, as_data(self.call(out, case, [so_far, frame, *extras], {})))
+                if any(isinstance(s, ir.Call) and (s.function.may_breach or s.function.may_refuse) for s in block):
+                    raise Unsupported(
+                        f"the summary case {case.__name__} can fail, which a proof would miss in the frames that "
+                        "it cannot see: keep flags, symbols and sets in it, and claim them afterwards"
+                    )
+                cases[kind] = (variables(frame), block)
+        carried = tuple(zip(variables(so_far), scalar_cells("a summary", empty.type), strict=True))
+        start = scalars_of(empty.type, summary.empty)
+        out.add(ir.ForFrames("w0", cases, carried, start, summary, out.function.parameters))
+        out.function.results = tuple(var.sort for var in variables(so_far))
+        out.add(ir.Return(exprs(so_far)))
+        return self.end(out), empty.type
+
     def _bind(
         self, out: Builder, function: Function, args: list[Value], keywords: dict[str, Value]
     ) -> dict[str, Value]:
         if function.__code__.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
             raise Unsupported(f"{function.__name__} takes *args or **keywords: name each parameter")
-        signature = inspect.signature(function, follow_wrapped=False)
+        signature = _signature(function)
         try:
             given = signature.bind(*args, **keywords).arguments
         except TypeError as error:
@@ -106,6 +145,7 @@ class Unit:
     ) -> tuple[ir.Function, Type | None]:
         out = self.begin(function.__qualname__, location(function))
         out.function.worlds = tuple(f"w{at}" for at in range(len(worlds)))
+        out.function.module = function.__module__
         out.function.reads_log = Outputs() in arguments.values()
         inner: dict[str, Value] = {}
         for name, one in arguments.items():
@@ -126,6 +166,11 @@ class Unit:
         except Unsupported as error:
             raise ModelError(f"{out.where}: {error}") from None
         return self.end(out), result
+
+
+@cache
+def _signature(function: Function) -> inspect.Signature:
+    return inspect.signature(function, follow_wrapped=False)
 
 
 def _result_type(annotation: object) -> Type:

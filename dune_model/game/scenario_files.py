@@ -24,20 +24,18 @@ from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Condition, Goal, Scenario, Setup
 from dune_model.spec.steps import Move
 from dune_model.spec.symbols import kebab
-from dune_model.spec.types import BoolType, OptionalType, Type, bounds_of, values_of
+from dune_model.spec.types import BoolType, OptionalType, SetType, Type, bounds_of, symbol_of, values_of
 
 FORMAT = 1
 MOST_SETUPS = 10_000
 _KEYS = ("format", "name", "about", "vary", "limits", "rulings", "opening", "forbid", "reach")
-_SECRETS = ("traitors", "prediction", "captives", "kwisatz-losses")
-_NOT_MODELLED = ("modules", "homeworlds")
 
 
 def read_scenario(
     data: object, name: str, goals: Collection[str], rulings: Mapping[str, str], limits: Mapping[str, object]
 ) -> Scenario:
     """`rulings` and `limits` come from the command line, and win over the file's."""
-    given = table(data, (*SETUP_KEYS, *_KEYS, *_NOT_MODELLED), ["factions"])
+    given = table(data, (*SETUP_KEYS, *_KEYS), ["factions"])
     _check_header(given)
     with at("limits"):
         limits = table(given.get("limits", {}), LIMITS) | dict(limits)
@@ -46,19 +44,21 @@ def read_scenario(
     with at("vary"):
         vary = table(given.get("vary", {}), ["cards", "also"])
         varied = expect(vary.get("cards", []), list)
-        changes: list[Setup] = [{}, *_each(vary, "also", lambda entry: table(entry, _SECRETS))]
+        alterable = [key for key in SETUP_KEYS if key not in ("factions", "spice")]
+        changes: list[Setup] = [{}, *_each(vary, "also", lambda entry: table(entry, alterable))]
     base = {key: given[key] for key in SETUP_KEYS if key in given} | {"lots": limits.get("lots", MOST_SEATS)}
-    fortunes = [normalise(base | {"spice": spice}, varied) for spice in _fortunes(base)]
-    if len(fortunes) * len(changes) > MOST_SETUPS:
+    amounts = list(_fortunes(base))
+    if len(amounts) * len(changes) > MOST_SETUPS:
         raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: list fewer")
-    fortunes = [normalise(one | change, varied) for one in fortunes for change in changes]
+    fortunes = [normalise(_altered(base, change) | {"spice": spice}, varied) for spice in amounts for change in changes]
     for setup in fortunes[: len(changes)]:
         start(setup, {})  # A position is checked as it is laid out.
     pool = CardPool(read_cards_in_play(fortunes[0]), varied)
-    pool.used = cards_of(listed_cards(fortunes[0]))
+    pool.used = cards_of([name for setup in fortunes[: len(changes)] for name in listed_cards(setup)])
     with at("vary.cards"):
         cards = pool.take(varied)
-    setups = tuple(islice((one for setup in fortunes for one in _deals(setup, cards, pool.used)), MOST_SETUPS + 1))
+    deals = (one for setup in fortunes for one in _deals(setup, cards, pool.used))
+    setups = tuple(islice(deals, MOST_SETUPS + 1))
     if len(setups) > MOST_SETUPS:
         raise InputError(f"vary: that makes more than {MOST_SETUPS:,} set-ups: vary fewer cards")
 
@@ -83,9 +83,6 @@ def read_scenario(
 def _check_header(given: dict[str, Any]) -> None:
     if given.get("format", FORMAT) != FORMAT:
         raise InputError(f"format: this version reads scenario format {FORMAT}, not {given['format']!r}")
-    for key in _NOT_MODELLED:
-        if given.get(key):
-            raise InputError(f"{key}: not modelled, since the expansions' modules have no rules: leave it out")
 
 
 def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tuple[Any, ...]:
@@ -96,6 +93,14 @@ def _each(given: dict[str, Any], key: str, read: Callable[[object], Any]) -> tup
         with at(f"{key} {number}"):
             found.append(read(entry))
     return tuple(found)
+
+
+def _altered(base: Setup, change: Setup) -> Setup:
+    """A table is changed entry by entry, so that one faction's hand can vary while the others stay."""
+    return base | {
+        key: base[key] | new if isinstance(new, dict) and isinstance(base.get(key), dict) else new
+        for key, new in change.items()
+    }
 
 
 def _fortunes(base: Setup) -> Iterator[dict[str, Any]]:
@@ -147,14 +152,17 @@ class _Reader:
     def move(self, data: object) -> Move:
         entry = {normal(key): item for key, item in expect(data, dict).items()}
         prefer = self.hands[self.seat(entry["by"])] if "by" in entry else self.pool.cards - self.pool.used
-        for key in ("card", "hero", "weapon", "defense"):
-            if entry.get(key) is not None:
+        step = RULES.actions.get(normal(str(entry.get("action"))))
+        for parameter in step.parameters if step else ():
+            key = kebab(parameter.name)
+            if entry.get(key) is None:
+                continue
+            if parameter.type == SetType(Cards):
+                entry[key] = [card.id for card in self.pool.find_each(entry[key], prefer)]
+            elif symbol_of(parameter.type) is Card:
                 card = self.pool.find(entry[key], prefer)
                 entry[key], prefer = card.id, prefer.minus(card)
-        if "cards" in entry:
-            entry["cards"] = [card.id for card in self.pool.find_each(entry["cards"], prefer)]
         # TOML has no null, so an argument that is left out is none, zero or false.
-        step = RULES.actions.get(normal(str(entry.get("action"))))
         blanks = {kebab(one.name): _blank(one.type) for one in (step.parameters if step else ())}
         return move_from_json(RULES, {key: blank for key, blank in blanks.items() if blank is not ...} | entry)
 

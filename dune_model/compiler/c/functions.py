@@ -1,10 +1,12 @@
 """IR functions as C functions. Each returns 0, or the number of the outcome that stopped it."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
 from dune_model.compiler import ir
 from dune_model.compiler.c.memory import Memory, words
+from dune_model.compiler.c.units import Piece
 
 _INFIX = {"and": " && ", "or": " || ", "eq": " == ", "lt": " < ", "le": " <= "}
 
@@ -16,7 +18,19 @@ def c_type(sort: ir.Sort) -> str:
 def initialiser(value: int, sort: ir.Sort) -> str:
     if sort <= 0:
         return str(value)
-    return "{{" + ", ".join(f"{value >> 64 * at & (2**64 - 1):#x}u" for at in range(words(sort))) + "}}"
+    parts = [f"{value >> 64 * at & (2**64 - 1):#x}u" for at in range(words(sort))]
+    if len(parts) == 2:
+        return f"SET2({', '.join(parts)})"
+    return "{{" + ", ".join(parts) + "}}" if sort > 64 else parts[0]
+
+
+def c_name(function: ir.Function) -> str:
+    return f"f_{function.name}"
+
+
+def _digest(*what: object) -> int:
+    """A number that depends on nothing else in the model, so that an edit elsewhere leaves the C as it was."""
+    return int.from_bytes(hashlib.blake2b(repr(what).encode(), digest_size=8).digest())
 
 
 def offsets(sorts: Iterable[ir.Sort]) -> list[int]:
@@ -35,56 +49,52 @@ def put_word(array: str, at: int, sort: ir.Sort, value: str) -> str:
     return f"{c_type(sort)}_put({array} + {at}, {value});" if sort > 0 else f"{array}[{at}] = {value};"
 
 
-def _loaded(place: str, sort: ir.Sort) -> str:
-    return f"(set1){{{{{place}}}}}" if 0 < sort <= 32 else place
-
-
-def _stored(value: str, sort: ir.Sort) -> str:
-    return f"({value}).w[0]" if 0 < sort <= 32 else value
-
-
 class Writer:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.outcomes: dict[ir.Outcome, int] = {}
-        self.tables: dict[tuple[tuple[int, ...], ir.Sort], str] = {}
         self.set_widths = {1}
-        self._sites = 0
-        #: The C function of each summary, and the text of those that the function in hand is the first to use.
-        self._summaries: dict[object, str] = {}
-        self._new_summaries: list[str] = []
-        self._locals: list[ir.Var] = []
+        #: The functions and tables so far, each after those that it names.
+        self.pieces: list[Piece] = []
+        self._numbers: set[int] = set()
+        self._tables: dict[tuple[tuple[int, ...], ir.Sort], str] = {}
+        #: The function in hand, and how many of its places have been given a number.
+        self._name, self._sites = "", 0
+
+    def _site(self) -> int:
+        self._sites += 1
+        return _digest(self._name, self._sites)
 
     def outcome(self, outcome: ir.Outcome) -> int:
         """Refusals are odd and breaches even."""
-        return self.outcomes.setdefault(outcome, 2 * len(self.outcomes) + 2 + outcome.refusal)
+        if outcome not in self.outcomes:
+            number = (_digest(outcome.text) if outcome.refusal else self._site()) % 2**29 + 1
+            while number in self._numbers:
+                number += 1
+            self._numbers.add(number)
+            self.outcomes[outcome] = 2 * number + outcome.refusal
+        return self.outcomes[outcome]
 
-    def function(self, function: ir.Function) -> Iterator[str]:
+    def write(self, function: ir.Function, group: str = "") -> None:
         self.set_widths.update(words(var.sort) for var in function.variables)
+        self._name, self._sites = function.name, 0
         parameters = [f"State *{world}" for world in function.worlds]
         parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
         parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
-        self._locals = [var for var in function.variables if var not in function.parameters]
-        self._new_summaries = []
-        body = list(self._block(function.body))
-        yield from self._new_summaries
-        yield f"static inline int {function.name}({', '.join(parameters) or 'void'}) {{"
-        yield from (*self._declared(body), "return 0;\n}")
+        body = "\n".join(self._block(function.body))
+        used = set(re.findall(r"\bv\d+\b", body)) - {var.name for var in function.parameters}
+        declared = "".join(f"{c_type(var.sort)} {var.name}; " for var in function.variables if var.name in used)
+        head = f"int {c_name(function)}({', '.join(parameters) or 'void'})"
+        self.pieces.append(
+            Piece(c_name(function), head, f"{{ {declared}\n{body}\nreturn 0; }}", function.module, group)
+        )
 
-    def _declared(self, body: list[str]) -> list[str]:
-        used = set(re.findall(r"\bv\d+\b", "\n".join(body)))
-        return [*(f"{c_type(var.sort)} {var.name};" for var in self._locals if var.name in used), *body]
-
-    def _summary(self, loop: ir.ForFrames) -> str:
-        """A fold has a case for every frame, so it is written once however many properties read it."""
-        carried = [var for var, _ in loop.carried]
-        if loop.key not in self._summaries:
-            self._summaries[loop.key] = name = f"summary{len(self._summaries)}"
-            pointers = "".join(f", {c_type(var.sort)} *to_{var.name}" for var in carried)
-            body = [f"{var.name} = *to_{var.name};" for var in carried]
-            body += [*self._for_frames(loop), *(f"*to_{var.name} = {var.name};" for var in carried)]
-            self._new_summaries += [f"static void {name}(State *{loop.world}{pointers}) {{", *self._declared(body), "}"]
-        return f"{self._summaries[loop.key]}({loop.world}{''.join(f', &{var.name}' for var in carried)});"
+    def _table(self, table: tuple[int, ...], sort: ir.Sort) -> str:
+        if (table, sort) not in self._tables:
+            self._tables[table, sort] = name = f"t_{_digest(table, sort):x}"
+            items = ", ".join(initialiser(one, sort) for one in table)
+            self.pieces.append(Piece(name, "", f"static const {c_type(sort)} {name}[] = {{{items}}};"))
+        return self._tables[table, sort]
 
     def _for_frames(self, loop: ir.ForFrames) -> Iterator[str]:
         world = loop.world
@@ -102,8 +112,7 @@ class Writer:
         if isinstance(expr, ir.Const):
             return f"(({c_type(expr.sort)}){initialiser(expr.value, expr.sort)})"
         if isinstance(expr, ir.Lookup):
-            name = self.tables.setdefault((expr.table, expr.sort), f"table{len(self.tables)}")
-            return f"{name}[{self.expr(expr.index)}]"
+            return f"{self._table(expr.table, expr.sort)}[{self.expr(expr.index)}]"
         name, args, first = expr.operator, [self.expr(arg) for arg in expr.args], expr.args[0].sort
         if name in ("not", "known"):
             return f"(!{args[0]})" if name == "not" else args[0]
@@ -118,7 +127,7 @@ class Writer:
 
     def _fields(self, variables: tuple[ir.Var, ...], frame: str, kind: int) -> Iterator[str]:
         for var, slot in zip(variables, self.memory.frames[kind], strict=True):
-            yield f"{var.name} = {_loaded(f'{frame}.k{kind}.{slot.member}', var.sort)};"
+            yield f"{var.name} = {frame}.k{kind}.{slot.member};"
 
     def _block(self, block: ir.Block) -> Iterator[str]:
         for statement in block:
@@ -136,9 +145,9 @@ class Writer:
             case ir.Let(var, value):
                 yield f"{var.name} = {expr(value)};"
             case ir.Load(var, world, cell, indexes):
-                yield f"{var.name} = {_loaded(self._cell(world, cell, indexes), cell.sort)};"
+                yield f"{var.name} = {self._cell(world, cell, indexes)};"
             case ir.Store(world, cell, indexes, value):
-                yield f"{self._cell(world, cell, indexes)} = {_stored(expr(value), cell.sort)};"
+                yield f"{self._cell(world, cell, indexes)} = {expr(value)};"
             case ir.Check(condition, outcome):
                 yield f"if (!{expr(condition)}) return {self.outcome(outcome)};"
             case ir.If(condition, then, otherwise):
@@ -158,8 +167,6 @@ class Writer:
                 ]
                 head = f"for (const Event *e = events; e < events + event_count; e++) if (e->kind == {kind})"
                 yield from self._nested(head, body, reads)
-            case ir.ForFrames(carried=(_, *_), extras=()):
-                yield self._summary(statement)
             case ir.ForFrames():
                 yield from self._for_frames(statement)
             case ir.Jump(to):
@@ -169,7 +176,7 @@ class Writer:
                 yield "return 0;"
             case ir.Call(targets, function, worlds, args):
                 passed = [*worlds, *map(expr, args), *(f"&{var.name}" for var in targets)]
-                call = f"{function.name}({', '.join(passed)})"
+                call = f"{c_name(function)}({', '.join(passed)})"
                 stops = function.may_refuse or function.may_breach
                 yield f"{{ int stop = {call}; if (stop) return stop; }}" if stops else f"{call};"
             case ir.KindOf(var, world, below):
@@ -180,19 +187,18 @@ class Writer:
                 yield f"if ({world}->depth == MOST_FRAMES) return {self.outcome(when_full)};"
                 yield f"{{ Frame *f = &{world}->frames[{world}->depth++]; f->kind = {kind};"
                 for value, slot in zip(values, self.memory.frames[kind], strict=True):
-                    yield f"f->k{kind}.{slot.member} = {_stored(expr(value), value.sort)};"
+                    yield f"f->k{kind}.{slot.member} = {expr(value)};"
                 yield "}"
             case ir.Pop(world):
                 yield f"memset(&{world}->frames[--{world}->depth], 0, sizeof(Frame));"
             case ir.Emit(kind, values, to, when_full):
                 yield f"if (event_count == MOST_EVENTS) return {self.outcome(when_full)};"
                 yield f"{{ Event *e = &events[event_count++]; *e = (Event){{{kind}, {int(to is None)}, "
-                yield f"{f'{expr(to)}.w[0]' if to else 0}}};"
+                yield f"{expr(to) if to else 0}}};"
                 for value, at in zip(values, offsets(value.sort for value in values), strict=False):
                     yield put_word("e->words", at, value.sort, expr(value))
                 yield "}"
             case ir.Show(values):
-                self._sites += 1
-                yield f"shown = mix(shown, {self._sites});"
+                yield f"shown = mix(shown, {self._site()}u);"
                 for value in values:
                     yield f"shown = {f'{c_type(value.sort)}_' if value.sort > 0 else ''}mix(shown, {expr(value)});"

@@ -1,13 +1,15 @@
-"""A whole model as one C text, behind the small interface that the checkers are written against."""
+"""A whole model in C, behind the small interface that the checkers are written against."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dune_model.compiler import ir
 from dune_model.compiler.bots import BotCode
 from dune_model.compiler.c.bots import orders
-from dune_model.compiler.c.functions import Writer, c_type, get_word, initialiser, offsets, put_word
+from dune_model.compiler.c.functions import Writer, c_name, c_type, get_word, offsets, put_word
 from dune_model.compiler.c.memory import Memory, Slot, words
+from dune_model.compiler.c.units import Piece, cut
 from dune_model.compiler.layout import cell_of, sort_of
 from dune_model.compiler.program import Program, StepCode
 from dune_model.spec.control import LOG_CAPACITY
@@ -21,6 +23,10 @@ def argument_sorts(code: StepCode) -> list[ir.Sort]:
     return [sort_of(parameter.type) for parameter in code.step.parameters]
 
 
+def _source(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
 class Module:
     def __init__(self, program: Program, bots: BotCode | None = None) -> None:
         layout = program.layout
@@ -30,45 +36,51 @@ class Module:
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
         writer = Writer(self.memory)
-        compiled = [*program.functions, *(bots.functions if bots else ())]
-        functions = [line for function in compiled for line in writer.function(function)]
+        for function in program.functions:
+            writer.write(function)
+        for function in bots.functions if bots else ():
+            writer.write(function, "bots")
         self.outcomes = {number: outcome for outcome, number in writer.outcomes.items()}
         cells = [*layout.cells.values(), *(cell for cells in layout.frames.values() for cell in cells)]
         widths = writer.set_widths | {words(cell.sort) for cell in cells}
-        tables = [
-            f"static const {c_type(sort)} {name}[] = {{{', '.join(initialiser(one, sort) for one in table)}}};"
-            for (table, sort), name in writer.tables.items()
-        ]
         self.set_words = max(widths)
-        self.text = "\n".join(
+        self._pieces = writer.pieces
+        #: The function behind each `model_` name that a checker may call.
+        self._entries = {f"model_{name}": c_name(getattr(program, name)) for name in ("seated", "waiting", "is_over")}
+        wide = (f"DEFINE_SET({count})" for count in sorted(widths) if count > 2)
+        self._header = "\n".join([_source("prelude.h"), *wide, *self._types()])
+        self._entry(
+            "model_moves", "State *s, uint64_t seated, uint64_t waiting, const Limits *limits", self._enumerate()
+        )
+        self._entry("model_options", "State *s, const Move *m, int index, uint64_t *out", self._options())
+        self._main = "\n".join(
             [
-                (Path(__file__).parent / "prelude.h").read_text(encoding="utf-8"),
-                *(f"DEFINE_SET({count})" for count in sorted(widths)),
-                *self._types(),
-                *tables,
-                *functions,
+                *self._facts(),
                 *self._dispatch(),
-                *self._enumerate(),
                 *self._describe(),
                 f"#define HAS_BOTS {int(bots is not None)}",
                 *(orders(program, bots) if bots else ()),
-                (Path(__file__).parent / "probe.h").read_text(encoding="utf-8"),
+                _source("probe.h"),
             ]
         )
+
+    def units(self, runtime: str) -> list[str]:
+        """The translation units of the model and a checker, without the entry points that the checker never calls."""
+        main = re.sub(r"\bmodel_\w+", lambda found: self._entries.get(found[0], found[0]), f"{self._main}\n{runtime}")
+        return cut(self._header, self._pieces, main)
+
+    def _entry(self, name: str, parameters: str, lines: Iterable[str]) -> None:
+        self._entries[name] = f"f_{name}"
+        self._pieces.append(Piece(f"f_{name}", f"int f_{name}({parameters})", "\n".join(["{", *lines, "return 0; }"])))
 
     def _types(self) -> Iterator[str]:
         program, memory = self.program, self.memory
         sizes = {
             "MOST_FRAMES": program.layout.depth,
             "MOST_EVENTS": LOG_CAPACITY,
-            "STEPS": len(program.steps),
-            "CLAIMS": len(program.claims),
             "ARGUMENT_WORDS": self.argument_words,
             "EVENT_WORDS": self.event_words,
             "SET_WORDS": self.set_words,
-            "STATE_BYTES": memory.size,
-            "GAME_AT": memory.game_at,
-            "HAS_POLICY": int(program.observations is not None),
         }
         yield from (f"#define {name} {size}" for name, size in sizes.items())
 
@@ -81,6 +93,25 @@ class Module:
         padding = f"uint8_t padding[{memory.size - memory.used}];" if memory.size > memory.used else ""
         yield "typedef struct __attribute__((aligned(8), may_alias)) {"
         yield f"{members(list(memory.slots.values()))} uint8_t depth; Frame frames[MOST_FRAMES]; {padding} }} State;"
+        yield """
+typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
+extern SHARED Event events[MOST_EVENTS];
+extern SHARED int event_count;
+typedef struct { int32_t step, by; uint64_t words[ARGUMENT_WORDS]; } Move;
+/* The limits on one step's moves. `most` is by argument word; `draws` is empty where there is no limit. */
+typedef struct { uint64_t seats; int64_t most[ARGUMENT_WORDS]; uint64_t draws[ARGUMENT_WORDS][SET_WORDS]; } Limits;
+SHARED Move *next_move(void);"""
+
+    def _facts(self) -> Iterator[str]:
+        program, memory = self.program, self.memory
+        sizes = {
+            "STEPS": len(program.steps),
+            "CLAIMS": len(program.claims),
+            "STATE_BYTES": memory.size,
+            "GAME_AT": memory.game_at,
+            "HAS_POLICY": int(program.observations is not None),
+        }
+        yield from (f"#define {name} {size}" for name, size in sizes.items())
         facts = [f"offsetof(State, {slot.member}) == {slot.offset}" for slot in memory.slots.values()]
         facts += [
             f"offsetof(Frame, k{k}.{s.member}) == {s.offset}" for k, slots in memory.frames.items() for s in slots
@@ -88,54 +119,46 @@ class Module:
         facts += [f"offsetof(State, frames) == {memory.frames_at}", f"sizeof(Frame) == {memory.frame_size}"]
         facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
         yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
-        yield """
-typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
-static Event events[MOST_EVENTS];
-static int event_count;
-typedef struct { int32_t step, by; uint64_t words[ARGUMENT_WORDS]; } Move;
-/* The limits on one step's moves. `most` is by argument word; `draws` is empty where there is no limit. */
-typedef struct { uint64_t seats; int64_t most[ARGUMENT_WORDS]; uint64_t draws[ARGUMENT_WORDS][SET_WORDS]; } Limits;
-static Move *next_move(void);"""
+        yield "Event events[MOST_EVENTS]; int event_count, wrapped; uint64_t shown;"
 
     def _dispatch(self) -> Iterator[str]:
         program, observations = self.program, self.program.observations
 
-        def by_step(name: str, functions: list[ir.Function | None], observer: bool = False) -> Iterator[str]:
-            yield f"INLINE int {name}(State *s, const Move *m{', set1 observer' * observer}) {{ switch (m->step) {{"
-            for number, (code, function) in enumerate(zip(program.steps, functions, strict=True)):
-                if function:
-                    args = ["s", *["observer"] * observer, "m->by", *_arguments(code, len(code.step.parameters))]
-                    yield f"case {number}: return {function.name}({', '.join(args)});"
-            yield "} return 0; }"
+        def switch(name: str, parameters: str, on: str, calls: Iterable[tuple[ir.Function | None, list[str]]]) -> None:
+            cases = [
+                f"case {number}: return {c_name(function)}({', '.join(args)});"
+                for number, (function, args) in enumerate(calls)
+                if function
+            ]
+            self._entry(name, parameters, [f"switch ({on}) {{", *cases, "}"])
+
+        def by_step(name: str, functions: list[ir.Function | None], observer: bool = False) -> None:
+            first = ["s", *["observer"] * observer, "m->by"]
+            args = ([*first, *_arguments(code, len(code.step.parameters))] for code in program.steps)
+            parameters = f"State *s, const Move *m{', set1 observer' * observer}"
+            switch(name, parameters, "m->step", zip(functions, args, strict=True))
 
         def flags(name: str, values: list[bool]) -> str:
             return f"static const uint8_t {name}[] = {{{''.join(f'{int(value)}, ' for value in values)}0}};"
 
-        yield from by_step("model_gate", [code.gate for code in program.steps])
-        yield from by_step("model_step", [code.body for code in program.steps])
-        for name in ("seated", "waiting", "is_over"):
-            yield f"#define model_{name} {getattr(program, name).name}"
+        by_step("model_gate", [code.gate for code in program.steps])
+        by_step("model_step", [code.body for code in program.steps])
         yield flags("is_anytime", [code.step.kind is Kind.ANYTIME for code in program.steps])
         yield flags("is_chance", [code.step.kind is Kind.CHANCE for code in program.steps])
         yield flags("is_by_table", [code.step.by_table for code in program.steps])
         yield flags("is_monitor", [prop.form is Form.MONITOR for prop in program.claims])
-        yield "static int model_claim(int claim, State *before, State *after) { switch (claim) {"
-        for number, function in enumerate(program.claims.values()):
-            yield f"case {number}: return {function.name}({', '.join(['before', 'after'][-len(function.worlds) :])});"
-        yield "} return 0; }"
-        yield "static int model_goal(int goal, State *before, State *after, int64_t *met) { switch (goal) {"
-        yield from (
-            f"case {n}: return {goal.name}(before, after, met);" for n, goal in enumerate(program.goals.values())
-        )
-        yield "} return 0; }"
+        claims = ((function, ["before", "after"][-len(function.worlds) :]) for function in program.claims.values())
+        switch("model_claim", "int claim, State *before, State *after", "claim", claims)
+        goals = ((goal, ["before", "after", "met"]) for goal in program.goals.values())
+        switch("model_goal", "int goal, State *before, State *after, int64_t *met", "goal", goals)
         if observations:
             steps = [observations.steps[code.step] for code in program.steps]
-            yield from by_step("model_appearance", [step.appearance for step in steps], observer=True)
-            yield from by_step("model_attested", [step.attested for step in steps])
+            by_step("model_appearance", [step.appearance for step in steps], observer=True)
+            by_step("model_attested", [step.attested for step in steps])
             yield flags("is_private", [step.is_private for step in steps])
             yield flags("attests", [step.attested is not None for step in steps])
             for name in ("public", "private", "views"):
-                yield f"#define model_{name} {getattr(observations, name).name}"
+                self._entries[f"model_{name}"] = c_name(getattr(observations, name))
 
     def _describe(self) -> Iterator[str]:
         """The steps and their arguments as data, for a checker that draws moves instead of listing them."""
@@ -151,39 +174,47 @@ static const struct { int32_t count; Argument arguments[MOST_ARGUMENTS]; } signa
         yield "};\nstatic const struct { int32_t count, steps[MOST_OFFERED]; } offered[] = { {0},"
         for steps in rules.offered.values():
             yield f"{{{len(steps)}, {{{', '.join(str(numbers[step]) for step in steps.values())}}}}},"
-        yield "};\n/* The options for one argument after those before it: a set's words, or a span's ends. */"
-        yield "static int model_options(State *s, const Move *m, int index, uint64_t *out) {"
-        yield "switch (m->step * MOST_ARGUMENTS + index) {"
+        yield "};"
+
+    def _options(self) -> Iterator[str]:
+        """The options for one argument after those before it: a set's words, or a span's ends."""
+        program = self.program
+        most = max([1, *(len(code.options) for code in program.steps)])
+        yield f"switch (m->step * {most} + index) {{"
         for number, code in enumerate(program.steps):
             for index, options in enumerate(code.options):
                 if options:
                     results = [f"r{at}" for at in range(len(options.results))]
                     passed = ["s", "m->by", *_arguments(code, index), *(f"&{name}" for name in results)]
-                    yield f"case {number} * MOST_ARGUMENTS + {index}: {{"
+                    yield f"case {number * most + index}: {{"
                     yield f"{c_type(options.results[0])} {', '.join(results)};"
-                    yield f"int stop = {options.name}({', '.join(passed)}); if (stop) return stop;"
+                    yield f"int stop = {c_name(options)}({', '.join(passed)}); if (stop) return stop;"
                     yield from (put_word("out", at, options.results[0], name) for at, name in enumerate(results))
                     yield "return 0; }"
-        yield "} return 0; }"
+        yield "}"
 
     def _enumerate(self) -> Iterator[str]:
         """Every move that passes the gate, within `limits`, in the order of spec/engine.py."""
-        yield "static int model_moves(State *s, uint64_t seated, uint64_t waiting, const Limits *limits) {"
-        yield "int stop; Move current; Move *m = &current; const Limits *l;"
-        yield "if (!s->depth) return 0;\nswitch (s->frames[s->depth - 1].kind) {"
-        numbered = list(enumerate(self.program.steps))
-        for kind in (*self.program.layout.kinds.values(), None):
-            yield f"case {kind}:" if kind else "}"
-            for number, code in numbered:
-                if code.frame == kind:
-                    actors = "waiting ? seated : 0" if code.step.kind is Kind.ANYTIME else "waiting"
-                    actors = "!waiting" if code.step.by_table else actors
-                    yield f"l = limits + {number}; current = (Move){{{number}}};"
-                    yield f"for (uint64_t left = ({actors}) & l->seats; left; left &= left - 1) {{"
-                    yield "m->by = __builtin_ctzll(left);"
-                    yield from _loops(code, 0)
-                    yield "}"
-            yield "break;" if kind else "return 0; }"
+        calls: dict[int | None, list[str]] = {}
+        written = set()
+        for number, code in enumerate(self.program.steps):
+            actors = "waiting ? seated : 0" if code.step.kind is Kind.ANYTIME else "waiting"
+            actors = "!waiting" if code.step.by_table else actors
+            name = "f_plain_moves" if not code.options else f"f_moves_{code.body.name}"
+            if name not in written:
+                written.add(name)
+                head = f"int {name}(State *s, int step, uint64_t left, const Limits *l)"
+                lines = ["{ int stop; Move current = {step}; Move *m = &current;"]
+                lines += ["for (left &= l->seats; left; left &= left - 1) { m->by = __builtin_ctzll(left);"]
+                self._pieces.append(
+                    Piece(name, head, "\n".join([*lines, *_loops(code, 0), "} return 0; }"]), is_copied=False)
+                )
+            call = f"if ((stop = {name}(s, {number}, {actors}, limits + {number}))) return stop;"
+            calls.setdefault(code.frame, []).append(call)
+        yield "int stop;\nif (!s->depth) return 0;\nswitch (s->frames[s->depth - 1].kind) {"
+        for kind in self.program.layout.kinds.values():
+            yield from (f"case {kind}:", *calls.get(kind, ()), "break;")
+        yield from ("}", *calls.get(None, ()))
 
 
 def _arguments(code: StepCode, count: int) -> list[str]:
@@ -221,7 +252,7 @@ def _loops(code: StepCode, index: int) -> Iterator[str]:
     results = [offered, f"high{index}"][: len(options.results)]
     yield f"{sets} {', '.join(results)};"
     passed = ["s", "m->by", *_arguments(code, index), *(f"&{name}" for name in results)]
-    yield f"if ((stop = {options.name}({', '.join(passed)}))) return stop;"
+    yield f"if ((stop = {c_name(options)}({', '.join(passed)}))) return stop;"
     if isinstance(kind, IntType) and kind.bounds:
         yield f"""if ({offered} < {kind.bounds.low}) {offered} = {kind.bounds.low};
 if (high{index} > {kind.bounds.high}) high{index} = {kind.bounds.high};
@@ -231,7 +262,7 @@ if (a{index} > {offered} && a{index} > l->most[{at}]) break;"""
         yield "}"
         return
     if sorts[index] > 0:
-        yield f"{sets} a{index} = {{{{0}}}}; do {{ {put_word('m->words', at, sorts[index], f'a{index}')}"
+        yield f"{sets} a{index} = {{0}}; do {{ {put_word('m->words', at, sorts[index], f'a{index}')}"
         yield from _loops(code, index + 1)
         yield f"}} while ({sets}_any(a{index} = {sets}_next_subset(a{index}, {offered})));"
         return

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,9 @@ from dune_model.compiler.program import Program
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.steps import Move, Step
 
-FLAGS = ["-std=gnu11", "-shared", "-fPIC", "-w", "-fno-strict-aliasing"]
+FLAGS = ["-std=gnu11", "-fPIC", "-w", "-fno-strict-aliasing"]
 if platform.machine() in ("x86_64", "AMD64"):
     FLAGS.append("-mpopcnt")
-#: Characters of C. Beyond this, -O2 takes up to twice as long to build as -O1, and runs no faster.
-_LARGE = 500_000
 
 
 class BuildError(Exception):
@@ -52,23 +51,35 @@ def cache_folder() -> Path:
     return Path(tempfile.mkdtemp(prefix="dune-model-"))
 
 
-def build(text: str) -> Path:
+def build(units: list[str]) -> Path:
     compiler = find_compiler()
     if compiler is None:
         raise BuildError("there is no C compiler: install one, set CC, or use --backend python")
-    flags = [*FLAGS, "-O1" if len(text) > _LARGE else "-O2", *shlex.split(os.environ.get("CFLAGS", ""))]
-    digest = hashlib.sha256(repr((compiler, flags, platform.machine(), text)).encode()).hexdigest()
-    library = cache_folder() / f"{digest[:32]}.so"
+    # On a model large enough to be cut up, -O2 takes twice as long to build as -O1, and runs no faster.
+    command = [*compiler, *FLAGS, "-O1" if len(units) > 1 else "-O2", *shlex.split(os.environ.get("CFLAGS", ""))]
+    objects = {_cached(".o", command, text): text for text in sorted(units, key=len, reverse=True)}
+    library = _cached(".so", command, sorted(path.name for path in objects))
     if not library.exists():
-        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-            source, built = Path(scratch, "model.c"), Path(scratch, "model.so")
-            source.write_text(text, encoding="utf-8")
-            command = [*compiler, *flags, "-o", str(built), str(source)]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            if done.returncode:
-                raise BuildError(f"{compiler[0]} could not build the model:\n{done.stderr[:2000]}")
-            built.replace(library)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda path: _make(path, [*command, "-c", "-x", "c", "-"], objects[path]), objects))
+        _make(library, [*command, "-shared", *map(str, objects)])
     return library
+
+
+def _cached(suffix: str, *content: object) -> Path:
+    return cache_folder() / (hashlib.sha256(repr((platform.machine(), content)).encode()).hexdigest()[:32] + suffix)
+
+
+def _make(target: Path, command: list[str], source: str = "") -> None:
+    """Other processes share the cache, so a file appears there whole or not at all."""
+    if target.exists():
+        return
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        built = Path(scratch, target.name)
+        done = subprocess.run([*command, "-o", built], input=source, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode:
+            raise BuildError(f"{command[0]} could not build the model:\n{done.stderr[:2000]}")
+        built.replace(target)
 
 
 def join_words(values: Any, sorts: list[ir.Sort]) -> list[int]:
@@ -89,7 +100,7 @@ class Native:
     def __init__(self, program: Program, runtime: str, bots: BotCode | None = None) -> None:
         self.program, self.module = program, Module(program, bots)
         self.memory = self.module.memory
-        self.library = ctypes.CDLL(str(build(self.module.text + runtime)))
+        self.library = ctypes.CDLL(str(build(self.module.units(runtime))))
         self.numbers = {code.step: number for number, code in enumerate(program.steps)}
 
         class CMove(ctypes.Structure):
