@@ -58,7 +58,7 @@ def prove_rules(
         )
 
     try:
-        prepare(model, request.rulings, wanted, request.budget(show))
+        prepare(model, request.rulings, wanted, request.budget(show), left_open)
     except KeyboardInterrupt:
         return [], INTERRUPTED
     jobs = [Job(f"prove {rule}", partial(one, rule)) for rule in rules]

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import ModuleType
 
-from dune_model.checkers.prove import START, Name, Proof
+from dune_model.checkers.prove import EVERY_RULE, START, Name, Proof, set_aside
 
 _HEADING = """\
 # The obligations that are not proved, as `property: rule  # what could not be ruled out`. CI fails on any other.
-# `.ci/check_proofs.py --rewrite` writes this file.
+# A property that is open for `every rule` is not tried. `.ci/check_proofs.py --rewrite` writes the other lines.
 """
 
 
@@ -29,7 +29,7 @@ def read_list(text: str) -> dict[Name, str]:
 
 def doubted_in(listed: Collection[Name]) -> set[str]:
     """One open obligation may just be a hard one. More than two say that the property is not near a proof."""
-    return {prop for prop, count in Counter(prop for prop, _ in listed).items() if count > 2}
+    return {prop for prop, count in Counter(prop for prop, _ in listed).items() if count > 2} | set_aside(listed)
 
 
 def written(listed: Mapping[Name, str]) -> str:
@@ -45,11 +45,11 @@ def complaints(proofs: list[Proof], listed: Collection[Name], every_rule: list[s
         f"not proved, and not listed: {one.property}: {one.rule} ({one.where}): {one.why}"
         for proof in proofs
         for one in proof.failures
-        if (one.property, one.rule) not in listed
+        if (one.property, one.rule) not in listed and (one.property, EVERY_RULE) not in listed
     ]
     found += [
         f"listed, and no such obligation: {prop}: {rule}"
-        for prop, rule in listed
+        for prop, rule in ((prop, START if rule == EVERY_RULE else rule) for prop, rule in listed)
         if rule not in every_rule or (rule in tried and prop not in tried[rule].uses)
     ]
     found += [

@@ -53,6 +53,8 @@ FOUNDATIONS = (IN_SIGHT, SETTINGS, POLICY)
 _POLICY_FAILS = "the policy itself can fail"
 #: A property and a rule.
 Name = tuple[str, str]
+#: In place of a rule, for a property that is neither tried nor assumed.
+EVERY_RULE = "every rule"
 
 
 @attrs.frozen
@@ -98,6 +100,10 @@ def is_assumed(prop: Property) -> bool:
     return prop.function is not None or prop is BOUNDS or prop in FOUNDATIONS
 
 
+def set_aside(left_open: Collection[Name]) -> frozenset[str]:
+    return frozenset(prop for prop, rule in left_open if rule == EVERY_RULE)
+
+
 def _ledgers_of(prop: Property) -> set[type]:
     return set(ledgers_of(prop.function).values()) if prop.function else set()
 
@@ -115,8 +121,9 @@ def foundations(model: Model, prop: Property) -> set[str]:
 class _Ground:
     """The terms that all rules share. Invariants that do not read the stack are encoded once."""
 
-    def __init__(self, program: Program, rulings: Mapping[str, str]) -> None:
-        self.program, self.settings = program, program.model.settings(rulings)
+    def __init__(self, program: Program, rulings: Mapping[str, str], aside: frozenset[str]) -> None:
+        self.program, self.settings, self.aside = program, program.model.settings(rulings), aside
+        self.claims = {prop: its for prop, its in program.claims.items() if prop.name not in aside}
         self.encoder = Encoder(program, exact=False)
         self._ledgers = {prop.name: _ledgers_of(prop) for prop in program.claims}
         self.t, observations = self.encoder.t, program.observations
@@ -203,22 +210,24 @@ class _Ground:
         return not kept or bool(kept & self._ledgers.get(prop.name, set()))
 
     def invariants(self) -> Iterator[tuple[Property, ir.Function]]:
-        return ((prop, its) for prop, its in self.program.claims.items() if prop.form is not Form.MONITOR)
+        return ((prop, its) for prop, its in self.claims.items() if prop.form is not Form.MONITOR)
 
     def passed(self, stops: Stops) -> list[Term]:
         return [self.t.not_(when) for when, _ in stops]
 
 
 @lru_cache(maxsize=2)
-def _ground(model: Model, rulings: tuple[tuple[str, str], ...]) -> _Ground:
-    return _Ground(compile_model(model), dict(rulings))
+def _ground(model: Model, rulings: tuple[tuple[str, str], ...], aside: frozenset[str]) -> _Ground:
+    return _Ground(compile_model(model), dict(rulings), aside)
 
 
 @deep_terms()
-def prepare(model: Model, rulings: Mapping[str, str], wanted: list[Property], budget: Budget) -> None:
+def prepare(
+    model: Model, rulings: Mapping[str, str], wanted: list[Property], budget: Budget, left_open: Collection[Name] = ()
+) -> None:
     """Do what all rules share, before the processes that prove them part."""
-    ground = _ground(model, tuple(sorted(rulings.items())))
-    if VIEWS in wanted:
+    ground = _ground(model, tuple(sorted(rulings.items())), set_aside(left_open))
+    if VIEWS in wanted and VIEWS.name not in ground.aside:
         ground.compare_views(budget)
 
 
@@ -235,7 +244,7 @@ def prove_rule(
     effort: int = EFFORT,
 ) -> Proof:
     """Obligations that are `left_open` fail without being tried. `doubted` invariants are used as a last resort."""
-    began, ground = time.perf_counter(), _ground(model, tuple(sorted(rulings.items())))
+    began, ground = time.perf_counter(), _ground(model, tuple(sorted(rulings.items())), set_aside(left_open))
     prover = _Prover(
         ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
     )
@@ -265,11 +274,15 @@ class _Prover:
     ) -> None:
         self.ground, self.proof, self.wanted, self.left_open, self.asker = ground, proof, wanted, left_open, asker
         self.program, self.encoder, self.t = ground.program, ground.encoder, ground.t
-        self.pair = ground.pair if any(prop in PAIRED for prop in wanted) else None
+        self.pair = ground.pair if any(prop in PAIRED and prop.name not in ground.aside for prop in wanted) else None
         self.where = ""
 
     def start(self) -> None:
         ground, t = self.ground, self.t
+        for prop in provable(self.program.model):
+            if prop.name in ground.aside:
+                self.proof.uses[prop.name] = frozenset()
+                self._fail(prop, "it is listed as open for every rule")
         # A ledger with `at` depends on the game, so the claims about the start must say what it holds.
         ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers if not hasattr(ledger, "at")}
         world, lawful = ground.world("a", None, ledgers)
@@ -317,7 +330,7 @@ class _Prover:
             world, premises = ground.assumed("a", ground.tops(code), window)
             tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             after, claims = tried.after.copy(), {}
-            for prop, function in self.program.claims.items():
+            for prop, function in ground.claims.items():
                 if prop.form is Form.MONITOR:
                     claims[prop] = encoder.run(function, [world, after], log=tried.events).stops
             claims |= {prop: encoder.run(function, [after]).stops for prop, function in ground.invariants()}
@@ -330,7 +343,7 @@ class _Prover:
         self._checks_pass(BOUNDS, tried.ending.stops, premises)
         for prop, stops in claims.items():
             self._oblige(prop, stops, accepted, premises)
-        if self.pair:
+        if self.pair and not {OPTIONS.name, RELEASES.name, UNSEEN.name} <= ground.aside:
             self._secrecy(self.pair, code, tried, premises)
         self.proof.can_fire = self.asker.may_hold(accepted, premises)
 
@@ -419,7 +432,7 @@ class _Prover:
 
     def _takes_up(self, prop: Property) -> bool:
         """Note an obligation, and say whether to try it."""
-        if prop not in self.wanted and not is_assumed(prop):
+        if prop.name in self.ground.aside or (prop not in self.wanted and not is_assumed(prop)):
             return False
         is_open = (prop.name, self.proof.rule) in self.left_open
         if is_open and prop.name not in self.proof.uses:

@@ -168,3 +168,13 @@ def test_the_list_excuses_exactly_what_it_names(tmp_path):
 
 def test_an_obligation_that_is_skipped_is_not_proved(tmp_path):
     assert "forces-add-up" in lost(*proofs_of(tmp_path, left_open={("forces-add-up", "turn.move")}))
+
+
+def test_a_property_that_is_set_aside_is_neither_proved_nor_assumed(tmp_path):
+    listed = read_list("forces-add-up: every rule")
+    model, proofs = proofs_of(tmp_path, left_open=listed)
+    found = lost(model, proofs)
+    assert found["forces-add-up"] == "forces-add-up"
+    assert found["no-spot-is-crowded"] == "no-spot-is-crowded"
+    assert "tally-is-right" not in found
+    assert not [one for one in complaints(proofs, listed, rules_of(model)) if "forces-add-up" in one]
