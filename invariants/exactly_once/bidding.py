@@ -1,5 +1,6 @@
 """Bidding: each lot is dealt, seen and paid for once, and brings one bonus."""
 
+from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.components import ATREIDES, EMPEROR, HARKONNEN, Cards, Faction
 from dune_model.game.deck import Drawing
 from dune_model.game.events import KaramaSpent, NothingToDraw, Peeked
@@ -100,7 +101,7 @@ class BonusLedger:
 @monitor
 def bonus_once_a_lot(before: Game, after: Game, log: Log, ledger: BonusLedger) -> None:
     """Harkonnen draws one card for each lot that it takes with room to spare. Nobody else draws (HAR-2)."""
-    if before.phase is Phase.SETUP:
+    if before.phase is Phase.SETUP or before.stack.top_is(DrawingCard):
         return
     drawn = in_hands(after) - in_hands(before)
     drawn &= in_deck(before) | before.discard if before.stack.top_is(Drawing) else in_deck(before)

@@ -95,3 +95,4 @@ POLICY.label(Game, "lot", to=atreides_once_it_looked, rule="SEE-17")
 
 POLICY.label(Backroom, "cache", to=richese, rule="INF-13")
 POLICY.declines(Bidding.pass_)
+POLICY.label(Backroom, "fresh", to=NOBODY, rule="INF-12")

@@ -3,7 +3,9 @@
 from dune_model.game.cards import karama, truthtrance
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.conversion import Conversion
+from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.cards.kull import KullCounter, KullOffer
+from dune_model.game.cards.sapho import SAPHO
 from dune_model.game.cards.special import Opportunity, SpecialKarama
 from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.cards.worthless import PowerDeclared, WorthlessPower
@@ -231,3 +233,24 @@ public(PowerDeclared, "card", "SEE-4")
 @POLICY.releases(Window.close, on=PowerDeclared, to=EVERYONE, rule="SEE-34")
 def declared_card_is_still_held(frame: PowerDeclared, game: Game) -> bool:
     return not frame.cancelled and frame.card in free_cards(game, CHOAM)
+
+
+def its_receiver(frame: DrawingCard) -> Factions:
+    return Factions.of(frame.to)
+
+
+public(DrawingCard, "to", "SEE-5")
+
+
+@POLICY.releases(Drawing.draw, on=DrawingCard, to=its_receiver, rule="SEE-5")
+def drawn_card(card: Card) -> Card:
+    return card
+
+
+def holds_sapho(game: Game, by: Faction) -> bool:
+    return SAPHO in free_cards(game, by)
+
+
+def sapho_plays(*steps: Function) -> None:
+    """Steps that spend Juice of Sapho."""
+    POLICY.attests(*steps, rule="SEE-4")(holds_sapho)

@@ -19,3 +19,5 @@ class Backroom:
     """What not everybody knows of the auctions."""
 
     cache: Cards = Cards.none()
+    #: Discards that Semuta Drug may still claim, so that no Nullentropy Box opens.
+    fresh: Cards = Cards.none()
