@@ -27,6 +27,8 @@ def in_deck(game: Game) -> Cards:
     cards = game.deck.middle
     for card in game.deck.top:
         cards = cards.plus(card)
+    for card in game.deck.bottom:
+        cards = cards.plus(card)
     return cards
 
 

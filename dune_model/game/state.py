@@ -76,6 +76,7 @@ class Deck:
 
     top: Annotated[BoundedList[Card], Capacity(MOST_ON_TOP)]  # the last one is drawn first
     middle: Cards
+    bottom: Annotated[BoundedList[Card], Capacity(LAST_TURN)] = fresh(BoundedList)  # the first one is drawn first
 
 
 @state

@@ -79,7 +79,7 @@ def view(game: Game, seat: Faction | None) -> View:
         hand=Cards.none() if seat is None else game.hands[seat],
         reserved=Cards.none() if seat is None else game.hands[seat] - unreserved(game, seat),
         hand_sizes=Fixed({faction: len(game.hands[faction]) if counts_are_public else 0 for faction in Faction}),
-        deck_size=len(game.deck.top) + len(game.deck.middle),
+        deck_size=len(game.deck.top) + len(game.deck.middle) + len(game.deck.bottom),
         discard_size=len(game.discard),
         row_size=len(game.row),
         lot=lot_seen_by(game, seat),

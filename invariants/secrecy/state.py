@@ -23,7 +23,7 @@ POLICY.label(Game, "kull_declared", to=EVERYONE, rule="SEE-4")
 POLICY.label(Game, "spice", to=OWNER, rule="INF-4")
 POLICY.label(Game, "hands", to=OWNER, rule="INF-8")
 POLICY.label(Game, "reserved", to=OWNER, rule="INF-32")
-POLICY.label(Deck, "top", "middle", to=NOBODY, rule="INF-10")
+POLICY.label(Deck, "top", "middle", "bottom", to=NOBODY, rule="INF-10")
 POLICY.label(Game, "discard", to=NOBODY, rule="INF-12")
 
 public(Game, "winners paused", "INF-1")
@@ -61,12 +61,13 @@ def hand_size(game: Game, owner: Faction) -> int:
 class Piles:
     on_top: int
     shuffled: int
+    at_bottom: int
     discarded: int
 
 
 @POLICY.fact(to=EVERYONE, rule="SEE-34")
 def pile_sizes(game: Game) -> Piles:
-    return Piles(len(game.deck.top), len(game.deck.middle), len(game.discard))
+    return Piles(len(game.deck.top), len(game.deck.middle), len(game.deck.bottom), len(game.discard))
 
 
 @POLICY.fact(to=EVERYONE, rule="INF-11")
