@@ -50,6 +50,8 @@ class Simulator(Protocol):
     #: The steps and the goals of all its games.
     fired: set[str]
     reached: set[str]
+    #: What each census has counted in them.
+    counted: set[tuple[str, Symbol]]
 
     def play(self, sitting: Sitting) -> Playout: ...
 

@@ -16,6 +16,7 @@ typedef struct { int32_t step, by; } Turn;
 static Game *game;
 static State before, after; /* equal, until a step gets past its guards */
 static Limits unlimited;
+uint64_t counted[CENSUSES * SET_WORDS + 1];
 
 Move *next_move(void) { return 0; }
 
@@ -275,6 +276,7 @@ static int play(Move *moves) {
         game->transitions++, game->actions += !is_by_table[move->step], fired[move->step] = 1;
         if (stop) return broke(BOUNDS);
         if (breaks(1)) return BROKEN;
+        if (model_census(&before, &after, counted)) return broke(BOUNDS);
         if (goals_left) note_goals(move, &before, &after);
         before = after;
     }
@@ -285,7 +287,7 @@ int simulate(Game *its, State *state, Move *moves, Goal *wanted, int count) {
     game = its, goals = wanted, goal_count = count, goals_left = wrapped = 0;
     for (int at = 0; at < count; at++) goals_left += !goals[at].reached;
     for (int at = 0; at < ARGUMENT_WORDS; at++) unlimited.most[at] = INT64_MAX;
-    memset(fired, 0, sizeof fired);
+    memset(fired, 0, sizeof fired), memset(counted, 0, sizeof counted);
     memcpy(&before, state, STATE_BYTES), after = before;
     int ending = play(moves);
     memcpy(state, &before, STATE_BYTES);

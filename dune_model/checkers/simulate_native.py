@@ -12,10 +12,11 @@ from dune_model.spec.bots import Bots
 from dune_model.spec.dice import Dice
 from dune_model.spec.judge import Judge, Position
 from dune_model.spec.model import Model
-from dune_model.spec.properties import BOUNDS, DEADLOCK
+from dune_model.spec.properties import BOUNDS, DEADLOCK, counted_by
 from dune_model.spec.random_moves import GOING_ON, TRIES, TRIES_FOR_CHANCE, draw_weights
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.steps import Move
+from dune_model.spec.symbols import Symbol
 from dune_model.spec.walk import Walk
 
 _MOST_PACKED = 1000
@@ -42,6 +43,7 @@ class NativeSimulator:
         self.judge, self.scenario, self.rules = judge, scenario, judge.model.rules
         self.fired: set[str] = set()
         self.reached: set[str] = set()
+        self.counted: set[tuple[str, Symbol]] = set()
         self._numbered = [*native.program.claims, BOUNDS, DEADLOCK]
         u64, i32, flags = ctypes.c_uint64, ctypes.c_int32, ctypes.c_uint8 * len(self._numbered)
         self._game = structure(
@@ -64,11 +66,19 @@ class NativeSimulator:
 
     def read(self, cell: str) -> int:
         """One scalar of that state."""
-        slot = self.native.memory.slots[cell]
-        return int.from_bytes(self.state[slot.offset : slot.end], "little", signed=slot.cell.low < 0)
+        return self.native.memory.slots[cell].read(self.state)[0]
 
     def moves(self) -> list[Move]:
         return [self.native.to_move(move) for move in self._moves[: self._game.transitions]]
+
+    def position(self) -> Position:
+        return self.native.program.layout.restore(self.native.memory.unpack(self.state))
+
+    def _note_censuses(self) -> None:
+        censuses, words = self.judge.model.specification.censuses, self.native.module.set_words
+        counted = (ctypes.c_uint64 * words * len(censuses)).in_dll(self.native.library, "counted")
+        for (name, census), bits in zip(censuses.items(), counted, strict=True):
+            self.counted.update((name, one) for one in counted_by(census)(int.from_bytes(bytes(bits), "little")))
 
     def play(self, sitting: Sitting) -> Playout:
         game, dice = self._game, Dice(*sitting.seed)
@@ -85,6 +95,7 @@ class NativeSimulator:
             raise OverflowError("a number outgrew 64 bits")
         self.state = state.raw
         self.fired |= fired_steps(self.native)
+        self._note_censuses()
         self.reached |= {goal.name for goal, its in zip(self.scenario.goals, self._goals, strict=True) if its.reached}
         broken = tuple(prop for prop, flag in zip(self._numbered, game.broken, strict=True) if flag)
         return Playout(Ending(ending), game.transitions, game.actions, broken)

@@ -35,6 +35,7 @@ class PythonSimulator:
         self.judge, self.scenario, self.bots, self.reload, self.most = judge, scenario, bots, reload, most
         self.fired: set[str] = set()
         self.reached: set[str] = set()
+        self.counted: set[tuple[str, Symbol]] = set()
         self._moves: list[Move] = []
         #: The last position that was judged sound, and why a bot failed there, if one did.
         self.position: Position
@@ -116,6 +117,7 @@ class PythonSimulator:
         position, violations = self.judge.follow(self.position, tried)
         if violations:
             raise _Ended(Ending.BROKEN, violations)
+        self.counted.update(self.judge.count(self.position.game, tried.after))
         for goal in self.scenario.goals:
             if goal.name not in self.reached and self.judge.meets(goal, self.position.game, tried.move, tried.after):
                 self.reached.add(goal.name)

@@ -27,7 +27,17 @@ from dune_model.commands.options import (
     read_faults,
 )
 from dune_model.jobs import cores
-from dune_model.play.schedule import GAME_LEVELS, PLAYERS, RANDOM, Level, Schedule, bots_of
+from dune_model.play.schedule import (
+    ALL_FACTIONS,
+    BASE_FACTIONS,
+    FACTION_SETS,
+    GAME_LEVELS,
+    PLAYERS,
+    RANDOM,
+    Level,
+    Schedule,
+    bots_of,
+)
 from dune_model.play.series import Series, play_series
 from dune_model.reports import FORMAT
 from dune_model.request import Request
@@ -43,7 +53,10 @@ def play(
     players: Annotated[
         int | None, option("--players", "P", "The default is 2 to 6 in turn.", min=PLAYERS[0], max=PLAYERS[-1])
     ] = None,
-    factions: Annotated[str, option("--factions", "base|all", "Only the base factions have rules.")] = "base",
+    factions: Annotated[
+        str, option("--factions", "base|all", "`all` adds every card set and module. The default is base.")
+    ] = "base",
+    seat: Annotated[Texts, option("--seat", "FACTION", "A faction to seat in every game. Repeatable.")] = None,
     game: Annotated[str | None, option("--game", "basic|advanced", "The default is both in turn.")] = None,
     bot: Annotated[Texts, option("--bot", "LEVEL", "A level, or `random`. Repeatable. The default: all four.")] = None,
     replays: Annotated[
@@ -63,9 +76,12 @@ def play(
     """Play whole games between bots, with every invariant and monitor on."""
     deadline = deadline_after(budget)
     check_writable(files=[json_file], folder=out)
-    if pick("set of factions", factions, ["base", "all"]) == "all":
-        raise InputError("--factions all: the expansion factions have no rules for whole games; use --factions base")
+    faction_sets = (pick("set of factions", factions, FACTION_SETS),)
     game_levels = (pick("game", game, GAME_LEVELS),) if game else GAME_LEVELS
+    on_offer = ALL_FACTIONS if "all" in faction_sets else BASE_FACTIONS
+    regulars = tuple(dict.fromkeys(pick(f"faction of --factions {factions}", name, on_offer) for name in seat or ()))
+    if not (tables := tuple(size for size in ((players,) if players else PLAYERS) if size >= len(regulars))):
+        raise InputError(f"--seat: {len(regulars)} factions do not fit at a table of {players or PLAYERS[-1]}")
     subject = catalog.load(catalog.DUNE, read_faults(fault))
     request = Request(
         subject,
@@ -78,16 +94,16 @@ def play(
         fail_fast=fail_fast,
         out=out,
     )
-    schedule = Schedule(request, (_line_up(subject, bot),), (players,) if players else PLAYERS, game_levels)
+    schedule = Schedule(request, (_line_up(subject, bot),), tables, game_levels, faction_sets, regulars)
     with terminal.progress() as show:
         series = play_series(schedule, games, -(-games // _GAMES_A_REPLAY) if replays is None else replays, show)
-    unfired = [step.name for step in subject.model.rules.steps if step.name not in series.tally.fired]
-    _show(series, request, games, unfired)
+    unused = series.tally.unused(subject.model)
+    _show(series, request, games, unused, is_base=faction_sets == ("base",))
     if json_file:
         report = {"format": FORMAT, "seed": seed} | series.figures()
         report["rulings"] = {one.name: one.under(request.rulings) for one in subject.model.rulings}
         report["faults"] = [one.name for one in subject.faults]
-        report["unfired"] = unfired
+        report["unfired"], report["unused"] = unused.pop("steps"), unused
         report["mishaps"] = [attrs.asdict(one) for one in series.tally.mishaps]
         report["results"] = [attrs.asdict(one) for one in series.results]
         write_text(json_file, json.dumps(report, indent=1) + "\n")
@@ -100,15 +116,17 @@ def _line_up(subject: catalog.Subject, names: Texts) -> tuple[Level, ...]:
     return tuple(chosen or levels.values())
 
 
-def _show(series: Series, request: Request, wanted: int, unfired: list[str]) -> None:
+def _show(series: Series, request: Request, wanted: int, unused: dict[str, list[str]], is_base: bool) -> None:
     figures = series.figures()
     terminal.say(
         "{finished:,} of {games:,} games finished, in {actions:,} actions: {refused:,} refusals, "
         "{stalled:,} stalls, {violated:,} broken games.".format(**figures)
     )
     terminal.say("Identical in plain Python: {replayed:,} of them, through {reloads:,} reloads.".format(**figures))
-    if unfired and figures["games"]:
-        terminal.say(f"Never fired: {', '.join(unfired)}.")
+    for kind, names in unused.items() if figures["games"] else ():
+        # A base game leaves out most of the expansions' names, and listing them would bury the verdict.
+        missing = f"{len(names)}, with those of the expansions (--json lists them)" if is_base else ", ".join(names)
+        terminal.say(f"Unused {kind.replace('-', ' ')}: {missing if names else 'none'}.")
     terminal.show_problems(series.results, request.subject.model)
     for mishap in series.tally.mishaps:
         terminal.say(f"\nVIOLATED  {mishap.what}\nThe position: {mishap.save}")

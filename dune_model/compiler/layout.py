@@ -7,6 +7,8 @@ from typing import Any
 import attrs
 
 from dune_model.compiler import ir
+from dune_model.spec.containers import Array, Bag, BoundedList, Fixed
+from dune_model.spec.control import Log, Stack
 from dune_model.spec.errors import ModelError
 from dune_model.spec.judge import Position
 from dune_model.spec.model import Model
@@ -139,6 +141,13 @@ class Layout:
         frames = position.game.stack.items
         return Flat(cells, [(self.kinds[type(one)], scalars_of(record_type(type(one)), one)) for one in frames])
 
+    def restore(self, flat: Flat) -> Position:
+        """The inverse of `flatten`."""
+        cells, classes = {name: iter(values) for name, values in flat.cells.items()}, list(self.kinds)
+        game, *ledgers = (_gather(cells, root, kind) for root, kind in self.roots.items())
+        game.stack.items += [_from_scalars(record_type(classes[kind - 1]), iter(its)) for kind, its in flat.frames]
+        return Position(game, {type(ledger): ledger for ledger in ledgers})
+
     def locate(self, condition: Condition) -> tuple[ir.Cell, int]:
         """The cell that a goal's condition tests, and the place in it."""
         cell = self.cells[".".join([GAME, *(part for part in condition.path if isinstance(part, str))])]
@@ -165,3 +174,27 @@ def fill(cells: dict[str, list[int]], name: str, kind: Type, item: Any) -> None:
         cells[f"{name}.counts"] += [item[key] for key in kind.sets.members]
     elif isinstance(kind, ScalarType):
         cells[name].append(encode(item))
+
+
+def _gather(cells: dict[str, Iterator[int]], name: str, kind: Type) -> Any:
+    if isinstance(kind, RecordType):
+        return kind.cls(**{field: _gather(cells, f"{name}.{field}", part) for field, part in kind.fields.items()})
+    if isinstance(kind, ArrayType):
+        return (Fixed if kind.frozen else Array)({key: _gather(cells, name, kind.item) for key in kind.keys})
+    if isinstance(kind, ListType):
+        items = [_gather(cells, f"{name}.items", kind.item) for _ in range(kind.capacity)]
+        return BoundedList(items[: next(cells[f"{name}.length"])])
+    if isinstance(kind, BagType):
+        return Bag(kind.sets, {key: next(cells[f"{name}.counts"]) for key in kind.sets.members})
+    if isinstance(kind, ScalarType):
+        return decode(kind, next(cells[name]))
+    return Stack([]) if isinstance(kind, StackType) else Log()
+
+
+def _from_scalars(kind: Type, scalars: Iterator[int]) -> Any:
+    if isinstance(kind, RecordType):
+        return kind.cls(**{field: _from_scalars(part, scalars) for field, part in kind.fields.items()})
+    if isinstance(kind, ArrayType):
+        return Fixed({key: _from_scalars(kind.item, scalars) for key in kind.keys})
+    assert isinstance(kind, ScalarType)
+    return decode(kind, next(scalars))

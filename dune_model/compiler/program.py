@@ -13,7 +13,7 @@ from dune_model.compiler.unit import Unit
 from dune_model.compiler.values import as_data, exprs
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
-from dune_model.spec.properties import Form
+from dune_model.spec.properties import Form, counted_by
 from dune_model.spec.records import record_type
 from dune_model.spec.steps import Function, Gate, Kind, Span, Step, location
 from dune_model.spec.types import BOOL, IntType, OptionalType, SetType, Type, bounds_of, symbol_of
@@ -50,6 +50,10 @@ class Program:
             if prop.function
         }
         self.goals = {name: self._question(goal, BOOL, transition=True) for name, goal in specification.goals.items()}
+        self.censuses = {
+            name: self._question(census, SetType(counted_by(census)), transition=True)
+            for name, census in specification.censuses.items()
+        }
         self.start = self._claims(specification.start, monitor=False) if specification.start else None
         self.observations = Observations(unit, model, model.policy) if model.policy else None
 

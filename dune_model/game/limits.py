@@ -68,9 +68,11 @@ def read_limits(
     with at("limits.draws"):
         cards, others = _read_draws(limits, pool, varied)
     notes, held = [], Cards.none()
+    # The expansion factions draw cards and name prices in any phase.
+    is_expanded = bool(Factions.of(*factions) - BASE_FACTIONS.plus(CHOAM))
     if (
         (first["game"] == "advanced" and HARKONNEN in factions)
-        or Factions.of(*factions) - BASE_FACTIONS.plus(CHOAM)
+        or is_expanded
         or (Phase.BATTLE in phases and CHOAM in factions)
     ):
         # A blind draw from a hand is never limited.
@@ -78,7 +80,10 @@ def read_limits(
         cards |= varied
     if Phase.BIDDING in phases:
         notes += [f"lots {first['lots']}"] * (first["lots"] < len(factions)) + [f"bids up to {highest_bid}"]
-    if drawn := [one.id for one in (*(cards if {Phase.BIDDING, Phase.SETUP} & set(phases) else ()), *others)]:
+    elif is_expanded:
+        notes.append(f"prices up to {highest_bid}")
+    draws_cards = is_expanded or {Phase.BIDDING, Phase.SETUP} & set(phases)
+    if drawn := [one.id for one in (*(cards if draws_cards else ()), *others)]:
         notes.append(f"draws {', '.join(drawn)}")
     scope = Scope(most | {"amount": highest_bid}, (*(cards | held), *others), forbidden, only)
     notes += _in_words(scope, most)
@@ -112,7 +117,7 @@ def _representatives(deck: Cards) -> Cards:
 
 def _in_words(scope: Scope, most: Mapping[str, int]) -> list[str]:
     notes = [f"{kebab(name)} up to {highest}" for name, highest in most.items()]
-    notes += [f"{kebab(name)} {' or '.join(one.id for one in its)}" for name, its in scope.only.items()]
+    notes += [f"{kebab(name)} {' or '.join(dict.fromkeys(one.id for one in its))}" for name, its in scope.only.items()]
     return notes + sorted(f"no {action}{f' by {by.id}' if by else ''}" for action, by in scope.without)
 
 

@@ -5,7 +5,7 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
+from dune_model.game.components import COPIES, KARAMAS, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
 from dune_model.game.limits import LIMITS, read_forbidden, read_limits
 from dune_model.game.rules import RULES
 from dune_model.game.rulings import in_force, parse_rulings
@@ -71,13 +71,15 @@ def read_scenario(
         about = expect(given.get("about", ""), str)
     with at("limits.depth"):
         depth = read_depth(limits)
-    opening = _each(given, "opening", reader.move)
+    meanings = _each(given, "opening", reader.moves)
+    opening = tuple(its[0] for its in meanings)
+    stand_ins = {place: its[1:] for place, its in enumerate(meanings) if its[1:]}
     reach = _each(given, "reach", lambda entry: reader.goal(entry, goals, rulings))
     if len({goal.name for goal in reach}) < len(reach):
         raise InputError("reach: two goals have one name: give each its own `name`")
     if opening:
         notes.append(f"after {len(opening)} opening moves")
-    return Scenario(name, setups, about, opening, scope, reach, dict(rulings), tuple(notes), depth)
+    return Scenario(name, setups, about, opening, scope, reach, dict(rulings), tuple(notes), depth, stand_ins)
 
 
 def _check_header(given: dict[str, Any]) -> None:
@@ -149,22 +151,32 @@ class _Reader:
     def seat(self, name: object) -> Faction:
         return seated_faction(name, self.factions)
 
-    def move(self, data: object) -> Move:
+    def moves(self, data: object) -> tuple[Move, ...]:
+        """What an opening move may mean, the likeliest first."""
         entry = {normal(key): item for key, item in expect(data, dict).items()}
         prefer = self.hands[self.seat(entry["by"])] if "by" in entry else self.pool.cards - self.pool.used
         step = RULES.actions.get(normal(str(entry.get("action"))))
+        choices: dict[str, list[object]] = {}
         for parameter in step.parameters if step else ():
             key = kebab(parameter.name)
             if entry.get(key) is None:
                 continue
             if parameter.type == SetType(Cards):
-                entry[key] = [card.id for card in self.pool.find_each(entry[key], prefer)]
+                copies = map(self._copies, expect(entry[key], list), self.pool.find_each(entry[key], prefer))
+                choices[key] = [list(ids) for ids in product(*copies) if len(set(ids)) == len(ids)] or [entry[key]]
             elif symbol_of(parameter.type) is Card:
                 card = self.pool.find(entry[key], prefer)
-                entry[key], prefer = card.id, prefer.minus(card)
+                choices[key], prefer = [*self._copies(entry[key], card)], prefer.minus(card)
         # TOML has no null, so an argument that is left out is none, zero or false.
         blanks = {kebab(one.name): _blank(one.type) for one in (step.parameters if step else ())}
-        return move_from_json(RULES, {key: blank for key, blank in blanks.items() if blank is not ...} | entry)
+        entry = {key: blank for key, blank in blanks.items() if blank is not ...} | entry
+        meanings = (entry | dict(zip(choices, ids, strict=True)) for ids in product(*choices.values()))
+        return tuple(dict.fromkeys(move_from_json(RULES, one) for one in meanings))
+
+    def _copies(self, name: object, likeliest: Card) -> list[str]:
+        """A card that is taken from elsewhere may be any copy of its printed name."""
+        others = Cards.none() if normal(str(name)) == likeliest.id else COPIES[likeliest] & self.pool.cards
+        return [card.id for card in (likeliest, *others.minus(likeliest))]
 
     def goal(self, data: object, goals: Collection[str], rulings: Mapping[str, str]) -> Goal:
         entry = table(data, ["name", "goal", "action", "by", "spice", "hands", "unless", "claims"])

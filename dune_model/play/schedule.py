@@ -62,6 +62,8 @@ class Schedule:
     game_levels: tuple[str, ...] = GAME_LEVELS
     #: Games take these in turn too.
     faction_sets: tuple[str, ...] = ("base",)
+    #: Factions that sit at every table.
+    regulars: tuple[str, ...] = ()
 
     @property
     def scenario(self) -> Scenario:
@@ -79,7 +81,10 @@ class Schedule:
         model, dice = self.request.subject.model, Dice(self.request.seed, number, 0)
         rounds = number // (len(self.players) * len(self.game_levels))
         is_expanded = self.faction_sets[rounds // len(self.line_ups) % len(self.faction_sets)] == "all"
-        factions = dice.sample(ALL_FACTIONS if is_expanded else BASE_FACTIONS, self.players[number % len(self.players)])
+        others = [name for name in (ALL_FACTIONS if is_expanded else BASE_FACTIONS) if name not in self.regulars]
+        factions = dice.sample(others, self.players[number % len(self.players)] - len(self.regulars))
+        for name in self.regulars:
+            factions.insert(dice.below(len(factions) + 1), name)
         setup: dict[str, Any] = {
             "factions": factions,
             "game": self.game_levels[number // len(self.players) % len(self.game_levels)],

@@ -14,6 +14,8 @@ from dune_model.jobs import Job, Progress
 from dune_model.play.replays import Mishap, explain_refusal, replay
 from dune_model.play.schedule import Schedule
 from dune_model.request import run_all
+from dune_model.spec.model import Model
+from dune_model.spec.properties import counted_by
 from dune_model.spec.survey import Budget, Survey
 from dune_model.verdicts import results_of
 
@@ -26,6 +28,7 @@ class Tally:
     endings: Counter[Ending] = attrs.Factory(Counter)
     actions: int = 0
     fired: set[str] = attrs.Factory(set)
+    counted: set[tuple[str, str]] = attrs.Factory(set)
     #: For each property that broke, and each bad ending, the length and the number of the shortest such game.
     failures: dict[str | Ending, tuple[int, int]] = attrs.Factory(dict)
     replayed: int = 0
@@ -39,11 +42,20 @@ class Tally:
         self.endings += other.endings
         self.actions += other.actions
         self.fired |= other.fired
+        self.counted |= other.counted
         self.replayed += other.replayed
         self.reloads += other.reloads
         self.mishaps += other.mishaps
         for failure, game in other.failures.items():
             self.note(failure, game)
+
+    def unused(self, model: Model) -> dict[str, list[str]]:
+        """The steps that no game fired, and what each census never counted."""
+        censuses = model.specification.censuses
+        return {"steps": [step.name for step in model.rules.steps if step.name not in self.fired]} | {
+            name: [one.id for one in counted_by(census).members if (name, one.id) not in self.counted]
+            for name, census in censuses.items()
+        }
 
 
 @attrs.frozen
@@ -114,7 +126,7 @@ def _play(schedule: Schedule, numbers: range, progress: Progress) -> Tally:
             tally.note(prop.name, (playout.transitions, number))
         if playout.ending in (Ending.STALLED, Ending.REFUSED):
             tally.note(playout.ending, (playout.transitions, number))
-    tally.fired = simulator.fired
+    tally.fired, tally.counted = simulator.fired, {(census, one.id) for census, one in simulator.counted}
     return tally
 
 

@@ -341,13 +341,18 @@ def read_most(rules: Rules, data: object) -> dict[str, int]:
 
 
 def read_only(rules: Rules, data: object) -> dict[str, tuple[Symbol, ...]]:
-    """A scope's options for each argument that is a symbol."""
-    chosen = [one for step in rules.steps if not step.by_table for one in step.parameters if one.options]
-    kinds = {kebab(one.name): (one.name, symbol) for one in chosen if (symbol := symbol_of(one.type))}
+    """A scope's options for each argument that is a symbol. Actions may use one name for different symbols."""
+    kinds: dict[str, dict[type[Symbol], str]] = {}
+    for one in (one for step in rules.steps if not step.by_table for one in step.parameters if one.options):
+        if symbol := symbol_of(one.type):
+            kinds.setdefault(kebab(one.name), {})[symbol] = one.name
     only = {}
     for key, names in table(data, kinds).items():
         with at(key):
             if not expect(names, list):
                 raise InputError("list at least one, or leave it out")
-            only[kinds[key][0]] = tuple(parse_symbol(kinds[key][1], name) for name in names)
+            known = [_names(symbol) for symbol in kinds[key]]
+            what = " or ".join(kebab(symbol.__name__).replace("-", " ") for symbol in kinds[key])
+            picked = [pick(what, name, [one for its in known for one in its]) for name in names]
+            only[next(iter(kinds[key].values()))] = tuple(its[name] for name in picked for its in known if name in its)
     return only

@@ -13,7 +13,7 @@ from dune_model.spec.properties import BOUNDS, DEADLOCK, Form, Property, ledgers
 from dune_model.spec.records import copier, keyer, record_type
 from dune_model.spec.scenario import Condition, Goal
 from dune_model.spec.steps import Function, Kind, Move, call, place
-from dune_model.spec.symbols import SetOf, kebab
+from dune_model.spec.symbols import SetOf, Symbol, kebab
 
 
 class Position(NamedTuple):
@@ -102,6 +102,11 @@ class Judge:
             return False
         names = {"before": before, "after": after, "log": after.log}
         return goal.when is None or bool(call(self.model.specification.goals[goal.when], names))
+
+    def count(self, before: Any, after: Any) -> list[tuple[str, Symbol]]:
+        """What a step used, by census."""
+        names, censuses = {"before": before, "after": after, "log": after.log}, self.model.specification.censuses
+        return [(name, one) for name, census in censuses.items() for one in call(census, names)]
 
 
 def _goes_on(tried: Attempt) -> bool:

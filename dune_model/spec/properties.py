@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from enum import Enum, StrEnum, auto
 from functools import cache
-from typing import get_type_hints
+from typing import Any, get_type_hints
 
 import attrs
 
 from dune_model.spec.steps import Fn, Function, parameter_names
-from dune_model.spec.symbols import kebab
+from dune_model.spec.symbols import SetOf, kebab
 
 
 class Family(StrEnum):
@@ -73,6 +73,7 @@ class Specification:
         self.chains_end = chains_end
         self.properties: list[Property] = []
         self.goals: dict[str, Function] = {}
+        self.censuses: dict[str, Function] = {}
         self.start: Function | None = None
 
     def always(self, family: Family) -> Callable[[Fn], Fn]:
@@ -92,6 +93,11 @@ class Specification:
         self.goals[kebab(function.__name__)] = function
         return function
 
+    def census(self, function: Fn) -> Fn:
+        """A set of symbols that a step uses. Sampled games gather them, to name the members that none used."""
+        self.censuses[kebab(function.__name__)] = function
+        return function
+
     def at_start(self, function: Fn) -> Fn:
         """Claims about every starting position. Proofs begin from any state that meets them."""
         self.start = function
@@ -104,6 +110,11 @@ class Specification:
             return function
 
         return add
+
+
+def counted_by(census: Function) -> type[SetOf[Any]]:
+    sets: type[SetOf[Any]] = get_type_hints(census)["return"]
+    return sets
 
 
 @cache

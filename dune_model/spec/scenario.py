@@ -79,3 +79,5 @@ class Scenario:
     limits: tuple[str, ...] = ()
     #: Transitions that bounded search looks ahead, where the user has chosen.
     depth: int | None = None
+    #: What else an opening move may mean, by its place, as when it names one of several like cards.
+    stand_ins: dict[int, tuple[Move, ...]] = attrs.Factory(dict)

@@ -162,8 +162,9 @@ def openings(judge: Judge, scenario: Scenario) -> list[Walk]:
     """Every set-up, played through the scenario's opening. Draws that it leaves out go every way."""
     walks = [Walk(judge, setup, scenario.rulings, scenario.scope) for setup in scenario.setups]
     for number, move in enumerate(scenario.opening, 1):
+        others = scenario.stand_ins.get(number - 1, ())
         try:
-            walks = [further for walk in walks for further in _play_opening(walk, move)]
+            walks = [further for walk in walks for further in _play_opening(walk, move, others)]
         except Refused as refusal:
             raise InputError(
                 f"{scenario.name}: opening move {number} ({move.action}) is refused: {refusal}. "
@@ -172,15 +173,15 @@ def openings(judge: Judge, scenario: Scenario) -> list[Walk]:
     return walks
 
 
-def _play_opening(walk: Walk, move: Move) -> Iterator[Walk]:
+def _play_opening(walk: Walk, move: Move, others: tuple[Move, ...]) -> Iterator[Walk]:
     walk.settle()
     pending = [] if walk.violations or move.by is None else walk.here.open
     draws = [tried.move for tried in pending if tried.step.kind is Kind.CHANCE]
     for draw in draws:
         branch = walk.fork()
         branch.step(draw)
-        yield from _play_opening(branch, move)
+        yield from _play_opening(branch, move, others)
     if not draws:
         if not walk.violations:
-            walk.step(move)
+            walk.step(next(filter(walk.probe, (move, *others)), move) if others else move)
         yield walk

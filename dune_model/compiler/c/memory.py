@@ -41,6 +41,11 @@ class Slot:
     def to_bytes(self, value: int) -> bytes:
         return value.to_bytes(width(self.cell), "little", signed=self.cell.low < 0)
 
+    def read(self, data: bytes, start: int = 0) -> list[int]:
+        size, signed = width(self.cell), self.cell.low < 0
+        places = range(start + self.offset, start + self.end, size)
+        return [int.from_bytes(data[at : at + size], "little", signed=signed) for at in places]
+
     @property
     def end(self) -> int:
         return self.offset + width(self.cell) * prod(self.cell.shape)
@@ -90,3 +95,8 @@ class Memory:
             for slot, value in zip(self.frames[kind], values, strict=True):
                 data[start + slot.offset : start + slot.end] = slot.to_bytes(value)
         return bytes(data)
+
+    def unpack(self, data: bytes) -> Flat:
+        starts = [self.frames_at + level * self.frame_size for level in range(data[self.depth_at])]
+        frames = [(data[at], tuple(slot.read(data, at)[0] for slot in self.frames[data[at]])) for at in starts]
+        return Flat({name: slot.read(data) for name, slot in self.slots.items()}, frames)

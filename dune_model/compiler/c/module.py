@@ -53,6 +53,7 @@ class Module:
             "model_moves", "State *s, uint64_t seated, uint64_t waiting, const Limits *limits", self._enumerate()
         )
         self._entry("model_options", "State *s, const Move *m, int index, uint64_t *out", self._options())
+        self._entry("model_census", "State *before, State *after, uint64_t *counted", self._census())
         self._main = "\n".join(
             [
                 *self._facts(),
@@ -107,6 +108,7 @@ SHARED Move *next_move(void);"""
         sizes = {
             "STEPS": len(program.steps),
             "CLAIMS": len(program.claims),
+            "CENSUSES": len(program.censuses),
             "STATE_BYTES": memory.size,
             "GAME_AT": memory.game_at,
             "HAS_POLICY": int(program.observations is not None),
@@ -159,6 +161,13 @@ SHARED Move *next_move(void);"""
             yield flags("attests", [step.attested is not None for step in steps])
             for name in ("public", "private", "views"):
                 self._entries[f"model_{name}"] = c_name(getattr(observations, name))
+
+    def _census(self) -> Iterator[str]:
+        """Each census adds to its own SET_WORDS of `counted`."""
+        for number, census in enumerate(self.program.censuses.values()):
+            sort, at = census.results[0], number * self.set_words
+            yield f"{{ {c_type(sort)} used; int stop = {c_name(census)}(before, after, &used); if (stop) return stop;"
+            yield put_word("counted", at, sort, f"{c_type(sort)}_union(used, {get_word('counted', at, sort)})") + " }"
 
     def _describe(self) -> Iterator[str]:
         """The steps and their arguments as data, for a checker that draws moves instead of listing them."""
