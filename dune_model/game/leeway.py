@@ -1,8 +1,10 @@
 """What the rules leave open to a seat in the decision at hand, so that a client need not work it out."""
 
+from dune_model.game.cards.kull import KullOffer
 from dune_model.game.cards.truthtrance import Trance, can_keep
 from dune_model.game.choices import Promise
 from dune_model.game.components import Faction
+from dune_model.game.discards import FreshDiscard
 from dune_model.game.sights import aftermath, battle, bidding, desert, economy, entry, traffic
 from dune_model.game.sights.aftermath import Spoils
 from dune_model.game.sights.battle import Arsenal
@@ -26,12 +28,20 @@ class Leeway:
     spoils: Spoils = Spoils()
     may_say_yes: bool = False
     may_say_no: bool = False
+    #: Whether it can play Kull Wahad or Semuta Drug, when it is asked for one.
+    may_react: bool = False
 
 
 def may_say(game: Game, seat: Faction, yes: bool) -> bool:
     if not game.stack.top_is(Trance) or game.stack.top(Trance).query.target is not seat:
         return False
     return can_keep(game, Promise(game.stack.top(Trance).query, yes))
+
+
+def may_react(game: Game, seat: Faction) -> bool:
+    if game.stack.top_is(KullOffer):
+        return game.stack.top(KullOffer).can_react(game, seat)
+    return game.stack.top_is(FreshDiscard) and game.stack.top(FreshDiscard).can_react(game, seat)
 
 
 def leeway(game: Game, seat: Faction) -> Leeway:
@@ -45,4 +55,5 @@ def leeway(game: Game, seat: Faction) -> Leeway:
         aftermath.sight(game, seat),
         may_say(game, seat, True),
         may_say(game, seat, False),
+        may_react(game, seat),
     )

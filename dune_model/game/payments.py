@@ -101,7 +101,5 @@ def means(game: Game, by: Faction) -> int:
 
 def spare_spice(game: Game, by: Faction) -> int:
     """BID-6: what backs a bid, a fee or a sealed plan cannot be spent elsewhere."""
-    backing = max(0, price_due(game, by) - pledged_to(game, by)) + game.plans[by].support
-    if not game.battle.is_resolved:
-        backing += game.battle.shown[by].support
-    return max(0, own_spice(game, by) - backing)
+    support = game.plans[by].support + (0 if game.battle.is_resolved else game.battle.shown[by].support)
+    return max(0, own_spice(game, by) - max(0, price_due(game, by) + support - pledged_to(game, by)))

@@ -3,7 +3,7 @@
 from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
-from dune_model.game.components import EMPEROR, TRUTHTRANCES, Faction, Factions
+from dune_model.game.components import EMPEROR, TRUTHTRANCES, WORTHLESS, Faction, Factions
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.records.battle import Battle
 from dune_model.game.records.desert import Blow
@@ -72,9 +72,18 @@ def cancel(me: Mind, prompt: Prompt, battle: Battle) -> Order:
     if not me.karamas or prompt.about not in me.rivals:
         return PASS
     is_decisive = me.seat in battle.sides and prompt.use in _DECIDE_BATTLES
-    if me.chance(1, 4 if me.has_whim() else 70 if is_decisive else 0):
+    if me.chance(1, 70 if prompt.use is Use.CANCEL_KULL else 4 if me.has_whim() else 70 if is_decisive else 0):
         return Order(Do.CANCEL, card=me.karamas.first())
     return PASS
+
+
+def react(me: Mind, prompt: Prompt) -> Order:
+    """With Kull Wahad or Semuta Drug, which it holds."""
+    if me.is_bound:
+        return PASS
+    if prompt.question is Question.KULL:
+        return Order(Do.DECLARE_KULL) if prompt.about in me.rivals else PASS
+    return Order(Do.PLAY_SEMUTA) if prompt.cards - WORTHLESS or me.has_whim() else PASS
 
 
 def stop_shipment(me: Mind, traffic: Traffic) -> Order:

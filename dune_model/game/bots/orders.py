@@ -65,6 +65,8 @@ class Do(Symbol):
     KEEP_CAPTIVE = auto()
     KILL_CAPTIVE = auto()
     CANCEL = auto()
+    DECLARE_KULL = auto()
+    PLAY_SEMUTA = auto()
     TAKE = auto()
     GHOLA_FORCES = auto()
     GHOLA_LEADER = auto()

@@ -72,7 +72,7 @@ def answer(
     if question is Question.CANCEL:
         return diplomacy.cancel(me, view.prompt, battle)
     if question in (Question.KULL, Question.SEMUTA):
-        return PASS
+        return diplomacy.react(me, view.prompt) if view.leeway.may_react else PASS
     if question is Question.TAKE:
         return Order(Do.TAKE, card=view.prompt.cards.first())
     if question is Question.GRANT:
