@@ -121,6 +121,7 @@ def can_revive_that_leader(game: Game, by: Faction, leader: Leader | None) -> bo
     return leader in cohort(game, by) and game.spice[by] >= STRENGTH[leader]
 
 
-public(Commerce, "revived_free", "INF-2")
+public(Commerce, "inflation inflation_flipped traded recruiting no_free_revival no_revival", "INF-3")
+public(Commerce, "revived revived_free revived_leader asked_for_leader deployed ally_helped tleilax_was_low", "INF-2")
 POLICY.label(Deals, "offered", to=choam, rule="INF-32")
 POLICY.declines(Reviving.pass_)

@@ -25,4 +25,6 @@ def sight(game: Game, seat: Faction) -> Allowance:
 def prompt(game: Game, seat: Faction | None) -> Prompt:
     if game.stack.top_is(AmalWindow):
         return Prompt(Question.AMAL)
+    if game.stack.top_is(Reviving):
+        return Prompt(Question.REVIVE, count=game.stack.top(Reviving).revived)
     return Prompt()
