@@ -116,6 +116,11 @@ def closed_to(board: Board, faction: Faction) -> Locations:
     return closed if faction is IXIANS and board.mobile_stronghold is not None else closed.plus(MOBILE_STRONGHOLD)
 
 
+def open_to_shipment(board: Board, faction: Faction) -> Locations:
+    """SHP-3, on Arrakis."""
+    return Locations.all() - closed_to(board, faction) - board.irradiated
+
+
 def under_storm(board: Board) -> Locations:
     """The mobile stronghold is closed with the location that it points at."""
     sector = IN_SECTOR[board.storm]
@@ -142,10 +147,10 @@ def has_ornithopters(board: Board, faction: Faction) -> bool:
 
 
 def reach(board: Board, faction: Faction, origin: Location, borders: int) -> Locations:
-    """Where a group can end up after at most three borders (MAP-2, MOV-3)."""
+    """Where a group can end up after at most four borders (MAP-2, MOV-3)."""
     full = full_strongholds(board, faction)
     reached = REGION[origin][board.storm]
-    for _ in range(min(borders, 3)):
+    for _ in range(min(borders, 4)):
         further = reached
         for place in reached:
             further |= BEYOND[place][board.storm] - full

@@ -1,6 +1,7 @@
 """Who stands on each homeworld, and its level. Without the module no world is high, low or occupied."""
 
 from dune_model.game.components import EMPEROR, NOBODY, Faction, Factions
+from dune_model.game.geography import NOWHERE, Locations
 from dune_model.game.modules import HIGH_FROM, HOME_OF, NATIVE_OF, PLACE_OF, World
 from dune_model.game.roster import Group
 from dune_model.game.state import Board
@@ -59,6 +60,16 @@ def may_ally(board: Board, one: Faction, other: Faction) -> bool:
         if NATIVE_OF[world] in (one, other) and foreigners(board, world) & Factions.of(one, other):
             return False
     return True
+
+
+def open_worlds(board: Board, faction: Faction) -> Locations:
+    """HOM-5, ECA-2: the homeworlds that it may invade. Its ally's is closed, and so is any that its ally is on."""
+    ally = board.ally[faction]
+    found = NOWHERE
+    for world in board.worlds:
+        if NATIVE_OF[world] not in (faction, ally) and ally not in foreigners(board, world):
+            found = found.plus(PLACE_OF[world])
+    return found
 
 
 def settle_homeworlds(board: Board) -> None:

@@ -73,7 +73,9 @@ def holds_hajr(game: Game, by: Faction) -> bool:
     return Card.HAJR in free_cards(game, by)
 
 
-public(Traffic, "mover shipped done guild_waited shared", "INF-1")
+public(Traffic, "mover shipped done guild_waited early late ally shared", "INF-1")
+public(Traffic, "licence no_field_lent flown", "INF-2")
+public(Traffic, "flight has_kulon barred", "SEE-4")
 public(Traffic, "fee", "INF-6")
 public(Traffic, "rate_card rate_by", "SEE-4")
 
