@@ -8,6 +8,7 @@ import attrs
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, Flat, Layout
 
+KIND_BYTES = 2
 BLOCK = 32  # the explorer shares states in pieces of this many bytes
 
 
@@ -73,10 +74,10 @@ class Memory:
         self.depth_at = max((slot.end for slot in self.slots.values()), default=0)
         game = [slot.offset for name, slot in self.slots.items() if name.startswith(f"{GAME}.")]
         self.game_at = min(game, default=self.depth_at)
-        #: A frame's first byte is its kind.
-        self.frames = {kind: arrange(fields, 1) for kind, fields in layout.frames.items()}
+        #: A frame starts with its kind.
+        self.frames = {kind: arrange(fields, KIND_BYTES) for kind, fields in layout.frames.items()}
         fields = [slot for slots in self.frames.values() for slot in slots]
-        alignment = max((min(8, width(slot.cell)) for slot in fields), default=1)
+        alignment = max([KIND_BYTES, *(min(8, width(slot.cell)) for slot in fields)])
         self.frame_size = round_up(max((slot.end for slot in fields), default=1), alignment)
         self.frames_at = round_up(self.depth_at + 1, alignment)
         self.used = self.frames_at + self.frame_size * layout.depth
@@ -91,12 +92,13 @@ class Memory:
         data[self.depth_at] = len(flat.frames)
         for level, (kind, values) in enumerate(flat.frames):
             start = self.frames_at + level * self.frame_size
-            data[start] = kind
+            data[start : start + KIND_BYTES] = kind.to_bytes(KIND_BYTES, "little")
             for slot, value in zip(self.frames[kind], values, strict=True):
                 data[start + slot.offset : start + slot.end] = slot.to_bytes(value)
         return bytes(data)
 
     def unpack(self, data: bytes) -> Flat:
         starts = [self.frames_at + level * self.frame_size for level in range(data[self.depth_at])]
-        frames = [(data[at], tuple(slot.read(data, at)[0] for slot in self.frames[data[at]])) for at in starts]
+        kinds = {at: int.from_bytes(data[at : at + KIND_BYTES], "little") for at in starts}
+        frames = [(kind, tuple(slot.read(data, at)[0] for slot in self.frames[kind])) for at, kind in kinds.items()]
         return Flat({name: slot.read(data) for name, slot in self.slots.items()}, frames)

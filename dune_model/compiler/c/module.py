@@ -30,8 +30,8 @@ def _source(name: str) -> str:
 class Module:
     def __init__(self, program: Program, bots: BotCode | None = None) -> None:
         layout = program.layout
-        if layout.seats > 64 or len(layout.kinds) > 255:
-            raise ModelError("the native back end takes 64 seats and 255 kinds of frame: use --backend python")
+        if layout.seats > 64:
+            raise ModelError("the native back end takes 64 seats: use --backend python")
         self.program, self.memory = program, Memory(layout)
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
@@ -88,8 +88,8 @@ class Module:
         def members(slots: list[Slot]) -> str:
             return " ".join(slot.declaration for slot in slots)
 
-        yield "typedef union { uint8_t kind;"
-        yield from (f"struct {{ uint8_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items())
+        yield "typedef union { uint16_t kind;"
+        yield from (f"struct {{ uint16_t kind; {members(slots)} }} k{kind};" for kind, slots in memory.frames.items())
         yield "} Frame;"
         padding = f"uint8_t padding[{memory.size - memory.used}];" if memory.size > memory.used else ""
         yield "typedef struct __attribute__((aligned(8), may_alias)) {"
