@@ -21,7 +21,6 @@ from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
 from dune_model.game.phases.bidding import Bidding, Payment
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
-from dune_model.game.phases.revival import Reviving
 from dune_model.game.phases.setup import ChoosingTraitors, PlacingAdvisor, PlacingFremen, Predicting
 from dune_model.game.phases.shipment import Shipping
 from dune_model.game.phases.shipping_order import GuildTiming
@@ -81,8 +80,6 @@ def public_prompt(game: Game) -> Prompt:
         return Prompt(Question.RIDE, places=AREA[stack.top(RideOffer).territory])
     if stack.top_is(Swapping):
         return Prompt(Question.GIVE_BACK, stack.top(Swapping).victim, count=stack.top(Swapping).count)
-    if stack.top_is(Reviving):
-        return Prompt(Question.REVIVE, count=stack.top(Reviving).revived)
     if stack.top_is(Declaring):
         return Prompt(Question.DECLARE_FIGHTERS, places=stack.top(Declaring).left)
     if stack.top_is(FreeRideOffer):

@@ -20,7 +20,7 @@ from dune_model.game.records.aftermath import Reckoning
 from dune_model.game.records.battle import Battle
 from dune_model.game.records.bidding import Auction
 from dune_model.game.records.desert import Blow, Weather
-from dune_model.game.records.economy import Commerce
+from dune_model.game.records.economy import Commerce, Inflation
 from dune_model.game.records.entry import Intrigue
 from dune_model.game.records.traffic import Traffic
 from dune_model.game.rules import RULES
@@ -89,8 +89,6 @@ def answer(
         return bidder.give_back(me, view.prompt.count)
     if question is Question.CHARITY:
         return Order(Do.CLAIM_CHARITY) if me.spice < CHARITY else PASS
-    if question is Question.REVIVE:
-        return revivals.revive(me, view.screen, board, view.leeway.allowance, view.prompt.count)
     if question is Question.NEXUS:
         return diplomacy.negotiate(me, board, blow)
     if question is Question.STORM_CARDS:
@@ -202,7 +200,7 @@ def interject(
         order = diplomacy.ask_about_shipment(me, traffic)
     if order.action is None:
         order = diplomacy.share_spice(me, view.screen, board, view.phase, question)
-    return order
+    return NOTHING if order.action is Do.BRIBE and commerce.inflation is Inflation.DOUBLE else order  # BRI-3
 
 
 BOTS = Bots(RULES, LEVELS, answer, interject)
