@@ -75,7 +75,8 @@ def ally_pays_its_pledge_once(before: Game, after: Game, log: Log) -> None:
                 claim(paid_to(log, payer, Charge.ALLY_SHARE) == share, "an ally's share went astray")
                 claim(after.pledged[ally] == before.pledged[ally] - share, "a pledge can be spent again")
             shares += share
-            guilds_own += share if paid.charge is Charge.FEE and paid.payee is GUILD and ally is GUILD else 0
+            if paid.charge is Charge.FEE and paid.payee is GUILD and ally is GUILD:
+                guilds_own += max(0, share - paid_for(log, Charge.JUNCTION))  # HWC-6
         if paid.charge is Charge.GIFT:
             claim(payer is EMPEROR and paid.payee is before.board.ally[EMPEROR], "a gift went astray")
     claim(paid_for(log, Charge.ALLY_SHARE) == shares, "an ally paid towards nothing")

@@ -25,7 +25,6 @@ from dune_model.game.records.entry import Intrigue
 from dune_model.game.records.traffic import Traffic
 from dune_model.game.rules import RULES
 from dune_model.game.state import MOST_PROMISES, Board, Phase, Table
-from dune_model.game.uses import Use
 from dune_model.game.views import View
 from dune_model.spec import BoundedList
 from dune_model.spec.bots import Bots
@@ -99,10 +98,6 @@ def answer(
 def on_the_board(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     prompt = view.prompt
     question = prompt.question
-    if question is Question.SHIP:
-        return campaign.ship(me, board, view.leeway.passage, Use.CANCEL_ROUTE not in view.denied)
-    if question is Question.MOVE:
-        return campaign.move(me, board, view.leeway.passage.borders, prompt.count)
     if question is Question.GO_NOW:  # Whoever goes last cannot be answered.
         return Order(Do.GO_NOW) if me.level < VETERAN and me.chance(1, 40) else PASS
     if question is Question.STOP:
