@@ -1,8 +1,10 @@
 """No leader or traitor card is created, lost or moved without a rule (GEN-3)."""
 
-from dune_model.game.components import HARKONNEN, Faction
+from dune_model.game.components import ECAZ, HARKONNEN, MORITANI, TLEILAXU, Faction, Factions
 from dune_model.game.factions.captives import Seized
-from dune_model.game.leaders import LeaderKilled
+from dune_model.game.factions.face_dancers import DancerRevealed, DancersReturned
+from dune_model.game.factions.traitor_draws import TraitorDrawn, TraitorSetAside
+from dune_model.game.leaders import DukeMoved, LeaderKilled
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.roster import (
     AUDITOR,
@@ -41,14 +43,20 @@ def leaders_in_one_place(game: Game) -> None:
         court = game.courts[faction]
         seen = together(together(seen, court.pool), court.dead)
         dead |= court.dead
-        guests = (
-            court.pool if faction is HARKONNEN else game.board.gholas if faction is Faction.TLEILAXU else Leaders.none()
-        )
+        guests = court.pool if faction is HARKONNEN else game.board.gholas if faction is TLEILAXU else Leaders.none()
         at_home = (court.pool - guests).minus(DUKE_VIDAL) | court.dead
         claim(at_home <= DISCS_OF[faction], "a leader is with a faction that cannot hold it")
         claim((DUKE_VIDAL in court.pool) == (game.board.duke is faction), "Duke Vidal is not with his holder")
     claim(seen.minus(DUKE_VIDAL) == leaders_of_the_table(game), "a leader has vanished, or come from outside the game")
     claim(game.board.fallen <= dead, "a leader that is known to be dead is alive")
+    board = game.board
+    claim(DUKE_VIDAL not in seen or bool(game.table.seated & Factions.of(ECAZ, MORITANI)), "the Duke has no patron")
+    claim((DUKE_VIDAL in dead) == (DUKE_VIDAL in board.fallen), "Duke Vidal died in secret")
+    claim(not board.duke_is_captive or board.duke is HARKONNEN, "Duke Vidal is a captive of nobody")
+    claim(AUDITOR not in game.courts[HARKONNEN].pool, "the Auditor is a captive (AUDIT-1)")
+    claim(not board.gholas & DISCS_OF[TLEILAXU].plus(AUDITOR).plus(DUKE_VIDAL), "that leader cannot be a ghola (TLX-8)")
+    in_service = game.courts[TLEILAXU].pool | game.courts[HARKONNEN].pool | dead - board.fallen
+    claim(board.gholas <= in_service, "a leader that has died or gone home still counts as a ghola")
 
 
 @monitor
@@ -74,13 +82,18 @@ def leaders_move_lawfully(before: Game, after: Game, log: Log) -> None:
     claim(returned == revived, "a leader left the Tanks without a revival, or was revived from elsewhere")
     claim(killed <= died, "a leader was killed and did not reach the Tanks")
     executed = died - killed
-    claim(executed <= before.courts[HARKONNEN].pool - LEADERS_OF[HARKONNEN], "a leader died unannounced")
+    loyal = LEADERS_OF[HARKONNEN] - before.board.gholas
+    claim(executed <= before.courts[HARKONNEN].pool - loyal, "a leader died unannounced")
     claim(len(executed) == executions, "captives were killed and paid for in different numbers")
     gained = after.courts[HARKONNEN].pool - before.courts[HARKONNEN].pool
-    claim(
-        gained.minus(DUKE_VIDAL) - LEADERS_OF[HARKONNEN] == seized.minus(DUKE_VIDAL),
-        "Harkonnen gained a leader that it did not seize",
-    )
+    claim((gained - revived).minus(DUKE_VIDAL) == seized.minus(DUKE_VIDAL), "Harkonnen gained a leader unseized")
+    holder = before.board.duke
+    for moved in log.of(DukeMoved):
+        holder = moved.to
+    claim(after.board.duke is holder or DUKE_VIDAL in died | revived, "Duke Vidal changed hands unannounced")
+    for faction in after.table.seated:
+        lost = (before.courts[faction].pool - after.courts[faction].pool).minus(DUKE_VIDAL) - died - seized
+        claim(not (lost & loyal if faction is HARKONNEN else lost), "a leader left a pool for no reason")
 
 
 @always
@@ -94,8 +107,22 @@ def traitors_in_one_place(game: Game) -> None:
 
 
 @monitor
-def traitors_stay_put(before: Game, after: Game) -> None:
-    """After set-up no traitor card changes hands, even one that is called (BAT-9)."""
-    if before.phase is not Phase.SETUP:
-        for faction in after.table.seated:
-            claim(after.traitors[faction] == before.traitors[faction], "a traitor card changed hands")
+def traitors_stay_put(before: Game, after: Game, log: Log) -> None:
+    """After set-up a traitor card stays, even when called, unless the step draws, shows or returns it (BAT-9)."""
+    if before.phase is Phase.SETUP:
+        return
+    given_up = Leaders.none()
+    for dancer in log.of(DancerRevealed):
+        given_up = given_up.plus(dancer.leader)
+    for returned in log.of(DancersReturned):
+        given_up |= returned.leaders
+    for faction in after.table.seated:
+        held = before.traitors[faction] - given_up if faction is TLEILAXU else before.traitors[faction]
+        for aside in log.of(TraitorSetAside):
+            claim(aside.leader in before.reckoning.traitors_spent, "a traitor card left the game unspent")
+            held = held.minus(aside.leader)
+        for drawn in log.of(TraitorDrawn):
+            claim(drawn.leader in before.traitor_deck, "a traitor card was drawn from outside the deck")
+            held = held.plus(drawn.leader) if drawn.by is faction else held
+        claim(after.traitors[faction] == held, "a traitor card changed hands")
+    claim(before.reckoning.traitors_aside <= after.reckoning.traitors_aside, "a traitor card came back into the game")

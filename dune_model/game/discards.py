@@ -2,13 +2,13 @@
 
 from dune_model.game.components import ECAZ, NOBODY, POISONS, SEMUTA_DRUG, Cards, Faction, Factions
 from dune_model.game.events import Discarded
-from dune_model.game.hands import has_room, unreserved
+from dune_model.game.hands import has_spare_room, unreserved
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import World
 from dune_model.game.payments import BANK, Charge, Paid, pay_privately
 from dune_model.game.rulings import Asking, FullHand
 from dune_model.game.state import Game
-from dune_model.game.windows import Window
+from dune_model.game.windows import Undisturbed, Window
 from dune_model.spec import frame
 
 SPICE_A_POISON = 3
@@ -16,13 +16,25 @@ SPICE_A_POISON = 3
 
 def discard(game: Game, by: Faction, cards: Cards, *, shown: bool) -> None:
     """Discard one batch. Call it last in a step: what follows belongs in the frame beneath (SEM-3)."""
+    _put_on_pile(game, by, cards, shown)
+    if SEMUTA_DRUG in game.table.cards:
+        game.stack.push(FreshDiscard(NOBODY, by, cards, shown, by, Cards.none()))
+
+
+def discard_together(game: Game, by: Faction, cards: Cards, other: Faction, others_cards: Cards) -> None:
+    """One batch of two factions' cards, face up (SEM-2)."""
+    _put_on_pile(game, by, cards, True)
+    _put_on_pile(game, other, others_cards, True)
+    if SEMUTA_DRUG in game.table.cards:
+        game.stack.push(FreshDiscard(NOBODY, by, cards | others_cards, True, other, others_cards))
+
+
+def _put_on_pile(game: Game, by: Faction, cards: Cards, shown: bool) -> None:
     game.hands[by] -= cards
     game.discard |= cards
     game.log.announce(Discarded(by, len(cards), cards if shown else Cards.none()))
     pay_for_poison(game, cards)
     game.battle.played -= cards
-    if SEMUTA_DRUG in game.table.cards:
-        game.stack.push(FreshDiscard(NOBODY, by, cards, shown))
 
 
 def pay_for_poison(game: Game, cards: Cards) -> None:
@@ -33,19 +45,30 @@ def pay_for_poison(game: Game, cards: Cards) -> None:
 
 
 @frame(inside=None)
-class FreshDiscard(Window):
+class FreshDiscard(Window, Undisturbed):
+    """Nothing comes between a discard and Semuta Drug, so no other card can take the batch away (SEM-3)."""
+
     by: Faction
     cards: Cards
     shown: bool
+    #: The part of `cards` that a second faction discarded.
+    other: Faction
+    others_cards: Cards
+
+    def candidates(self, holder: Faction) -> Cards:
+        """SEM-2: never its own."""
+        if holder is self.by:
+            return self.others_cards
+        return self.cards - self.others_cards if holder is self.other else self.cards
 
     def might_react(self, game: Game) -> Factions:
         if self.shown and SEMUTA_DRUG in self.cards:
             return NOBODY  # Everybody has just seen the only copy go.
-        return game.table.seated.minus(self.by)
+        return game.table.seated if self.others_cards else game.table.seated.minus(self.by)
 
     def can_react(self, game: Game, by: Faction) -> bool:
-        fits = has_room(game, by) or game.rulings.semuta_full_hand is FullHand.EXCHANGE  # SEM-5
-        return fits and SEMUTA_DRUG in unreserved(game, by)
+        fits = has_spare_room(game, by) or game.rulings.semuta_full_hand is FullHand.EXCHANGE  # SEM-5
+        return fits and SEMUTA_DRUG in unreserved(game, by) and bool(self.candidates(by))
 
     def asking(self, game: Game) -> Asking:
         return game.rulings.semuta_window

@@ -22,6 +22,11 @@ class DukeMoved(Event):
         return f"Duke Vidal joins {self.to}" if self.to else "Duke Vidal is set aside"
 
 
+def is_alive(game: Game, leader: Leader) -> bool:
+    """In somebody's pool. It can be a secret, since Harkonnen kills face down (INF-25)."""
+    return any(leader in game.courts[faction].pool for faction in game.table.seated)
+
+
 def send_to_tanks(game: Game, leader: Leader, deaths: int) -> None:
     """A ghola stays in `board.gholas` until it is seen to die or to return, or a secret death would show (INF-25)."""
     for faction in game.table.seated:

@@ -10,6 +10,8 @@ from dune_model.game.components import (
     Factions,
 )
 from dune_model.game.discards import FreshDiscard
+from dune_model.game.hands import has_spare_room
+from dune_model.game.rulings import FullHand
 from dune_model.game.state import Game
 from dune_model.invariants.secrecy.policy import ACTOR, EVERYONE, POLICY
 from dune_model.invariants.terms import free_cards
@@ -23,7 +25,7 @@ def semuta_holder(frame: SemutaChoice) -> Factions:
     return Factions.of(frame.holder)
 
 
-POLICY.label(FreshDiscard, "by", "shown", to=EVERYONE, rule="SEE-33")
+POLICY.label(FreshDiscard, "by", "shown", "other", "others_cards", to=EVERYONE, rule="SEE-33")
 POLICY.label(FreshDiscard, "cards", to=its_maker, rule="SEE-33")
 POLICY.label(SemutaChoice, "holder", to=EVERYONE, rule="SEE-19")
 POLICY.label(SemutaChoice, "cards", to=semuta_holder, rule="SEE-19")
@@ -43,8 +45,10 @@ POLICY.argument(SemutaChoice.take, "card", to=ACTOR, rule="SEE-19")
 
 
 @POLICY.attests(semuta.play_semuta, rule="SEE-19")
-def holds_semuta(game: Game, by: Faction) -> bool:
-    return SEMUTA_DRUG in free_cards(game, by)
+def holds_semuta_and_has_room(game: Game, by: Faction) -> bool:
+    """Outside Bidding, to need a free slot is to show that there is one (SEE-34)."""
+    fits = game.rulings.semuta_full_hand is FullHand.EXCHANGE or has_spare_room(game, by)
+    return fits and SEMUTA_DRUG in free_cards(game, by)
 
 
 @POLICY.attests(SemutaChoice.take, rule="SEE-19")

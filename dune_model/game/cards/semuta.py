@@ -6,7 +6,8 @@ from dune_model.game.events import SemutaPlayed
 from dune_model.game.hands import receive
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
-from dune_model.spec import Frame, action, frame, require
+from dune_model.game.windows import Undisturbed
+from dune_model.spec import action, frame, require
 
 
 @action
@@ -15,15 +16,16 @@ def play_semuta(frame: FreshDiscard, game: Game, by: Faction) -> None:
     require(frame.can_react(game, by), Refusal.NOT_PLAYABLE)
     game.log.announce(SemutaPlayed(by))
     game.stack.finish()
-    if len(frame.cards) == 1:
-        take_discard(game, by, frame.cards.first())
+    cards = frame.candidates(by)
+    if len(cards) == 1:
+        take_discard(game, by, cards.first())
     else:
         game.reserved[by] = game.reserved[by].plus(SEMUTA_DRUG)
-        game.stack.push(SemutaChoice(by, frame.cards))
+        game.stack.push(SemutaChoice(by, cards))
 
 
 @frame(inside=None)
-class SemutaChoice(Frame):
+class SemutaChoice(Undisturbed):
     holder: Faction
     cards: Cards
 

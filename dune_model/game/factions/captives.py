@@ -1,9 +1,9 @@
 """Harkonnen's captives (HAR-4)."""
 
-from dune_model.game.components import HARKONNEN, NOBODY, Faction, Factions
-from dune_model.game.leaders import free_captives_if_due, send_to_tanks
+from dune_model.game.components import HARKONNEN, NOBODY, TLEILAXU, Faction, Factions
+from dune_model.game.leaders import free_captives_if_due, give_duke, send_to_tanks
 from dune_model.game.payments import BANK, Charge, pay
-from dune_model.game.roster import Leader, Leaders
+from dune_model.game.roster import AUDITOR, DUKE_VIDAL, NATIVE, Leader, Leaders
 from dune_model.game.sides import opponent
 from dune_model.game.slots import available_leaders
 from dune_model.game.state import Game
@@ -12,6 +12,11 @@ from dune_model.game.windows import Ability, Offer
 from dune_model.spec import Event, Frame, action, chance, decline, frame, value
 
 SPICE_FOR_A_CAPTIVE = 2
+
+
+def exposed_leaders(game: Game, loser: Faction) -> Leaders:
+    """AUD-1."""
+    return available_leaders(game, loser).minus(AUDITOR)
 
 
 @frame(inside=None)
@@ -30,7 +35,7 @@ class Capture(Ability):
 
     def settle(self, game: Game) -> None:
         loser = opponent(game, HARKONNEN)
-        if available_leaders(game, loser):
+        if exposed_leaders(game, loser):
             game.stack.push(Seizing(loser))
 
 
@@ -42,15 +47,31 @@ class Seized(Event):
         return f"Harkonnen seizes {self.leader}"
 
 
+@value
+class Executed(Event):
+    leader: Leader
+
+    def __str__(self) -> str:
+        return f"Harkonnen kills {self.leader}"
+
+
+def mourners(victim: Faction, leader: Leader) -> Factions:
+    """INF-25. A ghola goes to the Tanks of its own faction."""
+    return Factions.of(HARKONNEN, TLEILAXU, victim, NATIVE[leader])
+
+
 @frame(inside=None)
 class Seizing(Frame):
     victim: Faction
 
     def exposed(self, game: Game) -> Leaders:
-        return available_leaders(game, self.victim)
+        return exposed_leaders(game, self.victim)
 
     @chance(leader=exposed)
     def seize(self, game: Game, leader: Leader) -> None:
+        if leader is DUKE_VIDAL:  # Everybody knows who holds him (INF-3).
+            give_duke(game, HARKONNEN)
+            game.board.duke_is_captive = True
         game.courts[self.victim].pool = game.courts[self.victim].pool.minus(leader)
         game.courts[HARKONNEN].pool = game.courts[HARKONNEN].pool.plus(leader)
         game.log.tell(Factions.of(HARKONNEN, self.victim), Seized(leader))
@@ -74,5 +95,6 @@ class Captive(Frame):
     def kill_captive(self, game: Game, by: Faction) -> None:
         """It lies face down, as though it had died twice (HAR-5)."""
         send_to_tanks(game, self.leader, 2)
+        game.log.tell(mourners(self.victim, self.leader), Executed(self.leader))
         pay(game, BANK, HARKONNEN, SPICE_FOR_A_CAPTIVE, Charge.CAPTIVE)
         game.stack.finish()

@@ -34,6 +34,10 @@ def give_up(game: Game, side: Faction, cards: Cards) -> None:
     discard(game, side, cards, shown=True)
 
 
+def begin_aftermath(game: Game, struck: Factions) -> None:
+    game.stack.replace(Aftermath(game.battle.winner is not None and not game.battle.callers))
+
+
 @frame(inside=())
 class Aftermath(Frame):
     """Each discard is a batch of its own, so this frame resumes after every one (BAT-16)."""
