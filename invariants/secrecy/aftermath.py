@@ -8,10 +8,12 @@ from dune_model.game.factions.duke import AssigningDuke
 from dune_model.game.factions.face_dancers import DancerOffer, DancerSwap, DancerSwapOffer, Replacing, impostor
 from dune_model.game.factions.loyalty import Loyalty
 from dune_model.game.factions.moritani import AssassinationOffer, DividingSpoils, Retaining, SpoilsOffer
+from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
 from dune_model.game.factions.traitor_draws import TraitorDraw
 from dune_model.game.leaders import is_alive
 from dune_model.game.payments import spare_spice
 from dune_model.game.phases.aftermath import Aftermath, Casualties, Keeping
+from dune_model.game.phases.rewards import ReinforcementOffer, TakingTech
 from dune_model.game.records.aftermath import Dossier, Reckoning
 from dune_model.game.roster import AUDITOR, DUKE_VIDAL, NATIVE, Leader, Leaders
 from dune_model.game.sides import opponent
@@ -42,6 +44,12 @@ public(Casualties, "winner", "INF-1")
 public(Keeping, "winner", "INF-1")
 open_move(Casualties.take_losses, "at elite regular", "INF-2")
 open_move(Keeping.discard_played, "cards", "SEE-29")
+public(SubstitutionOffer, "at lost", "INF-2")
+public(Substitution, "at count", "INF-2")
+open_move(SubstitutionOffer.substitute, "elite", "INF-2")
+public(TakingTech, "winner", "INF-1")
+open_move(TakingTech.take_tech, "tech", "INF-3")
+open_move(ReinforcementOffer.reinforce, "to", "INF-2")
 public(AssigningDuke, "occupier", "INF-1")
 open_move(AssigningDuke.assign_duke, "faction", "INF-3")
 
