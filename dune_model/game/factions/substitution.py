@@ -14,7 +14,7 @@ from dune_model.spec import Span, action, frame
 
 def exchangeable(game: Game, lost: int) -> int:
     """A ghola may have brought some of the Cyborgs back already."""
-    return min(lost, game.board.armies[IXIANS].tanks.elite, survivors(game, IXIANS).regular)
+    return min(min(lost, game.board.armies[IXIANS].tanks.elite), survivors(game, IXIANS).regular)
 
 
 @frame(inside=None)

@@ -28,7 +28,7 @@ class TraitorSetAside(Event):
 
 
 def draw_traitors(game: Game, to: Faction, count: int) -> None:
-    due = min(count, len(game.traitor_deck), MOST_DRAWN)
+    due = min(count, len(game.traitor_deck))
     if due > 0:
         game.stack.push(TraitorDraw(to, due))
 
