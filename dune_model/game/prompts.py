@@ -21,7 +21,7 @@ from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
 from dune_model.game.phases.bidding import Bidding, Payment
 from dune_model.game.phases.charity import Claiming
 from dune_model.game.phases.movement import Moving
-from dune_model.game.phases.setup import ChoosingTraitors, PlacingAdvisor, PlacingFremen, Predicting
+from dune_model.game.phases.setup import ChoosingTraitors, PlacingAdvisor, Predicting
 from dune_model.game.phases.shipment import Shipping
 from dune_model.game.phases.shipping_order import GuildTiming
 from dune_model.game.phases.storm import Dialing
@@ -71,8 +71,6 @@ def public_prompt(game: Game) -> Prompt:
         return Prompt(Question.GRANT, use=stack.top(Favour).purpose)
     if stack.top_is(Trance):
         return Prompt(Question.ANSWER, stack.top(Trance).asker, topic=stack.top(Trance).query.topic)
-    if stack.top_is(PlacingFremen):
-        return Prompt(Question.PLACE_FORCES, count=stack.top(PlacingFremen).left)
     if stack.top_is(StormLosses):
         losses = stack.top(StormLosses)
         return Prompt(Question.STORM_LOSSES, places=Locations.of(losses.at), group=losses.group)

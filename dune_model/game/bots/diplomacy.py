@@ -4,6 +4,7 @@ from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
 from dune_model.game.components import EMPEROR, TRUTHTRANCES, WORTHLESS, Faction, Factions
+from dune_model.game.homeworlds import may_ally
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.records.battle import Battle
 from dune_model.game.records.desert import Blow
@@ -31,7 +32,7 @@ def negotiate(me: Mind, board: Board, blow: Blow) -> Order:
         die += 1
         held = 1 if me.level < VETERAN else strongholds_of(board, Factions.of(other))
         appeal = held + 5 * int(me.seat in blow.offers[other]) + me.roll(die, 8) - 8 + min(2, me.turn // 3)
-        if board.ally[other] is None and len(me.rivals) > 1 and appeal > highest:
+        if board.ally[other] is None and len(me.rivals) > 1 and appeal > highest and may_ally(board, me.seat, other):
             highest = appeal
             order = Order(Do.OFFER_ALLIANCE, faction=other)
     return order

@@ -195,7 +195,8 @@ def interject(
         order = diplomacy.ask_about_shipment(me, traffic)
     if order.action is None:
         order = diplomacy.share_spice(me, view.screen, board, view.phase, question)
-    return NOTHING if order.action is Do.BRIBE and commerce.inflation is Inflation.DOUBLE else order  # BRI-3
+    no_bribes = view.phase is Phase.MENTAT_PAUSE or commerce.inflation is Inflation.DOUBLE  # BRI-3
+    return NOTHING if order.action is Do.BRIBE and no_bribes else order
 
 
 BOTS = Bots(RULES, LEVELS, answer, interject)

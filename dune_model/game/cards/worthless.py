@@ -35,6 +35,9 @@ class WorthlessPower(Frame):
     def carry_out(self, game: Game) -> None:
         raise NotImplementedError
 
+    def pay(self, game: Game) -> None:
+        game.stack.replace(evolve(self, paid=True))
+
     @automatic
     def resume(self, game: Game) -> None:
         game.stack.finish()
@@ -54,7 +57,7 @@ class PowerDeclared(Ability):
     def settle(self, game: Game) -> None:
         power = game.stack.top(WorthlessPower)
         if self.card in unreserved(game, CHOAM) and power.is_valid(game):
-            game.stack.replace(evolve(power, paid=True))
+            power.pay(game)
             discard(game, CHOAM, Cards.of(self.card), shown=True)
 
     def forfeit(self, game: Game) -> None:
