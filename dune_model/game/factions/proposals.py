@@ -1,0 +1,101 @@
+"""Alliances that are made outside a Nexus, and Ecaz's own Ambassador (AMB-5, MOR-3)."""
+
+from dune_model.game.alliances import AllianceChanged
+from dune_model.game.components import ECAZ, NOBODY, Faction, Factions
+from dune_model.game.factions.benefits import Benefit
+from dune_model.game.forces import side_of
+from dune_model.game.homeworlds import may_ally
+from dune_model.game.leaders import duke_is_free, give_duke
+from dune_model.game.modules import World
+from dune_model.game.refusals import Refusal
+from dune_model.game.state import Game
+from dune_model.game.windows import Window
+from dune_model.spec import action, frame, require, value
+
+
+def leave_ally(game: Game, by: Faction) -> None:
+    """What the two had pledged to each other lapses."""
+    pair = side_of(game.board, by)
+    if len(pair) == 2:
+        for faction in pair:
+            game.board.ally[faction] = None
+            game.pledged[faction] = 0
+        game.log.announce(AllianceChanged(pair, False))
+
+
+def join(game: Game, one: Faction, other: Faction) -> None:
+    board = game.board
+    leave_ally(game, one)
+    leave_ally(game, other)
+    board.ally[one] = other
+    board.ally[other] = one
+    game.log.announce(AllianceChanged(Factions.of(one, other), True))
+
+
+@value
+class Proposal(Window):
+    """The entrant accepts, or refuses by passing."""
+
+    suitor: Faction
+    entrant: Faction
+
+    def might_react(self, game: Game) -> Factions:
+        return Factions.of(self.entrant)
+
+    def seal(self, game: Game) -> None:
+        """What comes with the alliance."""
+        raise NotImplementedError
+
+    @action
+    def accept_alliance(self, game: Game, by: Faction) -> None:
+        game.stack.finish()
+        join(game, self.suitor, by)
+        self.seal(game)
+
+
+def duke_can_be_had(game: Game) -> bool:
+    """An occupier of Ecaz's homeworld comes first (HWC-12)."""
+    return duke_is_free(game) and game.board.occupier[World.ECAZ] is None
+
+
+@frame(inside=None)
+class EcazsBenefit(Benefit):
+    entrant: Faction
+    was_refused: bool
+
+    def ambassador(self) -> Faction:
+        return ECAZ
+
+    def may_take_duke(self, game: Game) -> bool:
+        return duke_can_be_had(game) and game.board.duke is not self.beneficiary
+
+    def may_propose(self, game: Game) -> bool:
+        are_single = game.board.ally[ECAZ] is None and game.board.ally[self.entrant] is None
+        return are_single and not self.was_refused and may_ally(game.board, ECAZ, self.entrant)
+
+    def can_react(self, game: Game, by: Faction) -> bool:
+        return self.may_take_duke(game) or self.may_propose(game)
+
+    @action
+    def take_duke(self, game: Game, by: Faction) -> None:
+        require(self.may_take_duke(game), Refusal.OUT_OF_REACH)
+        give_duke(game, by)
+        game.stack.finish()
+
+    @action
+    def propose_alliance(self, game: Game, by: Faction, lends_duke: bool) -> None:
+        require(self.may_propose(game), Refusal.NO_SUCH_ABILITY)
+        require(not lends_duke or duke_can_be_had(game), Refusal.OUT_OF_REACH)
+        game.stack.replace(EcazsProposal(NOBODY, ECAZ, self.entrant, lends_duke))
+
+
+@frame(inside=None)
+class EcazsProposal(Proposal):
+    lends_duke: bool
+
+    def seal(self, game: Game) -> None:
+        if self.lends_duke and duke_can_be_had(game):
+            give_duke(game, self.entrant)
+
+    def conclude(self, game: Game) -> None:
+        game.stack.push(EcazsBenefit(NOBODY, ECAZ, self.entrant, True))
