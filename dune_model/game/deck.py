@@ -10,6 +10,8 @@ from dune_model.spec import Frame, automatic, chance, require, value
 def drawable(game: Game) -> Cards:
     if game.deck.top:
         return Cards.of(game.deck.top[len(game.deck.top) - 1])
+    if game.deck.bottom and not game.deck.middle:
+        return Cards.of(game.deck.bottom[0])
     return game.deck.middle if game.deck.middle else game.discard
 
 
@@ -27,6 +29,8 @@ class Drawing(Frame):
     def draw(self, game: Game, card: Card) -> None:
         if game.deck.top:
             game.deck.top.pop()
+        elif game.deck.bottom and not game.deck.middle:
+            game.deck.bottom.pop_first()
         else:
             if not game.deck.middle:  # GEN-5
                 game.deck.middle = game.discard

@@ -2,6 +2,7 @@
 
 from dune_model.game.components import HAND_LIMIT, KARAMAS, WORTHLESS, Card, Cards, Faction, Factions
 from dune_model.game.events import Handed, HandedCards, Received
+from dune_model.game.records.bidding import Origin
 from dune_model.game.state import Board, Game
 
 
@@ -16,7 +17,10 @@ def has_room(game: Game, by: Faction) -> bool:
 
 def slots_spoken_for(game: Game, by: Faction) -> int:
     """SEMUTA-9: a standing high bid, a rate card that may come back, and any other card on its way."""
-    return int(by is game.auction.leader) + int(by is game.traffic.rate_by) + int(by in game.expecting)
+    slots = int(by is game.auction.leader) + int(by is game.traffic.rate_by) + int(by in game.expecting)
+    if by is Faction.RICHESE:  # Its Black Market card may come back too.
+        slots += int(game.auction.origin is Origin.BLACK_MARKET) + int(game.auction.purchase_due)
+    return slots
 
 
 def has_spare_room(game: Game, by: Faction) -> bool:

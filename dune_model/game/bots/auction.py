@@ -4,7 +4,7 @@ from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.bots.orders import PASS, Do, Order
 from dune_model.game.choices import DEFENSES, WEAPONS
 from dune_model.game.components import CHOAM, HAND_LIMIT, HARKONNEN, KARAMAS, WORTHLESS, Card, Cards
-from dune_model.game.records.bidding import Auction
+from dune_model.game.records.bidding import Auction, Origin
 from dune_model.game.views import View
 
 #: A price above which a Karama is the cheaper way to pay.
@@ -35,13 +35,13 @@ def bid(me: Mind, view: View, auction: Auction) -> Order:
         victim = me.any_faction(2, me.rivals)
         if view.hand_sizes[victim] >= 2:
             return Order(Do.EXCHANGE_CARDS, card=me.specials.first(), faction=victim, count=view.hand_sizes[victim])
-    if len(view.hand) >= HAND_LIMIT[me.seat] or (auction.leader is not None and auction.leader not in me.rivals):
+    if not view.leeway.stock.has_room or (auction.leader is not None and auction.leader not in me.rivals):
         return PASS
     amount = auction.bid + 1
     if amount <= min(limit(me, view.lot), me.means):
         return Order(Do.BID, amount=amount)
-    if me.karamas and amount < 2 * _DEAR and me.chance(3, 10):
-        if me.chance(4, 50) and CHOAM not in me.rivals:
+    if me.karamas and auction.origin is Origin.ROW and amount < 2 * _DEAR and me.chance(3, 10):
+        if me.chance(4, 50) and view.leeway.stock.may_overbid:
             return Order(Do.BID, amount=amount + _DEAR)  # KAR-4
         return Order(Do.BUY_WITH_KARAMA, card=me.karamas.first())
     return PASS
@@ -53,13 +53,24 @@ def pay(me: Mind, price: int) -> Order:
     return Order(Do.PAY_SPICE if price <= me.means else Do.DEFAULT)
 
 
+def worst_of(cards: Cards) -> Card:
+    worst = cards.first()
+    for card in cards:
+        if card_worth(card, cards.minus(card)) < card_worth(worst, cards.minus(worst)):
+            worst = card
+    return worst
+
+
+def best_of(cards: Cards, hand: Cards) -> Card:
+    best = cards.first()
+    for card in cards:
+        if card_worth(card, hand) > card_worth(best, hand):
+            best = card
+    return best
+
+
 def give_back(me: Mind, count: int) -> Order:
     given = Cards.none()
     for _ in range(count):
-        kept = me.cards - given
-        worst = kept.first()
-        for card in kept:
-            if card_worth(card, kept.minus(card)) < card_worth(worst, kept.minus(worst)):
-                worst = card
-        given = given.plus(worst)
+        given = given.plus(worst_of(me.cards - given))
     return Order(Do.GIVE_BACK, cards=given)

@@ -4,17 +4,35 @@ from dune_model.game.cards.special import SpecialKarama, attempt_special, karama
 from dune_model.game.components import HARKONNEN, NOBODY, SEMUTA_DRUG, Card, Cards, Count, Faction, Factions
 from dune_model.game.deck import Drawing
 from dune_model.game.hands import has_room, receive, unreserved
+from dune_model.game.homeworlds import occupying_side
+from dune_model.game.modules import World
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Undisturbed
-from dune_model.spec import Span, action, anytime, chance, evolve, frame, require
+from dune_model.spec import Span, action, anytime, chance, evolve, frame, known, require
 
 
 def declare_bonus(game: Game, buyer: Faction) -> None:
     """HAR-2."""
+    if game.board.occupier[World.GIEDI_PRIME] is not None:
+        divert_bonus(game, buyer)
+        return
     if buyer is HARKONNEN and has_room(game, buyer):
+        game.expecting = game.expecting.plus(HARKONNEN)
         game.stack.push(Bonus(NOBODY, HARKONNEN, False))
+
+
+def divert_bonus(game: Game, buyer: Faction) -> None:
+    """HWC-7. No Karama stops it (HOM-8)."""
+    takers = NOBODY
+    for faction in occupying_side(game.board, World.GIEDI_PRIME):
+        if buyer is HARKONNEN and has_room(game, faction):
+            takers = takers.plus(faction)
+    if len(takers) > 1:
+        game.stack.push(DivertedBonus())
+    elif takers:
+        game.stack.push(BonusDraw(takers.first()))
 
 
 @frame(inside=None)
@@ -24,13 +42,34 @@ class Bonus(Ability):
 
     def settle(self, game: Game) -> None:
         """The draw comes after every chance to cancel it (LEK-6)."""
-        game.stack.push(BonusDraw())
+        game.expecting = game.expecting.minus(HARKONNEN)
+        game.stack.push(BonusDraw(HARKONNEN))
+
+    def forfeit(self, game: Game) -> None:
+        game.expecting = game.expecting.minus(HARKONNEN)
+
+
+@frame(inside=None)
+class DivertedBonus(Undisturbed):
+    """The occupier of Giedi Prime and its ally both have room."""
+
+    def waits_for(self, game: Game) -> Factions:
+        return Factions.of(known(game.board.occupier[World.GIEDI_PRIME]))
+
+    def takers(self, game: Game) -> Factions:
+        return occupying_side(game.board, World.GIEDI_PRIME)
+
+    @action(faction=takers)
+    def assign_bonus(self, game: Game, by: Faction, faction: Faction) -> None:
+        game.stack.replace(BonusDraw(faction))
 
 
 @frame(inside=None)
 class BonusDraw(Drawing):
+    to: Faction
+
     def place(self, game: Game, card: Card) -> None:
-        receive(game, HARKONNEN, card)
+        receive(game, self.to, card)
         game.stack.finish()
 
 

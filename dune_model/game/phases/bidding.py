@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
 from dune_model.game.cards.kull import kull_can_exist
-from dune_model.game.components import NOBODY, Card, Faction, Factions, Spice
+from dune_model.game.components import IXIANS, RICHESE, Card, Faction, Factions, Spice
 from dune_model.game.deck import Drawing
 from dune_model.game.events import Defaulted, LotOpened, LotTaken
 from dune_model.game.factions.harkonnen import declare_bonus
@@ -15,31 +15,39 @@ from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import LostKarama, Overbid
 from dune_model.game.state import Game, Lots, first_from, in_storm_order, next_after
 from dune_model.game.uses import Use
-from dune_model.game.windows import KaramaTarget
+from dune_model.game.windows import KaramaTarget, declare
+from dune_model.game.factions.ixian_lots import offer_replacement, offer_technology
+from dune_model.game.modules import World
+from dune_model.game.phases.lots import BlackMarket, CacheLotDue, Declaration, FilterDue, RowDue, Unwanted, able_to_bid, clear_lot, next_bidder, set_high_bid, yet_to_bid
+from dune_model.game.records.bidding import Method, Origin
 from dune_model.spec import Frame, action, anytime, automatic, decline, frame, known, require
-
-
-def able_to_bid(game: Game) -> Factions:
-    """BID-1."""
-    able = NOBODY
-    for faction in game.table.seated - game.auction.defaulted:
-        if has_room(game, faction):
-            able = able.plus(faction)
-    return able
 
 
 def may_overbid(game: Game, by: Faction) -> bool:
     """KAR-4. The fence reads only what is public, never who holds Kull Wahad (KULL-14)."""
     if game.rulings.overbid is Overbid.FENCE and by is not Faction.CHOAM and kull_can_exist(game):
         return False
-    return bool(playable_karamas(game, by))
+    return game.auction.origin is Origin.ROW and bool(playable_karamas(game, by))  # RIC-2
 
 
 @frame(inside=())
 class BiddingOpens(Frame):
     @automatic
     def count_lots(self, game: Game) -> None:
-        deal(game, min(len(able_to_bid(game)), game.table.most_lots))  # BID-2
+        if RICHESE in game.table.seated:
+            game.stack.replace(BlackMarket())
+        else:
+            open_row(game, len(able_to_bid(game)))  # BID-2
+
+
+def open_row(game: Game, length: int) -> None:
+    lots = min(length, game.table.most_lots)
+    if lots > 0 and IXIANS in game.table.seated:
+        game.stack.replace(FilterDue(lots))
+        if game.board.occupier[World.IX] is None:  # HWC-8, HOM-8
+            declare(game, IXIANS, Use.CANCEL_FILTER)
+    else:
+        deal(game, lots)
 
 
 def deal(game: Game, left: int) -> None:
@@ -67,23 +75,28 @@ class NextLot(Frame):
     def open_lot(self, game: Game) -> None:
         able = able_to_bid(game)
         if not game.row or not able:
-            end_bidding(game)
+            end_row(game)
             return
-        previous = game.auction.opener
-        if previous is None:  # BID-4
-            opener = in_storm_order(game, able)
-        else:
-            opener = next_after(game, previous, able)
         game.lot = game.row.pop_first()
-        game.auction.opener = opener
-        game.log.announce(LotOpened(opener))
-        game.stack.replace(Bidding(opener))
+        open_bids(game, able)
         declare_peek(game)
+        offer_technology(game)
+
+
+def open_bids(game: Game, able: Factions) -> None:
+    previous = game.auction.opener
+    if game.auction.method is not Method.ORDINARY:
+        opener = next_bidder(game, RICHESE, able)
+    else:  # BID-4
+        opener = in_storm_order(game, able) if previous is None else next_after(game, previous, able)
+        game.auction.opener = opener
+    game.log.announce(LotOpened(opener))
+    game.stack.replace(Bidding(opener))
 
 
 @frame(inside=())
 class Bidding(KaramaTarget):
-    """BID-5."""
+    """BID-5, RIC-3."""
 
     turn: Faction
 
@@ -100,7 +113,10 @@ class Bidding(KaramaTarget):
         require(has_room(game, by), Refusal.HAND_FULL)
         require(amount > game.auction.bid, Refusal.BID_TOO_LOW)
         require(amount <= means(game, by) or may_overbid(game, by), Refusal.CANNOT_FUND)  # BID-6
+        have_had_a_turn = game.auction.passed.plus(by)
         set_high_bid(game, by, amount)
+        if game.auction.method is not Method.ORDINARY:
+            game.auction.passed = have_had_a_turn
         go_round(game, by)
 
     @anytime(card=held_karamas)
@@ -113,30 +129,31 @@ class Bidding(KaramaTarget):
         return Use.PURCHASE
 
     def accepts_karama(self, game: Game, by: Faction) -> bool:
-        return has_room(game, by) and by not in game.auction.defaulted
+        return game.auction.origin is Origin.ROW and by in able_to_bid(game)
 
     def take_karama(self, game: Game, by: Faction) -> None:
         set_high_bid(game, by, 0)
         game.stack.replace(Delivery())
 
 
-def set_high_bid(game: Game, by: Faction | None, amount: int) -> None:
-    game.auction.leader = by
-    game.auction.bid = amount
-    game.auction.passed = NOBODY
-
-
 def go_round(game: Game, last: Faction) -> None:
-    leader = game.auction.leader
-    waiting = able_to_bid(game) - game.auction.passed
-    if leader is not None:
-        waiting = waiting.minus(leader)
+    waiting = yet_to_bid(game)
     if waiting:
-        game.stack.replace(Bidding(next_after(game, last, waiting)))
-    elif leader is None:
-        end_bidding(game)
+        game.stack.replace(Bidding(next_bidder(game, last, waiting)))
     else:
+        close_lot(game)
+
+
+def close_lot(game: Game) -> None:
+    """Nobody else may bid. No Karama pays for one of Richese's lots, so its winner has nothing to decide."""
+    leader = game.auction.leader
+    if leader is None:
+        leave_unsold(game)
+    elif game.auction.origin is Origin.ROW:
         game.stack.replace(Payment())
+    else:
+        game.stack.replace(Delivery())
+        pay_for_lot(game, leader)
 
 
 @frame(inside=())
@@ -173,7 +190,7 @@ class Payment(KaramaTarget):
         if able:
             game.stack.replace(Bidding(first_from(game, game.table.seat[known(game.auction.opener)], able)))
         else:
-            end_bidding(game)
+            end_row(game)
 
     def use(self) -> Use:
         return Use.PAYMENT
@@ -194,20 +211,41 @@ class Delivery(Frame):
     def resume(self, game: Game) -> None:
         buyer = known(game.auction.leader)
         game.log.announce(LotTaken(buyer))
-        receive(game, buyer, known(game.lot))
-        clear_lot(game)
-        game.stack.replace(NextLot())
+        card = known(game.lot)
+        receive(game, buyer, card)
+        origin = game.auction.origin
+        move_on(game, sold=True)
+        if origin is not Origin.CACHE:
+            offer_replacement(game, buyer, card)
         declare_bonus(game, buyer)
 
 
-def clear_lot(game: Game) -> None:
-    game.lot = None
-    game.auction.defaulted = NOBODY
-    game.auction.peeked = False
-    set_high_bid(game, None, 0)
+def move_on(game: Game, *, sold: bool) -> None:
+    """The lot has gone, and BID-3 says what comes next."""
+    origin = game.auction.origin
+    clear_lot(game)
+    if origin is Origin.BLACK_MARKET:
+        game.stack.replace(Declaration(sold))
+    elif origin is Origin.CACHE and not game.auction.cache_lot_is_last:
+        game.stack.replace(RowDue())
+    elif origin is Origin.CACHE:
+        game.auction.cache_lot_is_last = False
+        game.stack.replace(NextLot())
+    else:
+        game.stack.replace(NextLot())
 
 
-def end_bidding(game: Game) -> None:
+def leave_unsold(game: Game) -> None:
+    if game.auction.origin is Origin.ROW:
+        end_row(game)
+    elif game.auction.origin is Origin.CACHE:
+        game.stack.replace(Unwanted())
+    else:  # RIC-6
+        receive(game, RICHESE, known(game.lot))
+        move_on(game, sold=False)
+
+
+def end_row(game: Game) -> None:
     """BID-8: what is unsold goes back on top of the deck, in order."""
     for _ in range(len(game.row)):
         game.deck.top.append(game.row.pop())
@@ -215,5 +253,9 @@ def end_bidding(game: Game) -> None:
     if lot is not None:
         game.deck.top.append(lot)
     clear_lot(game)
-    game.auction.opener = None
-    end_phase(game)
+    if game.auction.cache_lot_is_last:
+        game.stack.replace(CacheLotDue())
+    else:
+        game.auction.opener = None
+        game.auction.technology_used = False
+        end_phase(game)

@@ -1,0 +1,57 @@
+"""The Silent auction (RIC-4)."""
+
+from dune_model.game.components import Faction, Factions, Spice
+from dune_model.game.payments import means
+from dune_model.game.phases.bidding import close_lot
+from dune_model.game.phases.lots import set_high_bid, yet_to_bid
+from dune_model.game.refusals import Refusal
+from dune_model.game.state import Game, in_storm_order
+from dune_model.game.windows import Undisturbed
+from dune_model.spec import Event, Frame, action, automatic, frame, require, value
+
+
+@value
+class BidShown(Event):
+    by: Faction
+    amount: Spice
+
+    def __str__(self) -> str:
+        return f"{self.by} has bid {self.amount}"
+
+
+@value
+class Sealing(Frame):
+    """There is no pass, which would show a bid of 0."""
+
+    def waits_for(self, game: Game) -> Factions:
+        return yet_to_bid(game)
+
+    @action
+    def seal_bid(self, game: Game, by: Faction, amount: Spice) -> None:
+        require(amount <= means(game, by), Refusal.CANNOT_FUND)
+        game.backroom.sealed_bids[by] = amount
+        game.auction.passed = game.auction.passed.plus(by)
+        game.stack.replace(LaterSeals())
+
+    @automatic
+    def show_bids(self, game: Game) -> None:
+        left = game.auction.passed
+        for _ in range(len(left)):
+            bidder = in_storm_order(game, left)
+            left = left.minus(bidder)
+            amount = game.backroom.sealed_bids[bidder]
+            game.backroom.sealed_bids[bidder] = 0
+            game.log.announce(BidShown(bidder, amount))
+            if amount > game.auction.bid:
+                set_high_bid(game, bidder, amount)
+        close_lot(game)
+
+
+@frame(inside=())
+class FirstSeal(Sealing):
+    """Allies can still pledge."""
+
+
+@frame(inside=())
+class LaterSeals(Sealing, Undisturbed):
+    """The bids count as made at once. To hold spice or a slot for a sealed one would show what it is."""
