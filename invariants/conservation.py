@@ -1,13 +1,19 @@
 """No card is created, lost or put where it cannot be (GEN-3)."""
 
+from dune_model.game.cards.nullentropy_box import Rummaging
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.choices import NO_PLAN, just
-from dune_model.game.components import HARKONNEN, Card, Cards, Faction
+from dune_model.game.components import HARKONNEN, IXIANS, RICHESE, Card, Cards, Faction
 from dune_model.game.deck import Drawing
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.events import HandedCards
+from dune_model.game.factions.cache_purchase import CachePurchase
 from dune_model.game.factions.harkonnen import Swapping
+from dune_model.game.factions.ixian_lots import LotSwap
+from dune_model.game.factions.richese_lots import Picking
+from dune_model.game.phases.lots import BlackMarket, Unwanted
 from dune_model.game.phases.turn import PhaseOpens
+from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.pending import CLAIMS
@@ -22,15 +28,23 @@ def together(so_far: Cards, more: Cards) -> Cards:
     return so_far | more
 
 
+def in_flight(game: Game) -> Cards:
+    """RCC-4: the card lies on the table until the moving is done."""
+    return Cards.none() if game.traffic.flight is None else Cards.of(Card.RICHESE_ORNITHOPTER)
+
+
 @always
 def cards_in_one_place(game: Game) -> None:
     """Each card of the game is in exactly one place."""
     seen = together(together(game.deck.middle, game.discard), on_auction(game))
     seen = together(together(seen, game.out_of_game), just(game.traffic.rate_card))
-    seen = together(seen, game.backroom.cache)
+    seen = together(together(seen, game.backroom.cache), game.backroom.sifted)
+    seen = together(seen, in_flight(game))
     for faction in Faction:
         seen = together(seen, game.hands[faction])
     for card in game.deck.top:
+        seen = together(seen, Cards.of(card))
+    for card in game.deck.bottom:
         seen = together(seen, Cards.of(card))
     for card in game.row:
         seen = together(seen, Cards.of(card))
@@ -45,6 +59,18 @@ def hands_within_limits(game: Game) -> None:
     for faction in Faction:
         limit = limit_of(game, faction) + int(faction in game.overdrawn) + (borrowed if faction is HARKONNEN else 0)
         claim(len(game.hands[faction]) <= limit, "a hand is over its limit")
+
+
+@always
+def incoming_cards_have_slots(game: Game) -> None:
+    """A hand has a free slot for every card that must come to it (SEMUTA-9)."""
+    if game.stack.top_is(Swapping):
+        return
+    for faction in game.table.seated:
+        coming = int(faction is game.auction.leader) + int(faction in game.expecting - game.overdrawn)
+        if faction is RICHESE:
+            coming += int(game.auction.origin is Origin.BLACK_MARKET) + int(game.auction.purchase_due)
+        claim(coming == 0 or len(game.hands[faction]) + coming <= limit_of(game, faction), "a slot has been filled")
 
 
 @always
@@ -69,6 +95,8 @@ def temporary_zones_end_empty(game: Game) -> None:
     if game.stack and not game.stack.top_is(PhaseOpens):
         return
     claim(not game.expecting and not game.overdrawn, "a card never came, or was never discarded")
+    claim(not game.backroom.sifted and not game.auction.purchase_due, "a card was never dealt, or never fetched")
+    claim(not game.auction.cache_lot_is_last and not in_flight(game), "a cache lot or a flight is left over")
     claim(not game.kull_declared and game.patronage == 0, "a declaration has outlived its phase")
     claim(game.traffic.rate_card is None and game.traffic.fee == 0, "a shipment has outlived its phase")
     claim(not game.battle.sides and not game.battle.played and not game.promises, "a battle has outlived its phase")
@@ -83,32 +111,58 @@ def fresh_batch(game: Game) -> Cards:
     return game.stack.top(SemutaChoice).cards if game.stack.top_is(SemutaChoice) else Cards.none()
 
 
+def on_offer_to(game: Game, faction: Faction) -> Cards:
+    """What the top frame lets one hand take, beside a drawn card and the lot."""
+    stack = game.stack
+    cards = just(game.traffic.rate_card) if faction is game.traffic.rate_by else Cards.none()
+    if stack.top_is(Swapping) and faction in (HARKONNEN, stack.top(Swapping).victim):
+        return cards | game.hands[HARKONNEN] | game.hands[stack.top(Swapping).victim]
+    if stack.top_is(Rummaging) and faction is stack.top(Rummaging).holder:
+        return cards | game.discard
+    if stack.top_is(CachePurchase) and faction is RICHESE:
+        return cards | game.backroom.cache
+    return cards | game.backroom.sifted if game.phase is Phase.SETUP else cards
+
+
+def put_up(game: Game) -> Cards:
+    """What can become the lot without coming from the row."""
+    if game.stack.top_is(BlackMarket):
+        return game.hands[RICHESE]
+    if game.stack.top_is(LotSwap):
+        return game.hands[IXIANS]
+    return game.backroom.cache if game.stack.top_is(Picking) else Cards.none()
+
+
 @monitor
 def cards_move_lawfully(before: Game, after: Game, log: Log) -> None:
     """A card moves only between places that a rule connects."""
     deck = in_deck(before)
     row = in_row(before)
     lot = on_auction(before)
+    sifted = before.backroom.sifted
     drawn = deck | before.discard if before.stack.top_is(Drawing) else Cards.none()
-    claim(in_deck(after) <= deck | row | lot | drawn, "a card entered the deck without being unsold or reshuffled")
-    claim(in_row(after) <= row | drawn, "a card entered the row without being drawn")
-    claim(on_auction(after) <= row | lot, "a lot did not come from the row")
-    rate_card = just(before.traffic.rate_card)
+    unsold = row | lot if before.auction.origin is Origin.ROW else row
+    claim(
+        in_deck(after) <= deck | unsold | sifted | drawn, "a card entered the deck without being unsold or reshuffled"
+    )
+    claim(after.backroom.sifted <= sifted | drawn, "a card was looked through without being drawn")
+    claim(in_row(after) <= row | sifted | drawn, "a card entered the row without being drawn")
+    claim(on_auction(after) <= row | lot | put_up(before), "a lot did not come from the row")
+    claim(after.backroom.cache <= before.backroom.cache, "a card entered the cache")
+    on_table = just(before.traffic.rate_card) | in_flight(before)
     held = in_hands(before)
-    claim(after.discard <= before.discard | held | rate_card, "a card was discarded from outside every hand")
-    claim(just(after.traffic.rate_card) <= held | rate_card, "a rate card was played from outside every hand")
+    claim(after.discard <= before.discard | held | on_table, "a card was discarded from outside every hand")
+    played = just(after.traffic.rate_card) | in_flight(after)
+    claim(played <= held | on_table, "a card was played from outside every hand")
     claim(before.out_of_game <= after.out_of_game, "a card came back into the game")
-    claim(after.out_of_game - before.out_of_game <= held & Cards.of(Card.FAMILY_ATOMICS), "a card left the game")
+    removable = lot if before.stack.top_is(Unwanted) else held & Cards.of(Card.FAMILY_ATOMICS)
+    claim(after.out_of_game - before.out_of_game <= removable, "a card left the game")
     within_reach = lot | drawn | fresh_batch(before)
     for faction in Faction:
         gained = after.hands[faction] - before.hands[faction]
         for handed in log.of(HandedCards):
             if handed.taker is faction:
                 gained -= handed.cards & before.hands[handed.giver]
-        if faction is before.traffic.rate_by:
-            gained -= rate_card
-        if before.stack.top_is(Swapping):
-            victim = before.stack.top(Swapping).victim
-            if faction in (HARKONNEN, victim):
-                gained -= before.hands[HARKONNEN] | before.hands[victim]
+        if gained:
+            gained -= on_offer_to(before, faction)
         claim(gained <= within_reach, "a hand gained a card that was not the lot, a draw or a fresh discard")

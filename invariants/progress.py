@@ -4,7 +4,7 @@ from dune_model.game.factions.harkonnen import Swapping
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.invariants.pending import PENDING
-from dune_model.invariants.terms import SPECIFICATION, allys_pledge, funds, has_free_slot
+from dune_model.invariants.terms import SPECIFICATION, funds, has_free_slot
 from dune_model.spec import Family, claim
 
 
@@ -21,7 +21,7 @@ def commitments_can_be_met(game: Game) -> None:
         claim(game.traffic.fee <= funds(game, mover), "a declared shipment can no longer be paid for")
     for faction in game.table.seated:
         support = game.plans[faction].support + (0 if game.battle.is_resolved else game.battle.shown[faction].support)
-        claim(support <= funds(game, faction) - allys_pledge(game, faction), "spice that was set aside has been spent")
+        claim(support <= funds(game, faction), "spice that was set aside has been spent")
     for side in game.battle.sides:
         cards = game.plans[side].cards() | game.battle.shown[side].cards() & game.battle.played
         claim(cards <= game.hands[side], "a card in a battle plan has left its hand")

@@ -3,7 +3,7 @@
 from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.bots.orders import PASS, Do, Order
 from dune_model.game.choices import DEFENSES, WEAPONS
-from dune_model.game.components import CHOAM, HAND_LIMIT, HARKONNEN, KARAMAS, WORTHLESS, Card, Cards
+from dune_model.game.components import HARKONNEN, KARAMAS, WORTHLESS, Card, Cards
 from dune_model.game.records.bidding import Auction, Origin
 from dune_model.game.views import View
 

@@ -14,16 +14,11 @@ BOX = Card.RICHESE_NULLENTROPY_BOX
 BOX_PRICE = 2
 
 
-def pile_is_open(game: Game) -> bool:
-    """Semuta Drug has the first claim on a fresh discard (SEM-3)."""
-    return bool(game.discard) and not game.backroom.fresh
-
-
 @anytime
 def open_box(game: Game, by: Faction) -> None:
     require(BOX in unreserved(game, by), Refusal.NOT_PLAYABLE)
     check_interruption(game)
-    require(pile_is_open(game), Refusal.WRONG_MOMENT)
+    require(bool(game.discard), Refusal.NOTHING_CHOSEN)
     require(can_spend(game, by, BOX_PRICE), Refusal.CANNOT_FUND)
     pay(game, by, BANK, BOX_PRICE, Charge.BOX)
     game.stack.push(Rummaging(by))

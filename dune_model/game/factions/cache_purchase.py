@@ -24,7 +24,7 @@ class CachePurchase(SpecialKarama):
         return self.wanted in game.backroom.cache and can_spend(game, RICHESE, CACHE_PRICE)
 
     def take_karama(self, game: Game, by: Faction) -> None:
-        """The price goes with the Karama, and the slot that it frees is kept, so its discard's window spoils neither."""
+        """The price goes with the Karama, and the slot that it frees is kept, so no reaction can spoil either."""
         game.special_karama_used = game.special_karama_used.plus(by)
         game.auction.purchase_due = True
         if EMPEROR in game.table.seated:

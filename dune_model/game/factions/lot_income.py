@@ -3,8 +3,8 @@
 from dune_model.game.components import EMPEROR, NOBODY, RICHESE, Faction
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
-from dune_model.game.records.bidding import Origin
 from dune_model.game.payments import BANK, Charge, draw_on_pledge, pay
+from dune_model.game.records.bidding import Origin
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability

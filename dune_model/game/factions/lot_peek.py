@@ -1,8 +1,8 @@
 """Atreides' look at a lot."""
 
 from dune_model.game.components import ATREIDES, NOBODY, Card, Faction, Factions
-from dune_model.game.modules import World
 from dune_model.game.events import Peeked
+from dune_model.game.modules import World
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability

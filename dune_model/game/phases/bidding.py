@@ -6,20 +6,32 @@ from dune_model.game.components import IXIANS, RICHESE, Card, Faction, Factions,
 from dune_model.game.deck import Drawing
 from dune_model.game.events import Defaulted, LotOpened, LotTaken
 from dune_model.game.factions.harkonnen import declare_bonus
+from dune_model.game.factions.ixian_lots import offer_replacement, offer_technology
 from dune_model.game.factions.lot_income import pay_for_lot
 from dune_model.game.factions.lot_peek import declare_peek
 from dune_model.game.hands import has_room, held_karamas, playable_karamas, receive
+from dune_model.game.modules import World
 from dune_model.game.payments import means
+from dune_model.game.phases.lots import (
+    BlackMarket,
+    CacheLotDue,
+    Declaration,
+    FilterDue,
+    RowDue,
+    Unwanted,
+    able_to_bid,
+    clear_lot,
+    next_bidder,
+    set_high_bid,
+    yet_to_bid,
+)
 from dune_model.game.phases.turn import end_phase
+from dune_model.game.records.bidding import Method, Origin
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import LostKarama, Overbid
 from dune_model.game.state import Game, Lots, first_from, in_storm_order, next_after
 from dune_model.game.uses import Use
 from dune_model.game.windows import KaramaTarget, declare
-from dune_model.game.factions.ixian_lots import offer_replacement, offer_technology
-from dune_model.game.modules import World
-from dune_model.game.phases.lots import BlackMarket, CacheLotDue, Declaration, FilterDue, RowDue, Unwanted, able_to_bid, clear_lot, next_bidder, set_high_bid, yet_to_bid
-from dune_model.game.records.bidding import Method, Origin
 from dune_model.spec import Frame, action, anytime, automatic, decline, frame, known, require
 
 

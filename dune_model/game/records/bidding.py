@@ -56,7 +56,5 @@ class Backroom:
 
     cache: Cards = Cards.none()
     sealed_bids: Array[Faction, Spice] = fresh(lambda: Array(dict.fromkeys(Faction, 0)))
-    #: Discards that Semuta Drug may still claim, so that no Nullentropy Box opens.
-    fresh: Cards = Cards.none()
     #: What the sifter has drawn, until it is dealt.
     sifted: Cards = Cards.none()

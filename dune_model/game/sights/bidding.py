@@ -1,7 +1,7 @@
 """What a seat is shown of the auctions."""
 
 from dune_model.game.cards.gifts import is_known_to_be_full
-from dune_model.game.cards.nullentropy_box import BOX, BOX_PRICE, Rummaging, pile_is_open
+from dune_model.game.cards.nullentropy_box import BOX, BOX_PRICE, Rummaging
 from dune_model.game.components import NOBODY, RICHESE, Card, Cards, Faction, Factions
 from dune_model.game.factions.cache_purchase import CACHE_PRICE
 from dune_model.game.factions.harkonnen import DivertedBonus
@@ -44,7 +44,7 @@ def sight(game: Game, seat: Faction) -> Stock:
         sealed_bid=game.backroom.sealed_bids[seat],
         has_room=has_room(game, seat),
         may_overbid=game.phase is Phase.BIDDING and may_overbid(game, seat),
-        may_open_box=BOX in game.hands[seat] and pile_is_open(game) and can_spend(game, seat, BOX_PRICE),
+        may_open_box=BOX in game.hands[seat] and bool(game.discard) and can_spend(game, seat, BOX_PRICE),
         can_pay_for_cache=seat is RICHESE and can_spend(game, seat, CACHE_PRICE),
         full_hands=full,
     )
