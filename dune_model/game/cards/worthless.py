@@ -55,9 +55,8 @@ class PowerDeclared(Ability):
         return Use.CANCEL_WORTHLESS
 
     def settle(self, game: Game) -> None:
-        power = game.stack.top(WorthlessPower)
-        if self.card in unreserved(game, CHOAM) and power.is_valid(game):
-            power.pay(game)
+        if self.card in unreserved(game, CHOAM) and game.stack.top(WorthlessPower).is_valid(game):
+            game.stack.top(WorthlessPower).pay(game)
             discard(game, CHOAM, Cards.of(self.card), shown=True)
 
     def forfeit(self, game: Game) -> None:
