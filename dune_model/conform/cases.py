@@ -51,7 +51,7 @@ def _part_of(given: Fields, shape: Fields) -> Fields:
 
 
 def _differences(case: Case, question: Question, given: Fields, readings: tuple[Reading, ...]) -> list[str]:
-    ours = question.answer(given, frozenset(readings), advanced=case.ruleset == "advanced")
+    ours = question.answer(given, frozenset(readings), advanced=case.ruleset != "basic")
     derived = ours.pop("input", {})
     return [*differences(case.expected, ours), *differences(_part_of(given, derived), derived, ("input",))]
 
@@ -77,8 +77,6 @@ def _compare(case: Case) -> Judgement:
 
 def judge(case: Case) -> Judgement:
     try:
-        if case.ruleset == "expansion":
-            raise Unsupported("the expansion rules")
         with at(f"{case.place}: input"):
             return _compare(case)
     except Unsupported as missing:

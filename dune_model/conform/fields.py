@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from dune_model.conform.records import Fields
-from dune_model.game.components import BASE_FACTIONS, BENE_GESSERIT, MOST_SPICE, Faction
+from dune_model.game.components import BENE_GESSERIT, MOST_SPICE, RICHESE, Faction
 from dune_model.game.forces import present
 from dune_model.game.geography import SECTORS, Location
 from dune_model.game.roster import FORCES_EACH, Group
@@ -16,6 +16,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 Counts = dict[str, int]
 Forces = dict[Faction, dict[Location, Counts]]
+_MOST = {"regular": FORCES_EACH, "elite": FORCES_EACH, "advisors": FORCES_EACH, "no_field": 1}
 
 
 class Unsupported(Exception):
@@ -47,10 +48,7 @@ def flag(data: object) -> bool:
 
 
 def faction(name: object) -> Faction:
-    found = parse_symbol(Faction, name)
-    if found not in BASE_FACTIONS:
-        raise Unsupported(f"the abilities of {found}")
-    return found
+    return parse_symbol(Faction, name)
 
 
 def location(name: object) -> Location:
@@ -58,8 +56,8 @@ def location(name: object) -> Location:
 
 
 def counts(data: object) -> Counts:
-    given = table(data, ["regular", "elite", "advisors"])
-    return {kind: field(given, kind, up_to(FORCES_EACH), 0) for kind in ("regular", "elite", "advisors")}
+    given = table(data, _MOST)
+    return {kind: field(given, kind, up_to(most), 0) for kind, most in _MOST.items()}
 
 
 def group_of(its: Counts) -> Group:
@@ -87,7 +85,11 @@ def write_forces(board: Board, owner: Faction) -> dict[str, Counts]:
     army = board.armies[owner]
     advising = board.advising if owner is BENE_GESSERIT else ()
     return {
-        place.id: {"advisors" if place in advising else "regular": army.regular[place], "elite": army.elite[place]}
+        place.id: {
+            "advisors" if place in advising else "regular": army.regular[place],
+            "elite": army.elite[place],
+            "no_field": int(owner is RICHESE and place is board.no_field),
+        }
         for place in present(board, owner)
     }
 

@@ -5,13 +5,15 @@ from dune_model.conform.question import Question
 from dune_model.conform.readings import ALLY_SPOILS_INCOME, LONE_ADVISORS, Readings
 from dune_model.conform.records import Fields
 from dune_model.conform.sitting import Sitting, lay_out
+from dune_model.game.forces import ecaz_pair
 from dune_model.game.state import Phase
 
 
 def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
-    if ALLY_SPOILS_INCOME in readings:  # An alliance has no other part in this phase.
-        given = given | {"alliances": []}
     before = lay_out(given, Phase.COLLECTION, readings, advanced=advanced)
+    if ALLY_SPOILS_INCOME in readings:  # Only Ecaz's alliance has another part in this phase.
+        for one in before.table.seated - ecaz_pair(before.board):
+            before.board.ally[one] = None
     sitting = Sitting(before)
     sitting.go_on()
     return {

@@ -7,7 +7,7 @@ from dune_model.conform import fields
 from dune_model.conform.fields import Forces, field, group_of
 from dune_model.conform.readings import LONE_ADVISORS, Readings
 from dune_model.conform.records import Fields
-from dune_model.game.components import BENE_GESSERIT, Faction
+from dune_model.game.components import BENE_GESSERIT, IXIANS, RICHESE, Faction
 from dune_model.game.forces import deploy, settle_board
 from dune_model.game.geography import AROUND, IN_SECTOR, SECTORS, Locations
 from dune_model.game.rules import RULES
@@ -83,6 +83,10 @@ def place(game: Game, forces: Forces, readings: Readings = frozenset()) -> None:
             if not board.armies[owner].reserves.holds(group_of(counts)):
                 raise InputError(f"{owner.id} has more forces of one type than it owns in this game")
             deploy(board, owner, where, group_of(counts))
+            if counts["no_field"]:  # A case never says what it is worth, so it is left at 0.
+                if owner is not RICHESE or board.no_field is not None:
+                    raise InputError("there is at most one No-Field, and it is Richese's")
+                board.no_field = where
             if counts["advisors"]:
                 if owner is not BENE_GESSERIT or not game.table.advanced:
                     raise InputError("advisors are Bene Gesserit's, in the Advanced game")
@@ -103,6 +107,11 @@ def lay_out(
             raise InputError(f"board: {one.id} is missing")
     setup |= {"storm": field(given, "storm_sector", fields.sector), "alliances": given.get("alliances", [])}
     game = seat([*first, *forces], phase, advanced=advanced, **setup)
+    game.board.mobile_stronghold = None
+    if given.get("mobile_stronghold_at") is not None:
+        if IXIANS not in forces:
+            raise InputError("mobile_stronghold_at: it comes with the Ixians")
+        game.board.mobile_stronghold = field(given, "mobile_stronghold_at", fields.location)
     with at("board"):
         place(game, forces, readings)
     with at("spice"):

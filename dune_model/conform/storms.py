@@ -7,7 +7,7 @@ from dune_model.conform.readings import LONE_ADVISORS, Readings
 from dune_model.conform.records import Fields
 from dune_model.conform.sitting import Sitting, TurnedDown, lay_out
 from dune_model.game.cards.weather import WEATHER_CONTROL, StormWindow
-from dune_model.game.components import FREMEN, Cards
+from dune_model.game.components import CHOAM, FREMEN, Cards
 from dune_model.game.factions.fremen import StormLosses
 from dune_model.game.forces import present, territories_of
 from dune_model.game.roster import MOST_ELITE
@@ -34,8 +34,9 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
         sitting.play(FREMEN, "lose-to-storm", elite=chosen[where])
         sitting.go_to(StormLosses)
     board, seated = sitting.game.board, before.table.seated
-    if LONE_ADVISORS in readings:  # There, Fremen take their losses after the last look for lone advisors.
-        board.advising |= before.board.advising & territories_of(present(before.board, FREMEN))
+    if LONE_ADVISORS in readings:  # There, these two take their losses after the last look for lone advisors.
+        late = present(before.board, FREMEN) | present(before.board, CHOAM)
+        board.advising |= before.board.advising & territories_of(late)
     return {
         "storm_sector": board.storm,
         "board": {one.id: write_forces(board, one) for one in seated},
@@ -47,7 +48,6 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
 QUESTION = Question(
     answer,
     ("storm_sector", "sectors_moved", "shield_wall_destroyed", "board", "spice"),
-    (_CHOSEN,),
-    ("mobile_stronghold_at",),
-    (LONE_ADVISORS,),
+    (_CHOSEN, "mobile_stronghold_at"),
+    readings=(LONE_ADVISORS,),
 )

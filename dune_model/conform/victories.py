@@ -7,8 +7,9 @@ from dune_model.conform.readings import ALLY_SPOILS_CONTROL, LONE_ADVISORS, POOL
 from dune_model.conform.records import Fields
 from dune_model.conform.sitting import Sitting, lay_out
 from dune_model.game.components import BENE_GESSERIT, Faction, Factions
-from dune_model.game.forces import occupied, put, side_of
+from dune_model.game.forces import ecaz_pair, occupied, put, side_of
 from dune_model.game.geography import STRONGHOLDS
+from dune_model.game.modules import Tech, Techs
 from dune_model.game.phases.mentat_pause import GameWon
 from dune_model.game.roster import Group
 from dune_model.game.state import LAST_TURN, Game, Phase
@@ -16,16 +17,24 @@ from dune_model.game.victory import Victory, Way, strongholds_of, victory_on_the
 from dune_model.spec.codec import expect
 from dune_model.spec.errors import InputError
 
-#: It has no seat, so its forces spoil the control of a stronghold and nothing else.
-_STRANGER = Faction.MORITANI
-
 
 def _contest_shared_strongholds(game: Game) -> None:
     board = game.board
-    for one in game.table.seated:
+    # It has no seat, so its forces spoil the control of a stronghold and nothing else.
+    stranger = (Factions.all() - game.table.seated).first()
+    for one in game.table.seated - ecaz_pair(board):
         if ally := board.ally[one]:
             for stronghold in occupied(board, one) & occupied(board, ally) & STRONGHOLDS:
-                put(board, _STRANGER, stronghold, Group(1))
+                put(board, stranger, stronghold, Group(1))
+
+
+def _tech_tokens(data: object) -> dict[Faction, Techs]:
+    """A case counts them, and for victory one is as good as another."""
+    held = fields.keyed(fields.faction, fields.up_to(len(Tech)))(data)
+    if sum(held.values()) > len(Tech):
+        raise InputError(f"there are only {len(Tech)}")
+    tokens = iter(Tech)
+    return {one: Techs.of(*(next(tokens) for _ in range(count))) for one, count in held.items()}
 
 
 def _pooled_victory(game: Game, order: list[Faction]) -> Victory:
@@ -45,6 +54,10 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
     )
     if sorted(order, key=lambda one: one.index) != list(game.table.seated):
         raise InputError("storm_order: list each faction of the board once")
+    for one, tokens in field(given, "tech_tokens", _tech_tokens, {}).items():
+        if one not in order:
+            raise InputError(f"tech_tokens: {one.id} is not in the game")
+        game.board.tech[one] = tokens
     if ALLY_SPOILS_CONTROL in readings:
         _contest_shared_strongholds(game)
     sitting = Sitting(game)
@@ -58,6 +71,6 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
 QUESTION = Question(
     answer,
     ("turn", "last_turn", "storm_sector", "storm_order", "board", "alliances", "prediction"),
-    for_expansions=("tech_tokens",),
+    ("tech_tokens",),
     readings=(ALLY_SPOILS_CONTROL, LONE_ADVISORS, POOLED_STRONGHOLDS),
 )

@@ -2,8 +2,10 @@
 
 from dune_model.game.components import NOBODY, Faction, Factions, Spice
 from dune_model.game.forces import side_of
+from dune_model.game.homeworlds import may_ally
 from dune_model.game.payments import BANK, Charge, pay, price_due, spare_spice
 from dune_model.game.promises import can_spend
+from dune_model.game.records.economy import Commerce, Inflation
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game, Phase
 from dune_model.game.windows import Window, check_interruption
@@ -17,6 +19,25 @@ class AllianceChanged(Event):
 
     def __str__(self) -> str:
         return f"{' and '.join(map(str, self.factions))} {'ally' if self.formed else 'part'}"
+
+
+def end_alliance(game: Game, member: Faction) -> None:
+    """If it has one. Pledges lapse with it."""
+    if game.board.ally[member] is not None:
+        pair = side_of(game.board, member)
+        for faction in pair:
+            game.board.ally[faction] = None
+            game.pledged[faction] = 0
+        game.log.announce(AllianceChanged(pair, False))
+
+
+def form_alliance(game: Game, one: Faction, other: Faction) -> None:
+    """Both leave any ally that they have (MOR-3). The caller has asked `may_ally`."""
+    end_alliance(game, one)
+    end_alliance(game, other)
+    game.board.ally[one] = other
+    game.board.ally[other] = one
+    game.log.announce(AllianceChanged(Factions.of(one, other), True))
 
 
 @frame(inside=None)
@@ -35,7 +56,7 @@ class Nexus(Window):
     def partners(self, game: Game, by: Faction) -> Factions:
         found = NOBODY
         for other in game.table.seated.minus(by) - game.blow.offers[by]:
-            if game.board.ally[by] is None and game.board.ally[other] is None:
+            if game.board.ally[by] is None and game.board.ally[other] is None and may_ally(game.board, by, other):
                 found = found.plus(other)
         return found
 
@@ -44,19 +65,14 @@ class Nexus(Window):
         game.blow.offers[by] = game.blow.offers[by].plus(faction)
         allied = self.newly_allied
         if by in game.blow.offers[faction]:
-            game.board.ally[by] = faction
-            game.board.ally[faction] = by
-            game.log.announce(AllianceChanged(Factions.of(by, faction), True))
+            form_alliance(game, by, faction)
             allied |= Factions.of(by, faction)
         game.stack.replace(Nexus(NOBODY, allied))
 
     @action
     def leave_alliance(self, game: Game, by: Faction) -> None:
         require(game.board.ally[by] is not None, Refusal.NO_ALLY)
-        pair = side_of(game.board, by)
-        for faction in pair:
-            game.board.ally[faction] = None
-        game.log.announce(AllianceChanged(pair, False))
+        end_alliance(game, by)
         game.stack.replace(Nexus(NOBODY, self.newly_allied))
 
 
@@ -78,6 +94,11 @@ def pledge(game: Game, by: Faction, spice: Spice) -> None:
     game.pledged[by] = spice
 
 
+def may_bribe(phase: Phase, commerce: Commerce) -> bool:
+    """BRI-3."""
+    return phase is not Phase.MENTAT_PAUSE and commerce.inflation is not Inflation.DOUBLE
+
+
 def non_allies(game: Game, by: Faction) -> Factions:
     return game.table.seated - side_of(game.board, by)
 
@@ -88,8 +109,9 @@ def affordable(game: Game, by: Faction) -> Span:
 
 @anytime(faction=non_allies, spice=affordable)
 def bribe(game: Game, by: Faction, faction: Faction, spice: Spice) -> None:
-    """BRI-1, BRI-2. The terms are table talk. The Mentat Pause waits for nobody, so it has none (BRI-3)."""
+    """BRI-1, BRI-2. The terms are table talk."""
     check_interruption(game)
+    require(may_bribe(game.phase, game.commerce), Refusal.WRONG_MOMENT)
     require(can_spend(game, by, spice), Refusal.BREAKS_A_PROMISE)
     game.board.escrow[faction] += spice
     pay(game, by, BANK, spice, Charge.BRIBE)

@@ -104,6 +104,8 @@ def within_borders(start: Locations, borders: int) -> Locations:
     return start
 
 
-WORMS = SpiceCards.of(*(card for card in SpiceCard if "at" not in _SPICE_CARDS[card.id]))
+SANDTROUT = SpiceCard["SANDTROUT"]
+TERRITORY_CARDS = SpiceCards.of(*(card for card in SpiceCard if "at" in _SPICE_CARDS[card.id]))
+WORMS = SpiceCards.all().minus(SANDTROUT) - TERRITORY_CARDS
 BLOWS_AT = {card: location_named(_SPICE_CARDS[card.id].get("at", POLAR_SINK.id)) for card in SpiceCard}
 BLOW_SIZE: dict[SpiceCard, int] = {card: _SPICE_CARDS[card.id].get("amount", 0) for card in SpiceCard}

@@ -21,10 +21,11 @@ from dune_model.game.geography import (
     HOMEWORLDS,
     MOBILE_STRONGHOLD,
     POLAR_SINK,
+    SANDTROUT,
     SECTORS,
     STRONGHOLDS,
     TERRITORY,
-    WORMS,
+    TERRITORY_CARDS,
     Location,
     Locations,
     SpiceCard,
@@ -152,11 +153,15 @@ def arrange(game: Game, setup: Setup) -> None:
     with at("spice-discards"):
         once_each(setup["spice-discards"])
         cards = [parse_symbol(SpiceCard, name) for name in setup["spice-discards"]]
-        if game.turn == 1 and len([card for card in cards if card not in WORMS]) > 13:
+        if game.turn == 1 and len([card for card in cards if card in TERRITORY_CARDS]) > 13:
             raise InputError("the first turn needs two territory cards in the deck")
+        if SANDTROUT in cards and not game.table.ix_cards:
+            raise InputError("sandtrout is not in this game: add 'ix' to card-sets")
+    if game.table.ix_cards:  # SET-1
+        game.blow.deck = game.blow.deck.plus(SANDTROUT)
     game.blow.discards = SpiceCards.of(*cards)
     game.blow.deck -= game.blow.discards
-    lands = [TERRITORY[BLOWS_AT[card]] for card in cards if card not in WORMS]
+    lands = [TERRITORY[BLOWS_AT[card]] for card in cards if card in TERRITORY_CARDS]
     for pile, land in zip(Pile, lands[-2 if game.table.advanced else -1 :], strict=False):
         game.blow.latest[pile] = land
     for name, key in _KEYS.items():

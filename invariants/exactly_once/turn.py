@@ -1,40 +1,57 @@
-"""What each turn brings once: the deal, the storm, spice blows and collection."""
+"""What each turn brings once: the deal, the storm and spice blows."""
 
 from typing import Annotated
 
-from dune_model.game.components import HARKONNEN, NOBODY, Faction, Factions
-from dune_model.game.geography import BLOW_SIZE, BLOWS_AT, IN_SECTOR, INCOME, WORMS, SpiceCards
-from dune_model.game.payments import Charge, Paid
-from dune_model.game.phases.collection import Collecting
+from dune_model.game.cards.harvester import BlowDoubled, HarvesterWindow, NewSpice
+from dune_model.game.cards.thumper import Thumped, ThumperWindow, Thumping
+from dune_model.game.components import HARKONNEN, TLEILAXU, Card, Faction
+from dune_model.game.geography import (
+    BLOW_SIZE,
+    BLOWS_AT,
+    IN_SECTOR,
+    SANDTROUT,
+    TERRITORY_CARDS,
+    WORMS,
+    SpiceCards,
+)
+from dune_model.game.modules import Techs
 from dune_model.game.phases.spice_blow import Blowing, Blown, TurnedUp
-from dune_model.game.phases.storm import StormMoved, StormPasses
-from dune_model.game.phases.turn import PhaseEnds
+from dune_model.game.phases.storm import StormMoved, StormPasses, TechDealt
+from dune_model.game.phases.turn import Closing, PhaseEnds
 from dune_model.game.phases.worms import Ride, RideOffer, Rode, WormStruck
 from dune_model.game.records.desert import Pile
+from dune_model.game.roster import STARTING_FORCES
 from dune_model.game.state import Game, Phase
-from dune_model.invariants.exactly_once.spice import monitor, paid_for
-from dune_model.invariants.terms import (
-    SPECIFICATION,
-    collection_rate,
-    fighters_of,
-    in_deck,
-    phase_ends,
-    strongholds_held,
-)
-from dune_model.spec import Family, Log, Range, claim, known, state
+from dune_model.invariants.exactly_once.spice import monitor
+from dune_model.invariants.terms import SPECIFICATION, cards_played, in_deck, phase_ends
+from dune_model.spec import Family, Log, Range, claim, state
+
+TRAITORS_HELD = dict.fromkeys(Faction, 1) | {HARKONNEN: 4, TLEILAXU: 3}
 
 
 @monitor
 def set_up_deals_once(before: Game, after: Game) -> None:
-    """Each faction starts with one card and one traitor, and Harkonnen with two and four (SET-3, SET-5)."""
+    """Each faction starts with its forces, a card and a traitor. Harkonnen and Tleilaxu have more (SET-3, SET-5)."""
     if before.phase is Phase.SETUP and phase_ends(before, after):
         for faction in after.table.seated:
             cards = 2 if faction is HARKONNEN else 1
             held = len(after.hands[faction])
+            army = after.board.armies[faction]
             claim(held == cards or (held < cards and not in_deck(after)), "a faction starts with the wrong hand")
-            claim(
-                len(after.traitors[faction]) == (4 if faction is HARKONNEN else 1), "a faction has the wrong traitors"
-            )
+            claim(len(after.traitors[faction]) == TRAITORS_HELD[faction], "a faction has the wrong traitors")
+            claim(army.regular.total() + army.elite.total() == STARTING_FORCES[faction], "a faction's forces are amiss")
+
+
+@monitor
+def tech_tokens_dealt_once(before: Game, after: Game, log: Log) -> None:
+    """After the first storm, each token with no owner goes to a faction that has none (TEC-1)."""
+    for dealt in log.of(TechDealt):
+        claim(before.turn == 1 and before.phase is Phase.STORM, "a tech token was dealt late")
+        claim(not before.board.tech[dealt.to], "a faction was dealt a second tech token")
+        claim(not any(dealt.token in before.board.tech[one] for one in Faction), "a tech token was dealt twice")
+    if before.table.tech_tokens and before.turn == 1 and before.phase is Phase.STORM and phase_ends(before, after):
+        is_all_out = sum(len(after.board.tech[one]) for one in Faction) == len(Techs.all())
+        claim(is_all_out or all(bool(after.board.tech[one]) for one in after.table.seated), "a token was never dealt")
 
 
 @state
@@ -42,90 +59,91 @@ class NatureLedger:
     storm_moved: bool = False
     blows: Annotated[int, Range(0, 2)] = 0
     worms: Annotated[int, Range(0, 40)] = 0
+    #: Whether Sandtrout waits for a worm, and whether it took the very last one.
+    trout: bool = False
+    doubles: bool = False
+    #: What a Harvester could still add.
+    fresh: NewSpice = 0
+    thumper_due: bool = False
 
     @classmethod
     def at(cls, game: Game) -> "NatureLedger":
         frames = game.stack.items
         bottom = frames[0] if frames else None
         blows = int(isinstance(bottom, Blown)) + int(isinstance(bottom, Blowing | Blown) and bottom.pile is Pile.B)
-        worms = game.blow.rides.total() + sum(isinstance(frame, RideOffer | Ride) for frame in frames)
-        return cls(game.phase is Phase.STORM and isinstance(bottom, StormPasses | PhaseEnds), blows, worms)
+        if game.phase is Phase.SPICE_BLOW and isinstance(bottom, Closing):
+            blows = 2 if game.table.advanced else 1
+        return cls(
+            game.phase is Phase.STORM and isinstance(bottom, StormPasses | PhaseEnds | Closing),
+            blows,
+            game.blow.rides.total() + sum(isinstance(frame, RideOffer | Ride) for frame in frames),
+            game.blow.sandtrout_waits,
+            game.blow.doubles_next,
+            sum(frame.amount for frame in frames if isinstance(frame, HarvesterWindow)),
+            any(isinstance(frame, Thumping) for frame in frames),
+        )
+
+
+def count_worm(before: Game, after: Game, ledger: NatureLedger) -> None:
+    if ledger.trout:
+        claim(after.blow.nexus_due == before.blow.nexus_due, "the worm after Sandtrout brought a Nexus")
+    elif before.turn > 1:
+        claim(after.blow.nexus_due, "a worm brought no Nexus")
+    ledger.doubles = ledger.trout
+    ledger.trout = False
+
+
+def spice_due(before: Game, after: Game, log: Log, ledger: NatureLedger) -> int:
+    """What this step's spice card or Harvester puts on the board."""
+    placed = 0
+    for turned in log.of(TurnedUp):
+        if turned.card in TERRITORY_CARDS:
+            claim(ledger.blows < (2 if before.table.advanced else 1), "there was one spice blow too many")
+            ledger.blows += 1
+            if BLOWS_AT[turned.card] not in IN_SECTOR[before.board.storm]:
+                placed += 2 * BLOW_SIZE[turned.card] if ledger.doubles else BLOW_SIZE[turned.card]
+        ledger.doubles = False
+        ledger.fresh = placed if Card.IX_HARVESTER in before.table.cards else 0
+        if turned.card in WORMS:
+            count_worm(before, after, ledger)
+        elif turned.card is SANDTROUT and before.turn > 1:
+            ledger.trout = True
+            claim(all(after.board.ally[one] is None for one in Faction), "an alliance outlasted Sandtrout")
+    for doubled in log.of(BlowDoubled):
+        claim(Card.IX_HARVESTER in cards_played(log), "a blow was doubled without a Harvester")
+        placed += min(ledger.fresh, before.board.spice[doubled.at])
+        ledger.fresh = 0
+    return placed
 
 
 @monitor
 def storm_and_spice_come_once(before: Game, after: Game, log: Log, ledger: NatureLedger) -> None:
-    """The storm moves once a turn, each blow places its spice once, and each worm gives at most one ride."""
+    """The storm moves once a turn, and each blow, Harvester, Thumper and worm has its effect once."""
     for _ in log.of(StormMoved):
         claim(before.phase is Phase.STORM and not ledger.storm_moved, "the storm moved twice")
         ledger.storm_moved = True
     claim(after.board.storm == before.board.storm or any(True for _ in log.of(StormMoved)), "the storm drifted")
-    blows_due = 2 if before.table.advanced else 1
-    placed = 0
-    for turned in log.of(TurnedUp):
-        if turned.card not in WORMS:
-            claim(ledger.blows < blows_due, "there was one spice blow too many")
-            ledger.blows += 1
-            placed += 0 if BLOWS_AT[turned.card] in IN_SECTOR[before.board.storm] else BLOW_SIZE[turned.card]
+    placed = spice_due(before, after, log, ledger)
     claim(max(0, after.board.spice.total() - before.board.spice.total()) == placed, "spice appeared without a blow")
+    if any(True for _ in log.of(Thumped)):
+        claim(ledger.thumper_due and ledger.blows == 0, "a Thumper's worm came twice, or late")
+        ledger.thumper_due = False
+        count_worm(before, after, ledger)
+    if before.stack.top_is(ThumperWindow) and Card.IX_THUMPER in cards_played(log):
+        ledger.thumper_due = True
     ledger.worms = min(ledger.worms + sum(1 for _ in log.of(WormStruck)), 40)
     for _ in log.of(Rode):
         claim(ledger.worms > 0, "Fremen rode without a worm")
         ledger.worms -= 1
     if phase_ends(before, after):
+        blows_due = 2 if before.table.advanced else 1
         claim(ledger.storm_moved == (before.phase is Phase.STORM), "the storm never moved")
         claim(ledger.blows == (blows_due if before.phase is Phase.SPICE_BLOW else 0), "a spice blow was lost")
+        claim(not ledger.thumper_due, "a Thumper's worm never came")
         ledger.storm_moved = False
         ledger.blows = 0
         ledger.worms = 0
-
-
-@state
-class CollectionLedger:
-    harvested: Factions = NOBODY
-    taxed: Factions = NOBODY
-
-    @classmethod
-    def at(cls, game: Game) -> "CollectionLedger":
-        done = game.table.seated - game.stack.top(Collecting).left if game.stack.top_is(Collecting) else NOBODY
-        return cls(done, done)
-
-
-def harvest(game: Game, faction: Faction) -> int:
-    army = game.board.armies[faction]
-    rate = collection_rate(game, faction)
-    found = 0
-    for place in fighters_of(game, faction) & game.board.spice.held():
-        forces = army.regular[place] + army.elite[place]
-        found += min(game.board.spice[place], 2 * forces + (forces if rate == 3 else 0))
-    return found
-
-
-def income(game: Game, faction: Faction) -> int:
-    return sum(INCOME[place] for place in strongholds_held(game, faction)) if game.table.advanced else 0
-
-
-@monitor
-def spice_collected_once(before: Game, after: Game, log: Log, ledger: CollectionLedger) -> None:
-    """Each faction collects once what its forces can carry, and its strongholds pay once (COL-1, COL-3)."""
-    for paid in log.of(Paid):
-        if paid.charge in (Charge.HARVEST, Charge.STRONGHOLDS):
-            payee = known(paid.payee)
-            claim(before.phase is Phase.COLLECTION, "spice was collected in another phase")
-            if paid.charge is Charge.HARVEST:
-                claim(payee not in ledger.harvested and paid.amount == harvest(before, payee), "a harvest is wrong")
-                ledger.harvested = ledger.harvested.plus(payee)
-            else:
-                claim(payee not in ledger.taxed and paid.amount == income(before, payee), "an income is wrong")
-                ledger.taxed = ledger.taxed.plus(payee)
-    if before.phase is Phase.COLLECTION:
-        taken = before.board.spice.total() - after.board.spice.total()
-        claim(taken == paid_for(log, Charge.HARVEST), "the board lost more or less spice than was collected")
-        if phase_ends(before, after):
-            for faction in after.table.seated:
-                claim(faction in ledger.harvested or harvest(after, faction) == 0, "a faction never collected")
-                claim(faction in ledger.taxed or income(after, faction) == 0, "a stronghold never paid")
-            ledger.harvested = NOBODY
-            ledger.taxed = NOBODY
+        ledger.fresh = 0
 
 
 @SPECIFICATION.always(Family.CONSERVATION)
@@ -136,5 +154,7 @@ def spice_cards_in_one_place(game: Game) -> None:
         not (blow.deck & blow.discards | blow.deck & blow.aside | blow.discards & blow.aside),
         "a spice card is in two places",
     )
-    claim(blow.deck | blow.discards | blow.aside == SpiceCards.all(), "a spice card has vanished")
+    is_out = blow.sandtrout_waits or not game.table.ix_cards
+    expected = SpiceCards.all().minus(SANDTROUT) if is_out else SpiceCards.all()
+    claim(blow.deck | blow.discards | blow.aside == expected, "a spice card has vanished, or one is too many")
     claim(game.next_spice is None or game.next_spice in blow.deck, "the top spice card is not in the deck")

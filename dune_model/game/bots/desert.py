@@ -7,6 +7,7 @@ from dune_model.game.components import FREMEN, Factions
 from dune_model.game.forces import group_in, present, side_of
 from dune_model.game.geography import (
     AREA,
+    ARRAKIS,
     BEHIND_SHIELD_WALL,
     IN_SECTOR,
     NOWHERE,
@@ -53,7 +54,7 @@ def place_forces(me: Mind, board: Board, left: int) -> Order:
 
 
 def place_advisor(me: Mind) -> Order:
-    return Order(Do.PLACE_ADVISOR, to=me.any_place(1, Locations.all() if me.has_whim() else STRONGHOLDS))
+    return Order(Do.PLACE_ADVISOR, to=me.any_place(1, ARRAKIS if me.has_whim() else STRONGHOLDS & ARRAKIS))
 
 
 def dial_storm(me: Mind) -> Order:

@@ -5,7 +5,7 @@ from typing import Annotated
 from dune_model.game.components import NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.forces import occupied, wipe_out
-from dune_model.game.geography import BEYOND, REGION, SHIELD_WALL
+from dune_model.game.geography import BEYOND, IN_SECTOR, MOBILE_STRONGHOLD, REGION, SHIELD_WALL
 from dune_model.game.hands import unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Board, Game
@@ -28,6 +28,8 @@ def is_near_shield_wall(board: Board, by: Faction) -> bool:
     for place in SHIELD_WALL:
         if REGION[place][board.storm]:
             near |= BEYOND[place][board.storm]
+    if board.mobile_stronghold in SHIELD_WALL - IN_SECTOR[board.storm]:  # IXI-6
+        near = near.plus(MOBILE_STRONGHOLD)
     return bool(near & occupied(board, by))
 
 

@@ -1,10 +1,21 @@
 """The Spice Blow and Nexus phase: one blow, or two in the Advanced game (SPI-6)."""
 
-from dune_model.game.alliances import Nexus
+from dune_model.game.alliances import Nexus, end_alliance
+from dune_model.game.cards.harvester import offer_harvester
+from dune_model.game.cards.thumper import offer_thumper
 from dune_model.game.components import FREMEN, NOBODY
-from dune_model.game.geography import BLOW_SIZE, BLOWS_AT, IN_SECTOR, TERRITORY, WORMS, SpiceCard, SpiceCards
+from dune_model.game.geography import (
+    BLOW_SIZE,
+    BLOWS_AT,
+    IN_SECTOR,
+    SANDTROUT,
+    TERRITORY,
+    TERRITORY_CARDS,
+    SpiceCard,
+    SpiceCards,
+)
 from dune_model.game.phases.turn import end_phase
-from dune_model.game.phases.worms import SummonOffer, WormOffer, offer_ride, raise_worm
+from dune_model.game.phases.worms import SummonOffer, offer_ride, worm_appears
 from dune_model.game.records.desert import Pile
 from dune_model.game.spice_deck import refill_spice_deck, spice_cards
 from dune_model.game.state import Game
@@ -17,6 +28,11 @@ class TurnedUp(Event):
 
     def __str__(self) -> str:
         return f"the spice card is {self.card}"
+
+
+def open_spice_blow(game: Game) -> None:
+    game.stack.replace(Blowing(Pile.A))
+    offer_thumper(game)
 
 
 @frame(inside=())
@@ -32,31 +48,31 @@ class Blowing(Frame):
         game.next_spice = None
         blow.deck = blow.deck.minus(spice_card)
         game.log.announce(TurnedUp(spice_card))
-        if spice_card in WORMS and game.turn == 1:  # SPI-5
+        is_doubled = blow.doubles_next
+        blow.doubles_next = False
+        if spice_card in TERRITORY_CARDS:
+            blow.discards = blow.discards.plus(spice_card)
+            self.place_spice(game, spice_card, is_doubled)
+        elif game.turn == 1:  # SPI-5
             blow.aside = blow.aside.plus(spice_card)
-            return
-        blow.discards = blow.discards.plus(spice_card)
-        if spice_card in WORMS:
-            self.worm(game)
-            return
-        at = BLOWS_AT[spice_card]
-        if at not in IN_SECTOR[game.board.storm]:  # SPI-2
-            game.board.spice[at] += BLOW_SIZE[spice_card]
-        blow.latest[self.pile] = TERRITORY[at]
+        elif spice_card is SANDTROUT:  # SPI-9
+            blow.sandtrout_waits = True
+            for faction in game.table.seated:
+                end_alliance(game, faction)
+        else:
+            blow.discards = blow.discards.plus(spice_card)
+            worm_appears(game, self.pile)
+
+    def place_spice(self, game: Game, card: SpiceCard, is_doubled: bool) -> None:
+        """SPI-2."""
+        at = BLOWS_AT[card]
+        amount = 0 if at in IN_SECTOR[game.board.storm] else 2 * BLOW_SIZE[card] if is_doubled else BLOW_SIZE[card]
+        game.board.spice[at] += amount
+        game.blow.latest[self.pile] = TERRITORY[at]
         game.stack.replace(Blown(self.pile))
         if game.turn > 1:
             game.stack.push(SummonOffer(NOBODY, FREMEN))
-
-    def worm(self, game: Game) -> None:
-        """SPI-3, SPI-4."""
-        target = game.blow.latest[self.pile]
-        if not game.blow.worm_came:
-            game.blow.worm_came = True
-            game.blow.nexus_due = True
-            if target is not None:
-                raise_worm(game, target)
-        elif game.table.advanced and FREMEN in game.table.seated:
-            game.stack.push(WormOffer(FREMEN))
+        offer_harvester(game, at, amount)
 
 
 @frame(inside=())

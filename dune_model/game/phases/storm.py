@@ -1,12 +1,16 @@
 """The Storm phase: find the distance, let cards change it, and sweep the board (STO-4)."""
 
+from dune_model.game.cards.jubba_cloak import offer_jubba_cloak
 from dune_model.game.cards.weather import StormWindow
-from dune_model.game.components import FREMEN, NOBODY, Faction, Factions
+from dune_model.game.components import CHOAM, FREMEN, IXIANS, NOBODY, Cards, Faction, Factions
+from dune_model.game.factions.ambassadors import recall_ambassadors
 from dune_model.game.factions.fremen import StormPeek, lose_half
+from dune_model.game.factions.mobile_stronghold import offer_stronghold_move, place_mobile_stronghold
 from dune_model.game.forces import clear_spice, group_in, present, wipe_out
 from dune_model.game.geography import BEHIND_SHIELD_WALL, IN_SECTOR, NOWHERE, SECTORS, UNSHELTERED, Locations, Sector
+from dune_model.game.modules import Tech, Techs
 from dune_model.game.phases.turn import PhaseEnds
-from dune_model.game.state import LAST_TURN, Board, Dial, Game, StormCard, ahead_of_storm
+from dune_model.game.state import LAST_TURN, Board, Dial, Game, StormCard, ahead_of_storm, in_storm_order
 from dune_model.game.uses import Use
 from dune_model.game.windows import declare
 from dune_model.spec import Event, Frame, Span, action, automatic, chance, frame, value
@@ -35,10 +39,13 @@ def uses_storm_deck(game: Game) -> bool:
 
 
 def open_storm(game: Game) -> None:
+    game.dossier.audited = Cards.none()  # AUDIT-8
     if game.turn > 1 and uses_storm_deck(game):
         game.stack.replace(TurningStormCard())
     else:
         game.stack.replace(Dialing(game.weather.dialers))
+    if game.turn > 1 and IXIANS in game.table.seated:
+        offer_stronghold_move(game)
 
 
 @frame(inside=())
@@ -100,13 +107,18 @@ def exposed(board: Board) -> Locations:
     return UNSHELTERED if board.shield_wall_stands else UNSHELTERED | BEHIND_SHIELD_WALL
 
 
+def deadly_path(game: Game) -> Locations:
+    return path(game) & exposed(game.board)
+
+
 @frame(inside=())
 class StormGathers(Frame):
     @automatic
     def resume(self, game: Game) -> None:
         game.stack.replace(StormStrikes())
-        if game.table.advanced and present(game.board, FREMEN) & path(game) & exposed(game.board):
+        if game.table.advanced and present(game.board, FREMEN) & deadly_path(game):
             declare(game, FREMEN, Use.CANCEL_STORM_SAFETY)
+        offer_jubba_cloak(game, present(game.board, CHOAM) & deadly_path(game))
 
 
 @frame(inside=())
@@ -122,7 +134,10 @@ class StormStrikes(Frame):
         game.log.announce(StormMoved(board.storm))
         clear_spice(board, swept)
         is_halved = game.table.advanced and Use.CANCEL_STORM_SAFETY not in game.denied
-        wipe_out(game, game.table.seated.minus(FREMEN) if is_halved else game.table.seated, deadly)
+        wipe_out(game, game.table.seated - (Factions.of(CHOAM, FREMEN) if is_halved else Factions.of(CHOAM)), deadly)
+        wipe_out(game, Factions.of(CHOAM), deadly - game.weather.cloaked)
+        game.weather.cloaked = NOWHERE
+        recall_ambassadors(game, deadly)
         game.stack.replace(StormPasses(present(board, FREMEN) & deadly if is_halved else NOWHERE))
 
 
@@ -141,3 +156,46 @@ class StormPasses(Frame):
         game.stack.replace(PhaseEnds())
         if uses_storm_deck(game) and game.turn < LAST_TURN:
             game.stack.push(StormPeek(NOBODY, FREMEN, False))
+        if game.turn == 1:  # STO-1. The last to be pushed comes first.
+            deal_tech(game)
+            if IXIANS in game.table.seated:
+                place_mobile_stronghold(game)
+
+
+@value
+class TechDealt(Event):
+    to: Faction
+    token: Tech
+
+    def __str__(self) -> str:
+        return f"{self.to} gets {self.token}"
+
+
+def unowned_tech(game: Game) -> Techs:
+    tokens = Techs.all()
+    for faction in game.table.seated:
+        tokens -= game.board.tech[faction]
+    return tokens
+
+
+def deal_tech(game: Game) -> None:
+    """TEC-1. A token stays out of play once every faction has one."""
+    if game.table.tech_tokens and unowned_tech(game):
+        lacking = NOBODY
+        for faction in game.table.seated:
+            if not game.board.tech[faction]:
+                lacking = lacking.plus(faction)
+        if lacking:
+            game.stack.push(DealingTech(in_storm_order(game, lacking)))
+
+
+@frame(inside=None)
+class DealingTech(Frame):
+    to: Faction
+
+    @chance(token=unowned_tech)
+    def deal_token(self, game: Game, token: Tech) -> None:
+        game.board.tech[self.to] = Techs.of(token)
+        game.log.announce(TechDealt(self.to, token))
+        game.stack.finish()
+        deal_tech(game)

@@ -1,8 +1,7 @@
 """What a worm eats, and how Fremen place, summon and ride one."""
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special, karamas_for
-from dune_model.game.components import FREMEN, NOBODY, Card, Cards, Faction, Factions
-from dune_model.game.factions.bene_gesserit import offer_intrusion
+from dune_model.game.components import ECAZ, FREMEN, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.forces import (
     clear_spice,
     closed_to,
@@ -16,7 +15,19 @@ from dune_model.game.forces import (
     territories_of,
     wipe_out,
 )
-from dune_model.game.geography import AREA, IN_SECTOR, POLAR_SINK, SAND, Location, Locations, Territories, Territory
+from dune_model.game.geography import (
+    AREA,
+    IN_SECTOR,
+    POLAR_SINK,
+    SAND,
+    SANDTROUT,
+    Location,
+    Locations,
+    Territories,
+    Territory,
+)
+from dune_model.game.phases.entry import enter
+from dune_model.game.records.desert import Pile
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
 from dune_model.game.state import Board, Game, Phase
@@ -48,6 +59,23 @@ def devour(game: Game, territory: Territory, spared: Factions) -> None:
     wipe_out(game, game.table.seated - spared, AREA[territory])
     if present(game.board, FREMEN) & AREA[territory]:
         game.blow.rides[territory] += 1
+
+
+def worm_appears(game: Game, pile: Pile) -> None:
+    """SPI-3, SPI-4, SPI-9."""
+    blow = game.blow
+    target = blow.latest[pile]
+    if blow.sandtrout_waits:
+        blow.sandtrout_waits = False
+        blow.doubles_next = True
+        blow.discards = blow.discards.plus(SANDTROUT)
+    elif not blow.worm_came:
+        blow.worm_came = True
+        blow.nexus_due = True
+        if target is not None:
+            raise_worm(game, target)
+    elif game.table.advanced and FREMEN in game.table.seated:
+        game.stack.push(WormOffer(FREMEN))
 
 
 def raise_worm(game: Game, territory: Territory) -> None:
@@ -110,8 +138,9 @@ def riders_stand(board: Board, territory: Territory) -> Locations:
 
 
 def ride_ends(board: Board) -> Locations:
-    with_ally = territories_of(occupied_by_any(board, side_of(board, FREMEN).minus(FREMEN))).minus(POLAR_SINK)
-    return Locations.all() - closed_to(board, FREMEN) - with_ally
+    """ALL-3, ECA-2."""
+    ally = side_of(board, FREMEN) - Factions.of(FREMEN, ECAZ)
+    return Locations.all() - closed_to(board, FREMEN) - territories_of(occupied_by_any(board, ally)).minus(POLAR_SINK)
 
 
 def offer_ride(game: Game, territory: Territory) -> None:
@@ -156,7 +185,7 @@ class Ride(Ability):
             put(game.board, FREMEN, self.to, riders)
             settle_board(game.board)
             game.log.announce(Rode(self.to, riders))
-            offer_intrusion(game, FREMEN, self.to)
+            enter(game, FREMEN, self.to, riders.size())
 
 
 @frame(inside=None)
