@@ -5,7 +5,7 @@ from dune_model.game.forces import side_of
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.payments import BANK, Charge, pay, price_due, spare_spice
 from dune_model.game.promises import can_spend
-from dune_model.game.records.economy import Commerce, Inflation
+from dune_model.game.records.economy import Inflation
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game, Phase
 from dune_model.game.windows import Window, check_interruption
@@ -94,11 +94,6 @@ def pledge(game: Game, by: Faction, spice: Spice) -> None:
     game.pledged[by] = spice
 
 
-def may_bribe(phase: Phase, commerce: Commerce) -> bool:
-    """BRI-3."""
-    return phase is not Phase.MENTAT_PAUSE and commerce.inflation is not Inflation.DOUBLE
-
-
 def non_allies(game: Game, by: Faction) -> Factions:
     return game.table.seated - side_of(game.board, by)
 
@@ -111,7 +106,8 @@ def affordable(game: Game, by: Faction) -> Span:
 def bribe(game: Game, by: Faction, faction: Faction, spice: Spice) -> None:
     """BRI-1, BRI-2. The terms are table talk."""
     check_interruption(game)
-    require(may_bribe(game.phase, game.commerce), Refusal.WRONG_MOMENT)
+    is_barred = game.phase is Phase.MENTAT_PAUSE or game.commerce.inflation is Inflation.DOUBLE  # BRI-3
+    require(not is_barred, Refusal.WRONG_MOMENT)
     require(can_spend(game, by, spice), Refusal.BREAKS_A_PROMISE)
     game.board.escrow[faction] += spice
     pay(game, by, BANK, spice, Charge.BRIBE)

@@ -215,9 +215,6 @@ class PlacingForces(Frame):
             game.stack.finish()
 
 
-PlacingFremen = PlacingForces
-
-
 @frame(inside=SettingUp)
 class PlacingAdvisor(Frame):
     """BEN-5."""
