@@ -240,7 +240,7 @@ def run(tmp_path, capsys):
 
 def test_the_report_and_the_exit_status(run):
     agreed, explained = AGREED["a harvest"], EXPLAINED["FRE-1"] | {"id": "far"}
-    later = [case({"anything": 1}, {}, "expansion") | {"id": "later"}, changed("a full fee", faction="ecaz")]
+    later = [changed("a prediction", last_turn=15) | {"id": "later"}, changed("play goes on", last_turn=8)]
     wrong = AGREED["a return"] | {"id": "wrong", "expected": {"cost": 3, "to_guild": 3, "to_bank": 0}}
     assert run(agreed, "", explained, encoding="utf-16") == 0
     assert "1 by FRE-1" in run.out

@@ -1,12 +1,14 @@
 from dune_model.game.geography import (
+    ARRAKIS,
+    HOMEWORLDS,
     NEXT_TO,
     POLAR_SINK,
     SAND,
     STRONGHOLDS,
+    TERRITORY,
+    TERRITORY_CARDS,
     WORMS,
     Location,
-    SpiceCard,
-    Territory,
 )
 from support.table import BG, Table, ids, rules
 
@@ -25,8 +27,14 @@ def keep_traitors(table):
 
 @rules("MAP-1", "SET-1")
 def test_the_board_and_the_spice_deck():
-    assert (len(Territory), len(Location), len(SAND), len(STRONGHOLDS)) == (42, 86, 29, 5)
-    assert (len(SpiceCard), len(WORMS), POLAR_SINK.id) == (21, 6, "polar-sink")
+    territories = {TERRITORY[place] for place in ARRAKIS}
+    assert (len(territories), len(ARRAKIS), len(SAND), len(STRONGHOLDS & ARRAKIS)) == (42, 86, 29, 5)
+    assert (len(Location), len(HOMEWORLDS), POLAR_SINK.id) == (86 + 1 + 13, 13, "polar-sink")
+    assert (len(TERRITORY_CARDS), len(WORMS)) == (15, 6)
+    assert [len(Table("guild emperor", card_sets=sets).game.blow.deck) for sets in (["base"], ["base", "ix"])] == [
+        21,
+        22,
+    ]
     assert all(place in NEXT_TO[other] for place in Location for other in NEXT_TO[place])
 
 

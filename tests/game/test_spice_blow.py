@@ -58,7 +58,7 @@ def test_the_advanced_game_has_two_blows_on_separate_piles():
 
 @rules("SPI-8")
 def test_an_empty_deck_is_remade_and_the_worm_keeps_its_target():
-    discards = [card.id for card in SpiceCard]
+    discards = [card.id for card in SpiceCard if card.id != "sandtrout"]
     table = blow({"guild": {"wind-pass-north:17": 2}, "emperor": {}}, spice_discards=discards)
     turn_up(table, "shai-hulud-4", "blow-wind-pass-north")
     assert (table.tanks("guild"), table.board_spice, len(table.game.blow.deck)) == (2, {"wind-pass-north:16": 6}, 19)
