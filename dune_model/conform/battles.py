@@ -9,17 +9,18 @@ from dune_model.conform.readings import Readings
 from dune_model.conform.records import Fields
 from dune_model.conform.sitting import Sitting, TurnedDown, clear_sector, place, seat
 from dune_model.game.choices import MOST_HALF_POINTS, Plan
-from dune_model.game.components import ATREIDES, CARD_SETS, COPIES, HARKONNEN, MOST_SPICE, Card, Faction
+from dune_model.game.components import ATREIDES, CARD_SETS, COPIES, HARKONNEN, MOST_SPICE, Card, Cards, Faction
 from dune_model.game.dials import makes_up, troops_of
 from dune_model.game.forces import group_in
 from dune_model.game.geography import AREA, Locations, Territory
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.aftermath import BattleEnds, Casualties, Keeping
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
-from dune_model.game.phases.battle_result import Outcome, score
+from dune_model.game.phases.battle_result import Outcome
 from dune_model.game.roster import FORCES_EACH, LEADERS_OF, NATIVE, STRENGTH, Group, Leader
 from dune_model.game.setups import CardPool
 from dune_model.game.state import KWISATZ_LOSSES, Game, Phase
+from dune_model.game.weapons import score
 from dune_model.spec.codec import at, expect, normal, parse_symbol, table
 from dune_model.spec.errors import InputError
 from dune_model.spec.records import record_type
@@ -151,7 +152,7 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
     for role, side, other in zip(ROLES, sides, sides[::-1], strict=True):
         found[role] = _fate(game, side, area, given[role])
         if not game.battle.callers and not outcome.is_explosion:
-            found[role]["total"] = score(side.plan, other.plan) / 2
+            found[role]["total"] = score(side.plan, other.plan, Cards.none()) / 2
         strength = STRENGTH[side.plan.leader] if side.plan.leader else 0 if side.plan.hero else None
         found["input"][role] = {"leader_strength": strength} if "leader_strength" in given[role] else {}
     if "bystanders" in given:

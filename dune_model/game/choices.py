@@ -3,7 +3,7 @@
 from enum import auto
 from typing import Annotated
 
-from dune_model.game.components import HEROES, WORTHLESS, Card, Cards, Faction, cards_of_type
+from dune_model.game.components import WORTHLESS, Card, Cards, Faction, cards_of_type
 from dune_model.game.geography import Territory
 from dune_model.game.roster import Forces, Leader
 from dune_model.spec import Range, SetOf, Symbol, value
@@ -24,23 +24,59 @@ class Kind(Symbol):
     POISON_DEFENSE = auto()
     WORTHLESS = auto()
     CHEAP_HERO = auto()
+    POISON_BLADE = auto()
+    WEIRDING_WAY = auto()
+    POISON_TOOTH = auto()
+    ARTILLERY_STRIKE = auto()
+    MIRROR_WEAPON = auto()
+    STONE_BURNER = auto()
+    SHIELD_SNOOPER = auto()
+    CHEMISTRY = auto()
+    PORTABLE_SNOOPER = auto()
 
 
 class Kinds(SetOf[Kind]):
     pass
 
 
-OF_KIND = {
-    Kind.PROJECTILE_WEAPON: cards_of_type("projectile"),  # WPN-1
-    Kind.POISON_WEAPON: cards_of_type("poison"),  # WPN-2
-    Kind.LASGUN: cards_of_type("lasgun"),  # WPN-3
-    Kind.PROJECTILE_DEFENSE: cards_of_type("shield"),  # DEF-1
-    Kind.POISON_DEFENSE: cards_of_type("snooper"),  # DEF-2
+def _of_types(*names: str) -> Cards:
+    return Cards.of(*(card for name in names for card in cards_of_type(name)))
+
+
+SHIELDS = _of_types("shield", "shield-snooper")  # DEF-1, DEF-3
+_OF_CLASS = {
+    Kind.PROJECTILE_WEAPON: _of_types("projectile", "poison-blade", "weirding-way"),  # WPN-1, WPN-4, WPN-5
+    Kind.POISON_WEAPON: _of_types("poison", "poison-blade", "poison-tooth"),  # WPN-2
+    Kind.PROJECTILE_DEFENSE: SHIELDS,
+    Kind.POISON_DEFENSE: _of_types("snooper", "shield-snooper", "chemistry", "portable-snooper"),  # DEF-2
     Kind.WORTHLESS: WORTHLESS,
-    Kind.CHEAP_HERO: HEROES,
 }
-WEAPONS = OF_KIND[Kind.PROJECTILE_WEAPON] | OF_KIND[Kind.POISON_WEAPON] | OF_KIND[Kind.LASGUN]
+#: The cards of each kind, in their usual roles. The other kinds name one card, such as the Lasgun (WPN-3).
+OF_KIND = {kind: _OF_CLASS.get(kind, cards_of_type(kind.id)) for kind in Kind}
+WEAPONS = (
+    OF_KIND[Kind.PROJECTILE_WEAPON]
+    | OF_KIND[Kind.POISON_WEAPON]
+    | _of_types("lasgun", "artillery-strike", "mirror-weapon", "stone-burner")
+)
 DEFENSES = OF_KIND[Kind.PROJECTILE_DEFENSE] | OF_KIND[Kind.POISON_DEFENSE]
+BATTLE_SPECIALS = _of_types("reinforcements", "harass-withdraw")
+#: What counts as each kind in each slot. Chemistry and Weirding Way change kind as they cross over (DEF-4, WPN-5).
+FOR_WEAPON_SLOT = {kind: OF_KIND[kind] & (WEAPONS | WORTHLESS) for kind in Kind} | {
+    Kind.POISON_WEAPON: OF_KIND[Kind.POISON_WEAPON] | OF_KIND[Kind.CHEMISTRY],
+    Kind.CHEMISTRY: OF_KIND[Kind.CHEMISTRY],
+}
+FOR_DEFENSE_SLOT = {kind: OF_KIND[kind] & (DEFENSES | WORTHLESS) for kind in Kind} | {
+    Kind.PROJECTILE_DEFENSE: SHIELDS | OF_KIND[Kind.WEIRDING_WAY],
+    Kind.WEIRDING_WAY: OF_KIND[Kind.WEIRDING_WAY],
+}
+
+
+def kinds_among(cards: Cards) -> Kinds:
+    found = Kinds.none()
+    for kind in Kind:
+        if OF_KIND[kind] & cards:
+            found = found.plus(kind)
+    return found
 
 
 def just(card: Card | None) -> Cards:

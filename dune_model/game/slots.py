@@ -1,12 +1,29 @@
 """Which leaders and cards a plan may hold, given the Voice, Prescience and promises. Nothing here searches."""
 
-from dune_model.game.choices import DEFENSES, OF_KIND, WEAPONS, Element, Kind, Plan, Promise, Topic, just
+from dune_model.game.cards.reinforcements import unplayable
+from dune_model.game.choices import (
+    BATTLE_SPECIALS,
+    DEFENSES,
+    FOR_DEFENSE_SLOT,
+    FOR_WEAPON_SLOT,
+    OF_KIND,
+    WEAPONS,
+    Element,
+    Kind,
+    Plan,
+    Promise,
+    Topic,
+    just,
+)
 from dune_model.game.components import ATREIDES, HEROES, WORTHLESS, Cards, Faction
 from dune_model.game.geography import TERRITORY
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.state import KWISATZ_LOSSES, Game
 from dune_model.game.uses import Use
 from dune_model.spec import evolve, known, value
+
+#: Each may cross over into the other slot (DEF-4, WPN-5).
+_CHEMISTRY, _WEIRDING_WAY = OF_KIND[Kind.CHEMISTRY], OF_KIND[Kind.WEIRDING_WAY]
 
 
 @value
@@ -22,6 +39,8 @@ class Slots:
     needs_weapon: bool = False
     needs_defense: bool = False
     needs_worthless: bool = False
+    #: Chemistry or Weirding Way, which must be in one slot or the other.
+    needs_cards: Cards = Cards.none()
 
 
 def available_leaders(game: Game, by: Faction) -> Leaders:
@@ -45,7 +64,9 @@ def has_kwisatz_haderach(game: Game, by: Faction) -> bool:
 def slots_for(leaders: Leaders, hand: Cards) -> Slots:
     """SLT-1, SLT-2, WOR-1."""
     heroes = hand & HEROES
-    return Slots(leaders, heroes, hand & (WEAPONS | WORTHLESS), hand & (DEFENSES | WORTHLESS), not (leaders or heroes))
+    weapons = hand & (WEAPONS | WORTHLESS | BATTLE_SPECIALS | _CHEMISTRY)
+    defenses = hand & (DEFENSES | WORTHLESS | BATTLE_SPECIALS | _WEIRDING_WAY)
+    return Slots(leaders, heroes, weapons, defenses, not (leaders or heroes))
 
 
 def _can_fill(weapons: Cards, needs_weapon: bool, defenses: Cards, needs_defense: bool) -> bool:
@@ -54,31 +75,60 @@ def _can_fill(weapons: Cards, needs_weapon: bool, defenses: Cards, needs_defense
     return (bool(weapons) or not needs_weapon) and (bool(defenses) or not needs_defense)
 
 
+def _can_cross_over(slots: Slots) -> bool:
+    """The card's own slot must hold another real weapon or defense."""
+    if slots.needs_worthless:
+        return False
+    if slots.weapons & _CHEMISTRY and slots.defenses & (DEFENSES - _CHEMISTRY) and slots.needs_cards <= _CHEMISTRY:
+        return True
+    has_weapon = bool(slots.weapons & (WEAPONS - _WEIRDING_WAY))
+    return has_weapon and bool(slots.defenses & _WEIRDING_WAY) and slots.needs_cards <= _WEIRDING_WAY
+
+
+def _can_fill_as_usual(slots: Slots) -> bool:
+    weapons = slots.weapons & _WEIRDING_WAY if slots.needs_cards & _WEIRDING_WAY else slots.weapons - _CHEMISTRY
+    defenses = slots.defenses & _CHEMISTRY if slots.needs_cards & _CHEMISTRY else slots.defenses - _WEIRDING_WAY
+    needs_weapon = slots.needs_weapon or bool(slots.needs_cards & _WEIRDING_WAY)
+    needs_defense = slots.needs_defense or bool(slots.needs_cards & _CHEMISTRY)
+    if not slots.needs_worthless:
+        return _can_fill(weapons, needs_weapon, defenses, needs_defense)
+    if _can_fill(weapons & WORTHLESS, True, defenses, needs_defense):
+        return True
+    return _can_fill(weapons, needs_weapon, defenses & WORTHLESS, True)
+
+
 def is_possible(slots: Slots) -> bool:
     if slots.leaderless:
-        return not (slots.needs_weapon or slots.needs_defense or slots.needs_worthless)
-    if not slots.leaders and not slots.heroes:
-        return False
-    if not slots.needs_worthless:
-        return _can_fill(slots.weapons, slots.needs_weapon, slots.defenses, slots.needs_defense)
-    if _can_fill(slots.weapons & WORTHLESS, True, slots.defenses, slots.needs_defense):
-        return True
-    return _can_fill(slots.weapons, slots.needs_weapon, slots.defenses & WORTHLESS, True)
+        return not (slots.needs_weapon or slots.needs_defense or slots.needs_worthless or slots.needs_cards)
+    return (bool(slots.leaders) or bool(slots.heroes)) and (_can_fill_as_usual(slots) or _can_cross_over(slots))
 
 
 def with_kind(slots: Slots, kind: Kind, must: bool) -> Slots:
-    cards = OF_KIND[kind]
+    """A card counts in the role that it is played in."""
+    weapons = FOR_WEAPON_SLOT[kind]
+    defenses = FOR_DEFENSE_SLOT[kind]
     if not must:
-        return evolve(
-            slots, heroes=slots.heroes - cards, weapons=slots.weapons - cards, defenses=slots.defenses - cards
-        )
+        heroes = slots.heroes - OF_KIND[kind]
+        return evolve(slots, heroes=heroes, weapons=slots.weapons - weapons, defenses=slots.defenses - defenses)
     if kind is Kind.CHEAP_HERO:
         return evolve(slots, leaders=Leaders.none(), leaderless=False)
     if kind is Kind.WORTHLESS:
         return evolve(slots, needs_worthless=True)
-    if cards <= WEAPONS:
+    if weapons and defenses:
+        return evolve(slots, needs_cards=slots.needs_cards | weapons)
+    if weapons:
+        return evolve(slots, weapons=slots.weapons & weapons, needs_weapon=True)
+    return evolve(slots, defenses=slots.defenses & defenses, needs_defense=True)
+
+
+def with_voice(slots: Slots, kind: Kind, must: bool) -> Slots:
+    """SLT-6: a command to play asks for a card in its usual role."""
+    cards = OF_KIND[kind]
+    if must and cards <= WEAPONS:
         return evolve(slots, weapons=slots.weapons & cards, needs_weapon=True)
-    return evolve(slots, defenses=slots.defenses & cards, needs_defense=True)
+    if must and cards <= DEFENSES:
+        return evolve(slots, defenses=slots.defenses & cards, needs_defense=True)
+    return with_kind(slots, kind, must)
 
 
 def with_leader(slots: Slots, leader: Leader, must: bool) -> Slots:
@@ -104,6 +154,17 @@ def with_element(slots: Slots, element: Element, plan: Plan) -> Slots:
     return with_leader(slots, leader, True) if plan.hero is None else Slots()
 
 
+def with_answer(slots: Slots, element: Element, told: Plan) -> Slots:
+    """To Prescience, Reinforcements and Harass & Withdraw are an empty slot (SLT-4, SLT-5)."""
+    if told.cards() & BATTLE_SPECIALS:
+        return Slots()
+    if element is Element.WEAPON and told.weapon is None:
+        return evolve(slots, weapons=slots.weapons & BATTLE_SPECIALS)
+    if element is Element.DEFENSE and told.defense is None:
+        return evolve(slots, defenses=slots.defenses & BATTLE_SPECIALS)
+    return with_element(slots, element, told)
+
+
 def allows(slots: Slots, plan: Plan) -> bool:
     slots = with_element(slots, Element.LEADER, plan)
     return is_possible(with_element(with_element(slots, Element.WEAPON, plan), Element.DEFENSE, plan))
@@ -117,20 +178,41 @@ def slots_after(slots: Slots, promise: Promise) -> Slots:
     return slots
 
 
-def open_slots(game: Game, by: Faction) -> Slots:
-    """An answer to Prescience stands. The Voice, and then each promise, binds if it can be obeyed (BEN-3, TRU-2)."""
-    battle = game.battle
-    slots = slots_for(available_leaders(game, by), game.hands[by] - game.reserved[by])
-    element = battle.element
-    if by is battle.foretold and element is not None:
-        told = game.plans[by]
-        if element is Element.LEADER and told.leader is None and told.hero is None:
-            slots = slots_for(Leaders.none(), Cards.none())  # A ghola comes too late.
-        slots = with_element(slots, element, told)
-    voice = battle.voice
-    if by is battle.voiced and voice is not None and is_possible(with_kind(slots, voice, battle.must_play)):
-        slots = with_kind(slots, voice, battle.must_play)
+def without_cards(slots: Slots, cards: Cards) -> Slots:
+    return evolve(slots, weapons=slots.weapons - cards, defenses=slots.defenses - cards)
+
+
+def foretold_slots(game: Game, by: Faction) -> Slots:
+    """An answer to Prescience stands, unless the companion of a card that crosses over is gone (ATR-3)."""
+    slots = slots_for(available_leaders(game, by), game.hands[by] - game.reserved[by] - unplayable(game, by))
+    element = game.battle.element
+    if by is not game.battle.foretold or element is None:
+        return slots
+    told = game.plans[by]
+    if element is Element.LEADER and told.leader is None and told.hero is None:
+        return slots_for(Leaders.none(), Cards.none())  # A ghola comes too late.
+    answered = with_answer(slots, element, told)
+    return answered if is_possible(answered) else slots
+
+
+def as_promised(game: Game, by: Faction, slots: Slots) -> Slots:
+    """Each promise binds if it can be kept (TRU-2)."""
     for promise in game.promises:
         if promise.query.target is by and is_possible(slots_after(slots, promise)):
             slots = slots_after(slots, promise)
     return slots
+
+
+def bound_slots(game: Game, by: Faction) -> Slots:
+    """By its own word alone."""
+    return as_promised(game, by, foretold_slots(game, by))
+
+
+def open_slots(game: Game, by: Faction) -> Slots:
+    """The Voice binds if it can be obeyed, and outranks a promise (BEN-3)."""
+    battle = game.battle
+    slots = foretold_slots(game, by)
+    voice = battle.voice
+    if by is battle.voiced and voice is not None and is_possible(with_voice(slots, voice, battle.must_play)):
+        slots = with_voice(slots, voice, battle.must_play)
+    return as_promised(game, by, slots)

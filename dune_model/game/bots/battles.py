@@ -3,31 +3,31 @@
 from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.plans import opponent
-from dune_model.game.choices import DEFENSES, OF_KIND, WEAPONS, Element, Kind
-from dune_model.game.components import TRUTHTRANCES, WORTHLESS, Cards
+from dune_model.game.choices import DEFENSES, OF_KIND, WEAPONS, Element, Kind, kinds_among
+from dune_model.game.components import CARD_SETS, TRUTHTRANCES, WORTHLESS, Cards
 from dune_model.game.dials import Troops, makes_up
-from dune_model.game.forces import occupants, occupied, present, side_of
-from dune_model.game.geography import POLAR_SINK, REGION, STRONGHOLDS
+from dune_model.game.forces import present, side_of
+from dune_model.game.geography import STRONGHOLDS
+from dune_model.game.phases.battle_order import foes_at, fronts
 from dune_model.game.records.battle import Battle
-from dune_model.game.roster import LEADERS_OF, STRENGTH, Group, Leaders
+from dune_model.game.roster import HERO_TRAITOR, LEADERS_OF, STRENGTH, Group, Leaders
 from dune_model.game.state import Board
 
-_KINDS, _ELEMENTS = tuple(Kind), tuple(Element)
+#: The kinds that every deck has.
+_KINDS = tuple(kinds_among(CARD_SETS["base"]))
+_ELEMENTS = tuple(Element)
 
 
 def fight(me: Mind, board: Board) -> Order:
     """Strongholds first, while its best leader is free."""
     order = NOTHING
-    for at in occupied(board, me.seat).minus(POLAR_SINK):
-        enemies = occupants(board, me.rivals, REGION[at][board.storm])
-        if enemies and (order.action is None or at in STRONGHOLDS):
-            order = Order(Do.FIGHT, at=at, faction=me.any_faction(1, enemies))
+    for at in fronts(board, me.seat, me.rivals):
+        if order.action is None or at in STRONGHOLDS:
+            order = Order(Do.FIGHT, at=at, faction=me.any_faction(1, foes_at(board, me.rivals, at)))
     return order
 
 
 def voice(me: Mind) -> Order:
-    if me.has_whim():
-        return Order(Do.USE_VOICE, kind=_KINDS[me.roll(1, len(_KINDS))], must_play=me.chance(2, 50))
     if me.cards & OF_KIND[Kind.PROJECTILE_WEAPON]:
         return Order(Do.USE_VOICE, kind=Kind.PROJECTILE_DEFENSE)
     if me.cards & OF_KIND[Kind.POISON_WEAPON]:
@@ -65,7 +65,8 @@ def interrogate(me: Mind, battle: Battle, leaders: Leaders) -> Order:
 
 def accuse(me: Mind, board: Board, battle: Battle, traitors: Leaders) -> Order:
     other = battle.defender if battle.aggressor in side_of(board, me.seat) else battle.aggressor
-    return Order(Do.DECIDE_TRAITOR, call=battle.shown[other].leader in traitors)
+    plan = battle.shown[other]
+    return Order(Do.DECIDE_TRAITOR, call=(plan.leader if plan.hero is None else HERO_TRAITOR) in traitors)
 
 
 def take_losses(me: Mind, board: Board, battle: Battle, troops: Troops) -> Order:

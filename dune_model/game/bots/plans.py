@@ -2,19 +2,21 @@
 
 from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.bots.orders import Do, Order
-from dune_model.game.choices import DEFENSES, NO_PLAN, OF_KIND, WEAPONS, Element, Kind, Plan
-from dune_model.game.components import FREMEN, Card, Faction
+from dune_model.game.cards.after_plans import PORTABLE_SNOOPER
+from dune_model.game.cards.reinforcements import REINFORCEMENTS, less_reinforcements
+from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, NO_PLAN, OF_KIND, SHIELDS, WEAPONS, Element, Kind, Plan
+from dune_model.game.components import FREMEN, Card, Cards, Faction
 from dune_model.game.dials import can_dial, least_support
-from dune_model.game.phases.battle_result import score, strikes
 from dune_model.game.records.battle import Battle
 from dune_model.game.roster import LEADERS_OF, STRENGTH, Leaders
 from dune_model.game.sights.battle import Arsenal
 from dune_model.game.slots import Slots, is_possible, with_element
 from dune_model.game.state import Board
 from dune_model.game.views import Screen
+from dune_model.game.weapons import score, strikes
 from dune_model.spec import evolve, value
 
-SHIELDS, LASGUNS = OF_KIND[Kind.PROJECTILE_DEFENSE], OF_KIND[Kind.LASGUN]
+LASGUNS = OF_KIND[Kind.LASGUN]
 _IMPOSSIBLE = -1000
 
 
@@ -78,6 +80,8 @@ def weapon_merit(card: Card | None, theirs: Forecast) -> int:
 
 
 def defense_merit(card: Card | None, weapon: Card | None, theirs: Forecast) -> int:
+    if card is PORTABLE_SNOOPER:  # It is better kept until the plans are shown.
+        return -1
     if card not in DEFENSES:
         return int(card is not None)
     if card in SHIELDS and (weapon in LASGUNS or theirs.plan.weapon in LASGUNS):
@@ -103,6 +107,8 @@ def with_card(me: Mind, slots: Slots, element: Element, plan: Plan, theirs: Fore
 
 def wanted_dial(me: Mind, arsenal: Arsenal, plan: Plan, theirs: Forecast) -> int:
     most = arsenal.dials.high
+    if plan.weapon in OF_KIND[Kind.STONE_BURNER]:
+        return 0
     if me.has_whim():
         return me.roll(1, most + 1)
     if me.level < VETERAN:
@@ -111,7 +117,8 @@ def wanted_dial(me: Mind, arsenal: Arsenal, plan: Plan, theirs: Forecast) -> int
     most = min(most, 2 * (arsenal.troops.group.size() + arsenal.troops.group.elite) - 2)
     if me.level < MASTER:
         return most
-    needed = score(theirs.plan, plan if theirs.knows_defense else NO_PLAN) - score(plan, theirs.plan) + 1
+    needed = score(theirs.plan, plan if theirs.knows_defense else NO_PLAN, Cards.none()) + 1
+    needed -= score(plan, theirs.plan, Cards.none())
     margin = 0 if theirs.knows_weapon and theirs.knows_defense else 2 if plan.defense in DEFENSES else 6
     return min(most, needed + margin)
 
@@ -123,14 +130,20 @@ def with_dial(me: Mind, arsenal: Arsenal, plan: Plan, wanted: int) -> Plan:
     nearest = -_IMPOSSIBLE
     for dial in range(arsenal.dials.low, arsenal.dials.high + 1):
         off = 2 * max(dial - wanted, wanted - dial) + int(dial < wanted)
-        if off < nearest and can_dial(troops, dial, least_support(troops, dial)):
+        cost = least_support(troops, dial)
+        if off < nearest and cost <= me.means and can_dial(troops, dial, cost):
             nearest = off
             best = dial
     support = least_support(troops, best)
     if me.level >= VETERAN and not troops.free:  # Each spice more saves a force.
-        for more in range(support + 1, min(me.spice, min(troops.group.size(), best // 2)) + 1):
+        for more in range(support + 1, min(me.means, min(troops.group.size(), best // 2)) + 1):
             support = more if can_dial(troops, best, more) else support
     return evolve(plan, half_points=best, support=support)
+
+
+def without(plan: Plan, cards: Cards) -> Plan:
+    weapon = None if plan.weapon in cards else plan.weapon
+    return evolve(plan, weapon=weapon, defense=None if plan.defense in cards else plan.defense)
 
 
 def draft(me: Mind, arsenal: Arsenal, theirs: Forecast) -> Plan:
@@ -140,7 +153,10 @@ def draft(me: Mind, arsenal: Arsenal, theirs: Forecast) -> Plan:
     plan = with_card(me, with_element(slots, Element.WEAPON, plan), Element.DEFENSE, plan, theirs)
     has_escort = plan.leader is not None or plan.hero is not None
     plan = evolve(plan, kwisatz_haderach=arsenal.has_kwisatz_haderach and has_escort)
-    return with_dial(me, arsenal, plan, wanted_dial(me, arsenal, plan, theirs))
+    plan = with_dial(me, arsenal, plan, wanted_dial(me, arsenal, plan, theirs))
+    if arsenal.is_at_home and not can_dial(less_reinforcements(arsenal.troops), plan.half_points, plan.support):
+        return without(plan, Cards.of(REINFORCEMENTS))
+    return plan
 
 
 def seal(plan: Plan) -> Order:
@@ -161,4 +177,5 @@ def foretell(plan: Plan, element: Element | None) -> Order:
         return Order(Do.TELL_LEADER, leader=plan.leader, hero=plan.hero)
     if element is Element.DIAL:
         return Order(Do.TELL_DIAL, half_points=plan.half_points)
-    return Order(Do.TELL_CARD, card=plan.weapon if element is Element.WEAPON else plan.defense)
+    told = without(plan, BATTLE_SPECIALS)
+    return Order(Do.TELL_CARD, card=told.weapon if element is Element.WEAPON else told.defense)

@@ -1,16 +1,28 @@
 """Truthtrance: one question from a closed set, and a true answer (TRU-1)."""
 
-from dune_model.game.choices import OF_KIND, Kind, Kinds, Number, Promise, Query, Topic
-from dune_model.game.components import BENE_GESSERIT, COPIES, NOBODY, TRUTHTRANCES, Card, Cards, Faction, Factions
+from dune_model.game.choices import OF_KIND, Kind, Kinds, Number, Promise, Query, Topic, kinds_among
+from dune_model.game.components import (
+    BENE_GESSERIT,
+    CHOAM,
+    COPIES,
+    ECAZ,
+    MORITANI,
+    NOBODY,
+    TRUTHTRANCES,
+    Card,
+    Cards,
+    Faction,
+    Factions,
+)
 from dune_model.game.dials import bound_dial, can_dial_within, span_after, troops_of
 from dune_model.game.discards import discard
 from dune_model.game.fares import can_ship, cargo_after, is_about_shipping, promised_cargo
 from dune_model.game.geography import Territories, Territory
 from dune_model.game.hands import unreserved
-from dune_model.game.payments import own_spice
+from dune_model.game.payments import means
 from dune_model.game.promises import is_planning
 from dune_model.game.refusals import Refusal
-from dune_model.game.roster import LEADERS_OF, Leader, Leaders
+from dune_model.game.roster import AUDITOR, DUKE_VIDAL, HERO_TRAITOR, LEADERS_OF, Leader, Leaders
 from dune_model.game.slots import is_possible, open_slots, slots_after
 from dune_model.game.state import MOST_PROMISES, Game, Phase, Turn
 from dune_model.game.windows import Undisturbed, check_interruption
@@ -48,7 +60,7 @@ def can_keep(game: Game, promise: Promise) -> bool:
     if is_about_shipping(promise):
         return can_ship(game, by, cargo_after(promised_cargo(game, by), promise))
     if promise.query.topic is Topic.WILL_DIAL:
-        return can_dial_within(troops_of(game, by), own_spice(game, by), span_after(bound_dial(game, by), promise))
+        return can_dial_within(troops_of(game, by), means(game, by), span_after(bound_dial(game, by), promise))
     return is_possible(slots_after(open_slots(game, by), promise))
 
 
@@ -96,15 +108,24 @@ def cards_in_play(game: Game) -> Cards:
     return game.table.cards
 
 
-def kinds() -> Kinds:
-    return Kinds.all()
+def kinds(game: Game) -> Kinds:
+    return kinds_among(game.table.cards)
 
 
 def leaders_in_play(game: Game) -> Leaders:
     found = Leaders.none()
     for faction in game.table.seated:
         found |= LEADERS_OF[faction]
-    return found
+    return found.plus(AUDITOR) if CHOAM in game.table.seated and game.table.advanced else found
+
+
+def traitor_cards(game: Game) -> Leaders:
+    return leaders_in_play(game).plus(HERO_TRAITOR) if game.table.ix_cards else leaders_in_play(game)
+
+
+def discs(game: Game) -> Leaders:
+    has_duke = bool(game.table.seated & Factions.of(ECAZ, MORITANI))
+    return leaders_in_play(game).plus(DUKE_VIDAL) if has_duke else leaders_in_play(game)
 
 
 def predictable(game: Game, by: Faction) -> Factions:
@@ -137,7 +158,7 @@ def ask_kind(game: Game, by: Faction, card: Card, faction: Faction, kind: Kind) 
     ask_fact(game, by, card, Query(faction, Topic.HOLDS_KIND, kind=kind))
 
 
-@anytime(card=truthtrances, faction=others, suspect=leaders_in_play)
+@anytime(card=truthtrances, faction=others, suspect=traitor_cards)
 def ask_traitor(game: Game, by: Faction, card: Card, faction: Faction, suspect: Leader) -> None:
     ask_fact(game, by, card, Query(faction, Topic.HOLDS_TRAITOR, leader=suspect))
 
@@ -163,7 +184,7 @@ def ask_will_play(game: Game, by: Faction, card: Card, faction: Faction, kind: K
     ask_intention(game, by, card, Query(faction, Topic.WILL_PLAY, kind=kind))
 
 
-@anytime(card=truthtrances, faction=planners, suspect=leaders_in_play)
+@anytime(card=truthtrances, faction=planners, suspect=discs)
 def ask_will_lead_with(game: Game, by: Faction, card: Card, faction: Faction, suspect: Leader) -> None:
     ask_intention(game, by, card, Query(faction, Topic.WILL_LEAD_WITH, leader=suspect))
 

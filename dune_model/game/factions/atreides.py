@@ -3,12 +3,12 @@
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special
 from dune_model.game.choices import Element, Elements, HalfPoints, Plan
 from dune_model.game.components import ATREIDES, HEROES, NOBODY, Card, Cards, Faction, Factions
-from dune_model.game.dials import lowest_dial, open_dials, troops_of
+from dune_model.game.dials import can_make_dial, open_dials
 from dune_model.game.hands import held_karamas, unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Leader, Leaders
-from dune_model.game.sides import opponent_of_side
-from dune_model.game.slots import is_possible, open_slots, with_element
+from dune_model.game.sides import has_no_field, opponent_of_side
+from dune_model.game.slots import is_possible, open_slots, with_answer
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Offer
@@ -19,8 +19,9 @@ from dune_model.spec import Event, Frame, action, frame, require, value
 class PrescienceOffer(Offer):
     """ATR-3, ATR-4."""
 
-    def elements(self) -> Elements:
-        return Elements.all()
+    def elements(self, game: Game) -> Elements:
+        is_masked = has_no_field(game, opponent_of_side(game, ATREIDES))  # RIC-5
+        return Elements.all().minus(Element.DIAL) if is_masked else Elements.all()
 
     @action(element=elements)
     def use_prescience(self, game: Game, by: Faction, element: Element) -> None:
@@ -81,11 +82,11 @@ class Foretelling(Frame):
     @action(half_points=open_dials)
     def tell_dial(self, game: Game, by: Faction, half_points: HalfPoints) -> None:
         require(self.element is Element.DIAL, Refusal.WRONG_MOMENT)
-        require(lowest_dial(troops_of(game, by), half_points) == half_points, Refusal.DIAL_DOES_NOT_ADD_UP)
+        require(can_make_dial(game, by, half_points), Refusal.DIAL_DOES_NOT_ADD_UP)
         self.commit(game, Plan(half_points))
 
     def commit(self, game: Game, told: Plan) -> None:
-        slots = with_element(open_slots(game, self.teller), self.element, told)
+        slots = with_answer(open_slots(game, self.teller), self.element, told)
         require(is_possible(slots), Refusal.NOT_A_LEGAL_PLAN)
         game.battle.foretold = self.teller
         game.battle.element = self.element

@@ -1,6 +1,6 @@
 """The Voice."""
 
-from dune_model.game.choices import Kind, Kinds
+from dune_model.game.choices import Kind, Kinds, kinds_among
 from dune_model.game.components import BENE_GESSERIT, NOBODY, Faction
 from dune_model.game.sides import opponent_of_side
 from dune_model.game.state import Game
@@ -13,8 +13,8 @@ from dune_model.spec import action, frame
 class VoiceOffer(Offer):
     """BEN-3, BEN-4. Every command is on offer, whatever the opponent holds (SEE-13)."""
 
-    def kinds(self) -> Kinds:
-        return Kinds.all()
+    def kinds(self, game: Game) -> Kinds:
+        return kinds_among(game.table.cards)
 
     @action(kind=kinds)
     def use_voice(self, game: Game, by: Faction, kind: Kind, must_play: bool) -> None:

@@ -1,32 +1,48 @@
 """The Battle phase up to the traitor calls (BAT-3). The result is in battle_result.py."""
 
+from dune_model.game.cards.after_plans import offer_late_choices
+from dune_model.game.cards.before_plans import BattleCards, might_play_first
+from dune_model.game.cards.reinforcements import REINFORCEMENTS, less_reinforcements, set_reinforcements_apart
+from dune_model.game.cards.sapho import sapho_can_exist
 from dune_model.game.choices import NO_PLAN, HalfPoints, Plan
 from dune_model.game.components import (
     ATREIDES,
-    BENE_GESSERIT,
-    EMPEROR,
-    FREMEN,
+    ECAZ,
     HARKONNEN,
     NOBODY,
+    RICHESE,
+    TLEILAXU,
     Card,
     Cards,
     Faction,
     Factions,
 )
 from dune_model.game.dials import can_dial, least_support, open_dials, troops_of
-from dune_model.game.factions.atreides import ForesightOffer, PrescienceOffer
-from dune_model.game.factions.voice import VoiceOffer
-from dune_model.game.forces import group_in, occupants, occupied, occupied_by_any, side_of
-from dune_model.game.geography import NOWHERE, POLAR_SINK, REGION, Location, Locations
+from dune_model.game.forces import ecaz_pair, occupants, reveal_no_field, side_of
+from dune_model.game.geography import HOMEWORLDS, REGION, Location
+from dune_model.game.homeworlds import is_high, is_low
+from dune_model.game.modules import World
+from dune_model.game.payments import means
 from dune_model.game.phases.aftermath import NextBattle
+from dune_model.game.phases.battle_order import BattleOrder, at_war, contested, earliest, enemies, foes_at
+from dune_model.game.phases.battle_preparations import abilities_in_battle, next_ability, offer_ability
 from dune_model.game.phases.battle_result import Resolving
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
-from dune_model.game.roster import Forces, Leader, Leaders
-from dune_model.game.sides import opponent_of_side, takes_part
+from dune_model.game.roster import HERO_TRAITOR, Forces, Leader, Leaders
+from dune_model.game.sides import (
+    count_forces,
+    fight_as_one,
+    has_no_field,
+    native_in_battle,
+    opponent,
+    opponent_of_side,
+    takes_part,
+)
 from dune_model.game.slots import allows, available_leaders, has_kwisatz_haderach, open_slots, slots_for
-from dune_model.game.state import Game, in_storm_order
+from dune_model.game.state import Game
 from dune_model.game.uses import Use, Uses
+from dune_model.game.weapons import poison_by_role
 from dune_model.game.windows import declare
 from dune_model.spec import Event, Frame, Span, action, automatic, frame, known, require, value
 
@@ -67,34 +83,27 @@ class TraitorCalled(Event):
         return f"{self.by} calls {self.traitor} as a traitor"
 
 
-def enemies(game: Game, by: Faction) -> Factions:
-    return game.table.seated - side_of(game.board, by)
-
-
-def contested(game: Game, by: Faction) -> Locations:
-    """BAT-1: where its forces are connected to an enemy's."""
-    theirs = occupied_by_any(game.board, enemies(game, by))
-    found = NOWHERE
-    for place in occupied(game.board, by).minus(POLAR_SINK):
-        if REGION[place][game.board.storm] & theirs:
-            found = found.plus(place)
-    return found
-
-
 @automatic
 def find_battle(frame: NextBattle, game: Game) -> None:
-    """BAT-2."""
-    at_war = NOBODY
-    for faction in game.table.seated:
-        if contested(game, faction):
-            at_war = at_war.plus(faction)
-    if at_war:
-        game.stack.replace(ChoosingBattle(in_storm_order(game, at_war)))
+    if at_war(game):
+        game.stack.replace(NextAggressor())
+        if sapho_can_exist(game):
+            game.stack.push(BattleOrder(NOBODY))
         return
     for leader in Leader:
         game.battle.fought[leader] = None
     game.battle.kwisatz_haderach_fought = None
+    game.battle.goes_first = None
+    game.battle.goes_last = None
     end_phase(game)
+
+
+@frame(inside=())
+class NextAggressor(Frame):
+    @automatic
+    def resume(self, game: Game) -> None:
+        """BAT-2."""
+        game.stack.replace(ChoosingBattle(earliest(game, at_war(game))))
 
 
 @frame(inside=())
@@ -105,41 +114,65 @@ class ChoosingBattle(Frame):
         return Factions.of(self.aggressor)
 
     def opponents(self, game: Game, by: Faction, at: Location) -> Factions:
-        return occupants(game.board, enemies(game, by), REGION[at][game.board.storm])
+        return foes_at(game.board, enemies(game, by), at)
 
     @action(at=contested, faction=opponents)
     def fight(self, game: Game, by: Faction, at: Location, faction: Faction) -> None:
-        battle = game.battle
-        battle.aggressor = by
-        battle.defender = faction
-        battle.sides = Factions.of(by, faction)
-        battle.at = at
-        battle.field = REGION[at][game.board.storm]
-        battle.forces[by] = group_in(game.board, by, battle.field)
-        battle.forces[faction] = group_in(game.board, faction, battle.field)
-        game.weather.dialers = battle.sides
-        game.log.announce(BattleBegan(by, faction, at))
-        game.stack.replace(Preparing(abilities_in_battle(game)))
+        pair = occupants(game.board, ecaz_pair(game.board), REGION[at][game.board.storm] - HOMEWORLDS)
+        if len(pair) == 2 and pair & Factions.of(by, faction):
+            game.stack.replace(ChoosingLead(at, faction if by in pair else by))
+        else:
+            begin_battle(game, at, by, faction)
 
 
-def abilities_in_battle(game: Game) -> Uses:
+@frame(inside=())
+class ChoosingLead(Frame):
+    """ECA-3, HWC-12."""
+
+    at: Location
+    foe: Faction
+
+    def waits_for(self, game: Game) -> Factions:
+        return Factions.of(self.foe if is_low(game.board, World.ECAZ) else ECAZ)
+
+    def pair(self, game: Game) -> Factions:
+        return ecaz_pair(game.board)
+
+    @action(faction=pair)
+    def choose_lead(self, game: Game, by: Faction, faction: Faction) -> None:
+        game.battle.beside = game.board.ally[faction]
+        if game.battle.beside is RICHESE and game.board.no_field in REGION[self.at][game.board.storm]:
+            reveal_no_field(game)  # Ecaz is to dial those forces, so it must know how many there are.
+        aggressor = earliest(game, Factions.of(faction, self.foe))
+        begin_battle(game, self.at, aggressor, self.foe if aggressor is faction else faction)
+        declare(game, ECAZ, Use.CANCEL_OCCUPY)
+
+
+def begin_battle(game: Game, at: Location, aggressor: Faction, defender: Faction) -> None:
     battle = game.battle
-    due = Uses.of(Use.FORESIGHT)
-    if takes_part(game, BENE_GESSERIT):
-        due = due.plus(Use.CANCEL_VOICE)
-    if takes_part(game, ATREIDES):
-        due = due.plus(Use.CANCEL_PRESCIENCE)
-    if not game.table.advanced:
-        return due
-    if battle.forces[EMPEROR].elite > 0 and FREMEN not in battle.sides:
-        due = due.plus(Use.CANCEL_SARDAUKAR)
-    if battle.forces[FREMEN].elite > 0:
-        due = due.plus(Use.CANCEL_FEDAYKIN)
-    if FREMEN in battle.sides:
-        due = due.plus(Use.CANCEL_FULL_STRENGTH)
-    if ATREIDES in battle.sides:  # Whether it is awake is a secret, so the window always opens (INF-26).
-        due = due.plus(Use.CANCEL_KWISATZ_HADERACH)
-    return due
+    battle.aggressor = aggressor
+    battle.defender = defender
+    battle.sides = Factions.of(aggressor, defender)
+    battle.at = at
+    battle.field = REGION[at][game.board.storm]
+    count_forces(game)
+    # HWC-4 is read once, or a Ghola could undo a sealed plan.
+    battle.sardaukar_are_free = is_high(game.board, World.SALUSA_SECUNDUS)
+    if game.board.occupier[World.SALUSA_SECUNDUS] is not None:
+        game.denied = game.denied.plus(Use.CANCEL_SARDAUKAR)
+    game.weather.dialers = battle.sides
+    game.dossier.audited = Cards.none()  # AUDIT-8
+    game.log.announce(BattleBegan(aggressor, defender, at))
+    game.stack.replace(Preparing(abilities_in_battle(game)))
+    if might_play_first(game):
+        game.stack.push(BattleCards(NOBODY))
+
+
+def adds_up(game: Game, by: Faction, plan: Plan) -> bool:
+    troops = troops_of(game, by)
+    if by is native_in_battle(game) and REINFORCEMENTS in plan.cards():
+        troops = less_reinforcements(troops)
+    return can_dial(troops, plan.half_points, plan.support)
 
 
 def is_leaderless(game: Game, by: Faction) -> bool:
@@ -158,18 +191,9 @@ class Preparing(Frame):
                     game.log.announce(Leaderless(side))
             game.stack.replace(Planning())
             return
-        use = self.due.first()
+        use = next_ability(self.due)
         game.stack.replace(Preparing(self.due.minus(use)))
-        if use is Use.CANCEL_VOICE:
-            game.stack.push(VoiceOffer(BENE_GESSERIT))
-        elif use is Use.CANCEL_PRESCIENCE:
-            game.stack.push(PrescienceOffer(ATREIDES))
-        elif use is Use.FORESIGHT:
-            game.stack.push(ForesightOffer(NOBODY, ATREIDES))
-        elif use is Use.CANCEL_KWISATZ_HADERACH:
-            declare(game, ATREIDES, use)
-        else:
-            declare(game, EMPEROR if use is Use.CANCEL_SARDAUKAR else FREMEN, use)
+        offer_ability(game, use)
 
 
 @frame(inside=())
@@ -181,7 +205,7 @@ class Planning(Frame):
 
     def supports(self, game: Game, by: Faction, half_points: HalfPoints) -> Span:
         troops = troops_of(game, by)
-        most = 0 if troops.free else min(game.spice[by], min(troops.group.size(), half_points // 2))
+        most = min(means(game, by), min(troops.supportable(troops.group).size(), half_points // 2))
         return Span(least_support(troops, half_points), most)
 
     def leaders(self, game: Game, by: Faction) -> Leaders:
@@ -211,7 +235,7 @@ class Planning(Frame):
     ) -> None:
         """BAT-4, BAT-7."""
         plan = Plan(half_points, support, leader, hero, weapon, defense, kwisatz_haderach)
-        require(can_dial(troops_of(game, by), half_points, support), Refusal.DIAL_DOES_NOT_ADD_UP)
+        require(adds_up(game, by, plan), Refusal.DIAL_DOES_NOT_ADD_UP)
         if kwisatz_haderach:
             has_escort = leader is not None or hero is not None
             require(has_escort and has_kwisatz_haderach(game, by), Refusal.NO_SUCH_ABILITY)
@@ -224,27 +248,41 @@ class Planning(Frame):
 
     @automatic
     def show_plans(self, game: Game) -> None:
-        for side in game.battle.sides:
-            game.battle.shown[side] = game.plans[side]
-            game.battle.played |= game.plans[side].cards()
+        battle = game.battle
+        for side in battle.sides:
+            battle.shown[side] = game.plans[side]
+            battle.played |= game.plans[side].cards()
             game.log.announce(PlanShown(side, game.plans[side]))
             game.plans[side] = NO_PLAN
         game.told = NO_PLAN
         game.foreseen = NO_PLAN
+        if RICHESE in battle.sides and has_no_field(game, RICHESE):
+            reveal_no_field(game)
+        count_forces(game)
+        battle.is_revealed = True
+        if fight_as_one(game):
+            battle.ecaz_added = (battle.forces[ECAZ].size() + 1) // 2
+        for side in battle.sides:
+            battle.as_poison |= poison_by_role(battle.shown[side], battle.shown[opponent(game, side)])
+            set_reinforcements_apart(game, side)
         game.stack.replace(Accusing(might_accuse(game)))
+        offer_late_choices(game)
 
 
 def suspect(game: Game, by: Faction) -> Leader | None:
-    """The leader that faces this faction's side, unless the Kwisatz Haderach is with it (ATR-5)."""
+    """The leader that faces this faction's side, unless the Kwisatz Haderach is with it (ATR-5, SLT-2)."""
     plan = game.battle.shown[opponent_of_side(game, by)]
-    return None if plan.kwisatz_haderach else plan.leader
+    if plan.kwisatz_haderach:
+        return None
+    return HERO_TRAITOR if plan.hero is not None and game.table.ix_cards else plan.leader
 
 
 def might_accuse(game: Game) -> Factions:
-    """BAT-9, HAR-3."""
+    """BAT-9, HAR-3, HOM-6. Tleilaxu's cards are Face Dancers (TLX-1)."""
+    native = native_in_battle(game)
     found = NOBODY
     for faction in game.battle.sides.plus(HARKONNEN) if takes_part(game, HARKONNEN) else game.battle.sides:
-        if suspect(game, faction) is not None:
+        if suspect(game, faction) is not None and faction is not TLEILAXU and (native is None or faction is native):
             found = found.plus(faction)
     return found
 
