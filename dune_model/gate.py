@@ -27,7 +27,7 @@ from dune_model.spec.judge import Judge
 from dune_model.spec.properties import PAIRED, REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
-from dune_model.spec.walk import openings
+from dune_model.spec.walk import OpeningRefused, openings
 from dune_model.strategies.fuzz import fuzz, fuzz_by_draws, is_sampled
 from dune_model.verdicts import result_for, results_of
 
@@ -51,15 +51,14 @@ class Answer:
 
 def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     model = request.subject.model
+    unplayable = _unplayable(request)
+    request = attrs.evolve(request, scenarios=[one for one in request.scenarios if one.name not in unplayable])
     tasks = [
         (method, scenario)
         for method in SEARCHES
         for scenario in request.scenarios
         if method in request.methods and (method in SAMPLERS or not is_whole_games(scenario))
     ]
-    for scenario in request.scenarios:
-        if scenario.opening:
-            openings(Judge(model, []), scenario)  # A bad opening is reported before any work is done.
     if request.native:
         _build(request, {method for method, _ in tasks}, show)
 
@@ -67,7 +66,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     answers, why_not = run_all(
         request, jobs, show, lambda answer: any(one.verdict is Verdict.VIOLATED for one in answer.results)
     )
-    results = []
+    results = list(unplayable.values())
     for scenario in request.scenarios if tasks else ():
         mine = {method: answers.get(number) for number, (method, its) in enumerate(tasks) if its is scenario}
         for method, answer in mine.items():
@@ -89,6 +88,21 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     return results + [
         Result("any", prop.name, prop.family, request.methods[0], Verdict.SKIPPED, "--skip") for prop in skipped
     ]
+
+
+def _unplayable(request: Request) -> dict[str, Result]:
+    """A bad opening is reported before any work is done. The whole gate passes over one that a ruling forbids."""
+    found = {}
+    for scenario in (one for one in request.scenarios if one.opening):
+        try:
+            openings(Judge(request.subject.model, []), scenario)
+        except OpeningRefused:
+            if not (request.is_whole_gate and scenario.is_overruled):
+                raise
+            why = "not applicable: these rulings refuse its opening"
+            opening = Property("opening", Family.REACH, "")
+            found[scenario.name] = result_for(scenario, opening, request.methods[0], Verdict.SKIPPED, why)
+    return found
 
 
 def _checked_by(request: Request, method: Method, scenario: Scenario) -> list[Property]:

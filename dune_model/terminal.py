@@ -80,7 +80,7 @@ def show_searches(results: list[Result], model: Model) -> None:
         goals = [one for one in group if one.family is Family.REACH and one.verdict is not Verdict.SKIPPED]
         cells = [f"{its[0].method}: {_cell(its)}" for its in checks]
         cells += [f"goals: {sum(one.verdict is Verdict.REACHED for one in goals)}/{len(goals)}"] if goals else []
-        say(f"{group[0].scenario:<16} {' | '.join(cells)}")
+        say(f"{group[0].scenario:<16} {' | '.join(cells) or group[0].detail}")
         if limits := [*group[0].limits, *_rulings(group[0], model)]:
             say(f"{'':<16} within: {'; '.join(limits)}")
     proved = [one for one in results if one.method is Method.PROVE and one.verdict is not Verdict.SKIPPED]

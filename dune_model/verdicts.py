@@ -28,7 +28,7 @@ def results_of(
     for prop in dict.fromkeys([*survey.checked, *survey.witnesses]):
         if prop in survey.witnesses:
             progress(f"shrinking a violation of {prop}")
-            results.append(_confirm(request, method, scenario, survey, prop))
+            results.append(confirm(request, method, scenario, survey, prop))
         else:
             results.append(result_for(scenario, prop, method, *verdict_of(survey, method, prop)))
     if survey.stall and LIVELOCK not in survey.witnesses:
@@ -42,7 +42,7 @@ def results_of(
     ]
 
 
-def _confirm(request: Request, method: Method, scenario: Scenario, survey: Survey, prop: Property) -> Result:
+def confirm(request: Request, method: Method, scenario: Scenario, survey: Survey, prop: Property) -> Result:
     setting = Setting(request.subject.model, scenario.rulings, scenario.scope)
     try:
         finding = Replayer(setting, prop).replay(survey.witnesses[prop])

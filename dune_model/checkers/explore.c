@@ -100,7 +100,7 @@ void explore_end(void) {
 /* `enabled` and `limits` are set first. */
 int explore_begin(uint64_t memory, Goal *wanted, int count) {
     memset(findings, 0, sizeof findings), memset(fired, 0, sizeof fired), counts = (Counts){0};
-    memset(&here, 0, sizeof here), work = here;
+    memset(&here, 0, sizeof here), work = here, memset(consulted, 0, sizeof consulted);
     memory_used = wrapped = invariant_count = monitor_count = 0, memory_cap = memory;
     goals = wanted, goal_count = goals_left = count;
     checks_pairs = HAS_POLICY && (enabled[TIMING] | enabled[VIEWS] | enabled[OPTIONS] | enabled[RELEASES] | enabled[UNSEEN]);
@@ -158,6 +158,8 @@ int explore_cycles(void) {
     if (enabled[LIVELOCK]) find_trap(parents.count), drop_scratch();
     return DONE;
 }
+
+uint64_t explore_consulted(int ruling) { return consulted[ruling]; }
 
 /* The state before `id` on a shortest path, and the move between them. */
 int explore_parent(uint32_t id, uint32_t *parent, Move *found) {

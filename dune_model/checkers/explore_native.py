@@ -9,6 +9,7 @@ from dune_model.checkers.paths import patience, trace_of
 from dune_model.compiler.c.native import Native
 from dune_model.compiler.program import Program, compile_model
 from dune_model.spec import properties as built_in
+from dune_model.spec.consulting import Choice
 from dune_model.spec.judge import Judge
 from dune_model.spec.model import Model
 from dune_model.spec.properties import Property
@@ -34,14 +35,26 @@ def native_explorer(program: Program) -> Native:
 
 
 def explore_native(model: Model, scenario: Scenario, properties: list[Property], budget: Budget) -> Survey:
-    native = native_explorer(compile_model(model))
     survey = Survey(properties)
-    search = _Search(native, scenario, survey, budget)
+    explore_from(model, scenario, starts(Judge(model, properties), scenario, survey), survey, budget)
+    return survey
+
+
+def explore_from(model: Model, scenario: Scenario, walks: list[Walk], survey: Survey, budget: Budget) -> set[Choice]:
+    """Fill in the survey, and return the alternatives that the search told from the others."""
+    native = native_explorer(compile_model(model))
     try:
-        search.run(starts(Judge(model, properties), scenario, survey))
+        _Search(native, scenario, survey, budget).run(walks)
     finally:
         native.library.explore_end()
-    return survey
+    consulted = native.library.explore_consulted
+    consulted.restype = _u64
+    return {
+        (ruling.name, alternative)
+        for number, ruling in enumerate(model.rulings)
+        for bit, alternative in enumerate(ruling.alternatives)
+        if consulted(number) >> bit & 1
+    }
 
 
 class _Search:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import auto
+from functools import cache
 
 from dune_model.spec import Symbol, value
 from dune_model.spec.codec import at, from_json, pick
@@ -144,5 +145,11 @@ def in_force(chosen: Mapping[str, str]) -> dict[str, str]:
 
 
 def make_rulings(given: Mapping[str, str]) -> Rulings:
-    rulings: Rulings = from_json(record_type(Rulings), in_force(parse_rulings(given)))
+    return _rulings_of(tuple(given.items()))
+
+
+@cache
+def _rulings_of(given: tuple[tuple[str, str], ...]) -> Rulings:
+    """Games share one record, so comparing two of them reads no ruling."""
+    rulings: Rulings = from_json(record_type(Rulings), in_force(parse_rulings(dict(given))))
     return rulings

@@ -5,6 +5,8 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
+import attrs
+
 from dune_model.game.components import COPIES, KARAMAS, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
 from dune_model.game.limits import LIMITS, read_forbidden, read_limits
 from dune_model.game.rules import RULES
@@ -40,7 +42,8 @@ def read_scenario(
     with at("limits"):
         limits = table(given.get("limits", {}), LIMITS) | dict(limits)
     with at("rulings"):
-        rulings = parse_rulings(expect(given.get("rulings", {}), dict)) | dict(rulings)
+        own = parse_rulings(expect(given.get("rulings", {}), dict))
+    rulings, is_overruled = own | dict(rulings), in_force(own | dict(rulings)) != in_force(own)
     with at("vary"):
         vary = table(given.get("vary", {}), ["cards", "also"])
         varied = expect(vary.get("cards", []), list)
@@ -79,7 +82,9 @@ def read_scenario(
         raise InputError("reach: two goals have one name: give each its own `name`")
     if opening:
         notes.append(f"after {len(opening)} opening moves")
-    return Scenario(name, setups, about, opening, scope, reach, dict(rulings), tuple(notes), depth, stand_ins)
+    return Scenario(
+        name, setups, about, opening, scope, reach, dict(rulings), tuple(notes), depth, is_overruled, stand_ins
+    )
 
 
 def _check_header(given: dict[str, Any]) -> None:
@@ -190,11 +195,12 @@ class _Reader:
         name = expect(entry.get("name", when or action or ""), str)
         if not name or not (when or action or after):
             raise InputError("a goal needs `goal` or `action`, or a `name` with `spice` or `hands`")
-        waived = None
+        unless: list[tuple[str, str]] = []
         for ruling, choices in expect(entry.get("unless", {}), dict).items():
             for choice in choices if isinstance(choices, list) else [choices]:
-                for key, alternative in parse_rulings({ruling: choice}).items():
-                    waived = f"{key}={alternative}" if in_force(rulings)[key] == alternative else waived
+                unless += parse_rulings({ruling: choice}).items()
         with at("claims"):
             claims = tuple(expect(claim, str) for claim in expect(entry.get("claims", []), list))
-        return Goal(name, action, self.seat(entry["by"]) if "by" in entry else None, when, tuple(after), waived, claims)
+        by = self.seat(entry["by"]) if "by" in entry else None
+        goal = Goal(name, action, by, when, tuple(after), None, claims, tuple(unless))
+        return attrs.evolve(goal, waived=goal.waived_by(in_force(rulings)))

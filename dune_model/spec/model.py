@@ -10,8 +10,10 @@ from dune_model.spec import properties as built_in
 from dune_model.spec.errors import ModelError
 from dune_model.spec.policy import Policy
 from dune_model.spec.properties import Form, Property, Specification, ledgers_of
+from dune_model.spec.records import record_type
 from dune_model.spec.rules import Rules
 from dune_model.spec.scenario import Setup
+from dune_model.spec.symbols import kebab
 
 #: The one key of a set-up that starts from a saved game.
 SAVE = "save"
@@ -77,6 +79,13 @@ class Model:
         if len({prop.name for prop in found}) < len(found):
             raise ModelError(f"two properties of {self.name} have one name: rename one")
         return found
+
+    @cached_property
+    def ruling_fields(self) -> dict[Ruling, tuple[str, str]]:
+        """Where the state keeps each ruling: a setting, and the field of it that has the ruling's name."""
+        settings = self.settings({}).items() if self.rulings else ()
+        places = {kebab(field): (root, field) for root, its in settings for field in record_type(type(its)).fields}
+        return {ruling: places[ruling.name] for ruling in self.rulings}
 
     @cached_property
     def ledgers(self) -> list[type]:

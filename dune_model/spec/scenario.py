@@ -1,5 +1,6 @@
 """What a search starts from, how far it may go, and what it must reach."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -63,6 +64,10 @@ class Goal:
     after: tuple[Condition, ...] = ()
     waived: str | None = None  # the ruling under which it does not apply
     claims: tuple[str, ...] = ()  # the ids of the requirements whose situation it shows
+    unless: tuple[tuple[str, str], ...] = ()  # every ruling and alternative that would waive it
+
+    def waived_by(self, rulings: Mapping[str, str]) -> str | None:
+        return next((f"{name}={choice}" for name, choice in self.unless if rulings.get(name) == choice), None)
 
 
 @attrs.frozen
@@ -79,5 +84,7 @@ class Scenario:
     limits: tuple[str, ...] = ()
     #: Transitions that bounded search looks ahead, where the user has chosen.
     depth: int | None = None
+    #: Whether its opening was written for other rulings than these.
+    is_overruled: bool = False
     #: What else an opening move may mean, by its place, as when it names one of several like cards.
     stand_ins: dict[int, tuple[Move, ...]] = attrs.Factory(dict)

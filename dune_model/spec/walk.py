@@ -158,30 +158,36 @@ def _futures(stop: Stop) -> list[object]:
     return [(tried.move, tried.after, tried.after and tried.after.log.entries) for tried in attempts]
 
 
+class OpeningRefused(InputError):
+    pass
+
+
 def openings(judge: Judge, scenario: Scenario) -> list[Walk]:
     """Every set-up, played through the scenario's opening. Draws that it leaves out go every way."""
     walks = [Walk(judge, setup, scenario.rulings, scenario.scope) for setup in scenario.setups]
     for number, move in enumerate(scenario.opening, 1):
         others = scenario.stand_ins.get(number - 1, ())
+        # Under other rulings, a seat may not be asked what the opening declines.
+        is_optional = scenario.is_overruled and judge.model.rules.actions[move.action].kind is Kind.DECLINE
         try:
-            walks = [further for walk in walks for further in _play_opening(walk, move, others)]
+            walks = [further for walk in walks for further in _play_opening(walk, move, others, is_optional)]
         except Refused as refusal:
-            raise InputError(
+            raise OpeningRefused(
                 f"{scenario.name}: opening move {number} ({move.action}) is refused: {refusal}. "
                 "It must be legal in every variation."
             ) from None
     return walks
 
 
-def _play_opening(walk: Walk, move: Move, others: tuple[Move, ...]) -> Iterator[Walk]:
+def _play_opening(walk: Walk, move: Move, others: tuple[Move, ...], is_optional: bool) -> Iterator[Walk]:
     walk.settle()
     pending = [] if walk.violations or move.by is None else walk.here.open
     draws = [tried.move for tried in pending if tried.step.kind is Kind.CHANCE]
     for draw in draws:
         branch = walk.fork()
         branch.step(draw)
-        yield from _play_opening(branch, move, others)
+        yield from _play_opening(branch, move, others, is_optional)
     if not draws:
-        if not walk.violations:
+        if not walk.violations and (not is_optional or walk.probe(move)):
             walk.step(next(filter(walk.probe, (move, *others)), move) if others else move)
         yield walk

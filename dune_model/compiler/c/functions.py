@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from dune_model.compiler import ir
+from dune_model.compiler.c.consulting import told_apart
 from dune_model.compiler.c.memory import Memory, words
 from dune_model.compiler.c.units import Piece
 
@@ -50,8 +51,9 @@ def put_word(array: str, at: int, sort: ir.Sort, value: str) -> str:
 
 
 class Writer:
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
+    def __init__(self, memory: Memory, watched: Sequence[str] = ()) -> None:
+        """Reads of the `watched` cells are noted in `consulted`, in that order."""
+        self.memory, self.watched = memory, watched
         self.outcomes: dict[ir.Outcome, int] = {}
         self.set_widths = {1}
         #: The functions and tables so far, each after those that it names.
@@ -59,11 +61,11 @@ class Writer:
         self._numbers: set[int] = set()
         self._tables: dict[tuple[tuple[int, ...], ir.Sort], str] = {}
         #: The function in hand, and how many of its places have been given a number.
-        self._name, self._sites = "", 0
+        self._function, self._sites = ir.Function(""), 0
 
     def _site(self) -> int:
         self._sites += 1
-        return _digest(self._name, self._sites)
+        return _digest(self._function.name, self._sites)
 
     def outcome(self, outcome: ir.Outcome) -> int:
         """Refusals are odd and breaches even."""
@@ -77,7 +79,7 @@ class Writer:
 
     def write(self, function: ir.Function, group: str = "") -> None:
         self.set_widths.update(words(var.sort) for var in function.variables)
-        self._name, self._sites = function.name, 0
+        self._function, self._sites = function, 0
         parameters = [f"State *{world}" for world in function.worlds]
         parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
         parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
@@ -146,6 +148,8 @@ class Writer:
                 yield f"{var.name} = {expr(value)};"
             case ir.Load(var, world, cell, indexes):
                 yield f"{var.name} = {self._cell(world, cell, indexes)};"
+                if cell.name in self.watched and (bits := told_apart(self._function, statement)):
+                    yield f"consulted[{self.watched.index(cell.name)}] |= {bits:#x}u;"
             case ir.Store(world, cell, indexes, value):
                 yield f"{self._cell(world, cell, indexes)} = {expr(value)};"
             case ir.Check(condition, outcome):

@@ -10,7 +10,7 @@ from dune_model.compiler.c.bots import orders
 from dune_model.compiler.c.functions import Writer, c_name, c_type, get_word, offsets, put_word
 from dune_model.compiler.c.memory import Memory, Slot, words
 from dune_model.compiler.c.units import Piece, cut
-from dune_model.compiler.layout import cell_of, sort_of
+from dune_model.compiler.layout import GAME, cell_of, sort_of
 from dune_model.compiler.program import Program, StepCode
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.errors import ModelError
@@ -35,7 +35,7 @@ class Module:
         self.program, self.memory = program, Memory(layout)
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
-        writer = Writer(self.memory)
+        writer = Writer(self.memory, [".".join((GAME, *place)) for place in program.model.ruling_fields.values()])
         for function in program.functions:
             writer.write(function)
         for function in bots.functions if bots else ():
@@ -98,6 +98,8 @@ class Module:
 typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
 extern SHARED Event events[MOST_EVENTS];
 extern SHARED int event_count;
+/* For each ruling, the alternatives that the rules have told from the others. */
+extern SHARED uint64_t consulted[];
 typedef struct { int32_t step, by; uint64_t words[ARGUMENT_WORDS]; } Move;
 /* The limits on one step's moves. `most` is by argument word; `draws` is empty where there is no limit. */
 typedef struct { uint64_t seats; int64_t most[ARGUMENT_WORDS]; uint64_t draws[ARGUMENT_WORDS][SET_WORDS]; } Limits;
@@ -122,6 +124,7 @@ SHARED Move *next_move(void);"""
         facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
         yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
         yield "Event events[MOST_EVENTS]; int event_count, wrapped; uint64_t shown;"
+        yield f"uint64_t consulted[{len(program.model.rulings) + 1}];"
 
     def _dispatch(self) -> Iterator[str]:
         program, observations = self.program, self.program.observations

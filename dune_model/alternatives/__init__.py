@@ -1,0 +1,1 @@
+"""`rulings`: what each alternative keeps, alone and in pairs (docs/rulings.md)."""
