@@ -1,6 +1,5 @@
 """The cards of the revealed plans, which stay reserved until they are kept or discarded (BAT-16)."""
 
-from dune_model.game.choices import just
 from dune_model.game.components import MORITANI, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.state import Game
@@ -18,7 +17,7 @@ def has_lost(game: Game, faction: Faction) -> bool:
 
 def compulsory(game: Game, side: Faction) -> Cards:
     """SLT-3."""
-    return on_table(game, side) & just(game.battle.shown[side].hero)
+    return on_table(game, side) & game.battle.spent
 
 
 def retainable(game: Game, by: Faction) -> Cards:

@@ -39,8 +39,8 @@ def combatants(game: Game) -> Factions:
 
 public(Reckoning, "struck", "INF-24")
 public(Reckoning, "dancers_shown traitors_aside traitors_called traitors_spent assassinated", "SEE-22")
-public(Aftermath, "casualties_due", "INF-1")
-public(Casualties, "winner", "INF-1")
+public(Aftermath, "left", "INF-1")
+public(Casualties, "owner is_share", "INF-1")
 public(Keeping, "winner", "INF-1")
 open_move(Casualties.take_losses, "at elite regular", "INF-2")
 open_move(Keeping.discard_played, "cards", "SEE-29")

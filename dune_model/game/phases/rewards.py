@@ -1,14 +1,16 @@
-"""What a battle brings besides the field: a tech token, and Caladan's reinforcement."""
+"""What a battle brings besides the field: a tech token, Caladan's reinforcement, and CHOAM's income."""
 
-from dune_model.game.components import ATREIDES, Faction, Factions
+from dune_model.game.components import ATREIDES, CHOAM, Faction, Factions
 from dune_model.game.forces import present, send_in
 from dune_model.game.geography import Location, Locations
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import Tech, Techs, World
+from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.roster import Group
 from dune_model.game.sides import opponent
 from dune_model.game.state import Game
-from dune_model.game.windows import Offer
+from dune_model.game.uses import Use
+from dune_model.game.windows import Ability, Offer
 from dune_model.spec import Event, Frame, action, frame, value
 
 
@@ -65,3 +67,23 @@ class ReinforcementOffer(Offer):
     def reinforce(self, game: Game, by: Faction, to: Location) -> None:
         send_in(game, by, to, Group(1))
         game.stack.finish()
+
+
+def choams_income(game: Game) -> int:
+    """CHO-7: half of each other side's support, leaving out what CHOAM paid for its ally."""
+    battle = game.battle
+    if CHOAM not in game.table.seated or battle.callers:
+        return 0
+    income = 0
+    for side in battle.sides.minus(CHOAM):
+        income += (battle.shown[side].support - (battle.choam_paid if game.board.ally[CHOAM] is side else 0)) // 2
+    return income
+
+
+@frame(inside=None)
+class BattleIncome(Ability):
+    def use(self) -> Use:
+        return Use.CANCEL_BATTLE_INCOME
+
+    def settle(self, game: Game) -> None:
+        pay(game, BANK, CHOAM, choams_income(game), Charge.BATTLE_INCOME)

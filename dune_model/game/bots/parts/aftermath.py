@@ -1,8 +1,8 @@
 """The bots' decisions about a battle's aftermath."""
 
-from dune_model.game.bots.mind import Mind
+from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
-from dune_model.game.components import WORTHLESS
+from dune_model.game.components import WORTHLESS, Cards
 from dune_model.game.factions.face_dancers import TLEILAX
 from dune_model.game.forces import present
 from dune_model.game.geography import HOMEWORLDS, STRONGHOLDS
@@ -50,6 +50,15 @@ def as_moritanis_side(me: Mind, prompt: Prompt, traitors: Leaders) -> Order:
 def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle, reckoning: Reckoning) -> Order:
     prompt = view.prompt
     question = prompt.question
+    if question is Question.LOSSES:
+        return Order(Do.TAKE_LOSSES, at=prompt.places.first(), regular=prompt.group.regular, elite=prompt.group.elite)
+    if question is Question.KEEP_CARDS:
+        return Order(Do.DISCARD_PLAYED, cards=Cards.none() if me.has_whim() else prompt.cards & WORTHLESS)
+    if question is Question.CAPTURE:
+        return Order(Do.CAPTURE)
+    if question is Question.CAPTIVE:
+        keeps = STRENGTH[prompt.leaders.first()] >= 4 if me.level >= VETERAN else me.chance(1, 50)
+        return Order(Do.KEEP_CAPTIVE if keeps else Do.KILL_CAPTIVE)
     if question is Question.SUBSTITUTE:
         return Order(Do.SUBSTITUTE, elite=prompt.count) if prompt.count > 0 else PASS
     if question in (Question.RETAIN, Question.SPOILS, Question.ASSASSINATE):
