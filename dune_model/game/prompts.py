@@ -10,13 +10,11 @@ from dune_model.game.components import Cards, Faction
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import ForesightOffer, Foretelling, PrescienceOffer
 from dune_model.game.factions.bene_gesserit import Declaring, FlipOffer, FreeRideOffer
-from dune_model.game.factions.captives import Captive, CaptureOffer
 from dune_model.game.factions.fremen import StormLosses
 from dune_model.game.factions.guild import StopOffer
 from dune_model.game.factions.harkonnen import Swapping
 from dune_model.game.factions.voice import VoiceOffer
 from dune_model.game.geography import AREA, Locations
-from dune_model.game.phases.aftermath import Casualties, Keeping
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
 from dune_model.game.phases.bidding import Bidding, Payment
 from dune_model.game.phases.charity import Claiming
@@ -127,14 +125,6 @@ def plain_question(game: Game) -> Question | None:
         return Question.PLAN
     if stack.top_is(Accusing):
         return Question.TRAITOR
-    if stack.top_is(Casualties):
-        return Question.LOSSES
-    if stack.top_is(Keeping):
-        return Question.KEEP_CARDS
-    if stack.top_is(CaptureOffer):
-        return Question.CAPTURE
-    if stack.top_is(Captive):
-        return Question.CAPTIVE
     if stack.top_is(Predicting):
         return Question.PREDICT
     if stack.top_is(ChoosingTraitors):

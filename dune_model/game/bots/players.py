@@ -146,13 +146,7 @@ def in_battle(me: Mind, view: View, board: Board, battle: Battle, may_ask: bool)
         return battles.foresee(me, battle)
     if question is Question.TRAITOR:
         return battles.accuse(me, board, battle, view.screen.traitors)
-    if question is Question.LOSSES:
-        return battles.take_losses(me, board, battle, arsenal.troops)
-    if question is Question.KEEP_CARDS:
-        return battles.keep_cards(me, battle)
-    if question is Question.CAPTURE:
-        return Order(Do.CAPTURE)
-    return battles.judge_captive(me, view.screen.leaders) if question is Question.CAPTIVE else NOTHING
+    return NOTHING
 
 
 def interject(
