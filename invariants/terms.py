@@ -74,7 +74,7 @@ def kull_is_possible(game: Game) -> bool:
 
 
 def is_fenced(game: Game, faction: Faction) -> bool:
-    return game.rulings.overbid is Overbid.FENCE and faction is not Faction.CHOAM and kull_is_possible(game)
+    return faction is not Faction.CHOAM and kull_is_possible(game) and game.rulings.overbid is Overbid.FENCE
 
 
 def allys_pledge(game: Game, faction: Faction) -> int:

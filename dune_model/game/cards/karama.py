@@ -42,12 +42,11 @@ def cancel(frame: Ability, game: Game, by: Faction, card: Card) -> None:
 @automatic
 def resume(frame: KaramaAttempt, game: Game) -> None:
     by = frame.by
-    kull_is_first = game.rulings.kull_conversion is KullConversion.BEFORE
     if by in game.karama_blocked:
         frame.fail(game, loses_card=stopped_card_is_lost(game, frame))
     elif frame.card not in game.hands[by] or not game.stack.parent(KaramaTarget).accepts_karama(game, by):
         frame.fail(game, loses_card=False)  # KULL-6
-    elif frame.kull_due and (kull_is_first or not frame.conversion_due):
+    elif frame.kull_due and (not frame.conversion_due or game.rulings.kull_conversion is KullConversion.BEFORE):
         game.stack.replace(evolve(frame, kull_due=False))
         game.stack.push(KullOffer(NOBODY, by))
     elif frame.conversion_due:

@@ -76,7 +76,7 @@ class KullCounter(Ability):
     def answers(self, game: Game, by: Faction) -> Cards:
         """KULL-7: the interrupted card is reserved, and answers only under `same-karama`."""
         cards = playable_karamas(game, by)
-        if game.rulings.kull_counter is KullCounterRuling.SAME_KARAMA and by is self.target:
+        if by is self.target and game.rulings.kull_counter is KullCounterRuling.SAME_KARAMA:
             return cards.plus(game.stack.parent(KaramaAttempt).card)
         return cards
 
