@@ -3,35 +3,72 @@
 import attrs
 
 from dune_model.conform import fields
-from dune_model.conform.fields import Counts, Unsupported, field, group_of, keyed, write_group
+from dune_model.conform.fields import Counts, field, group_of, keyed, write_group
 from dune_model.conform.question import Question
-from dune_model.conform.readings import Readings
+from dune_model.conform.readings import Reading, Readings
 from dune_model.conform.records import Fields
 from dune_model.conform.sitting import Sitting, TurnedDown, clear_sector, place, seat
+from dune_model.game.cards.after_plans import PORTABLE_SNOOPER, Arming
 from dune_model.game.choices import MOST_HALF_POINTS, Plan
-from dune_model.game.components import ATREIDES, CARD_SETS, COPIES, HARKONNEN, MOST_SPICE, Card, Cards, Faction
+from dune_model.game.components import (
+    ATREIDES,
+    CACHE,
+    CARD_SETS,
+    CHOAM,
+    HARKONNEN,
+    MOST_SPICE,
+    TLEILAXU,
+    Card,
+    Cards,
+    Faction,
+)
 from dune_model.game.dials import makes_up, troops_of
+from dune_model.game.factions.substitution import SubstitutionOffer
 from dune_model.game.forces import group_in
 from dune_model.game.geography import AREA, Locations, Territory
+from dune_model.game.leaders import give_duke
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.aftermath import BattleEnds, Casualties, Keeping
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, Planning
-from dune_model.game.phases.battle_result import Outcome
-from dune_model.game.roster import FORCES_EACH, LEADERS_OF, NATIVE, STRENGTH, Group, Leader
+from dune_model.game.phases.battle_result import Committing, Outcome, total
+from dune_model.game.roster import (
+    DUKE_VIDAL,
+    FORCES_EACH,
+    HERO_TRAITOR,
+    MOST_ELITE,
+    NATIVE,
+    STRENGTH,
+    ZOAL,
+    Group,
+    Leader,
+    Leaders,
+)
 from dune_model.game.setups import CardPool
 from dune_model.game.state import KWISATZ_LOSSES, Game, Phase
-from dune_model.game.weapons import score
+from dune_model.game.weapons import BURNERS, MIRROR
 from dune_model.spec.codec import at, expect, normal, parse_symbol, table
 from dune_model.spec.errors import InputError
 from dune_model.spec.records import record_type
 
 ROLES = ("aggressor", "defender")
 _KEYS = ("faction", "forces", "leader", "weapon", "defense", "dial", "dialed", "calls_traitor")
-_OPTIONAL = ("leader_strength", "supported", "spice", "kwisatz_haderach")
-_FOR_EXPANSIONS = ("poison_tooth_used", "stone_burner_kills", "reserves", "cyborg_losses_replaced")
+_CHOICES = ("poison_tooth_used", "stone_burner_kills")
+_OPTIONAL = (
+    "leader_strength",
+    "supported",
+    "spice",
+    "kwisatz_haderach",
+    "reserves",
+    "cyborg_losses_replaced",
+    *_CHOICES,
+)
 _HERO = "cheap-hero"
+_SETS = ("base", "ix", "ecaz")
 #: Enough to support every force.
 _PURSE = FORCES_EACH
+
+SINGLE_USE = Reading("SLT-3", "a winner must discard a Mirror Weapon, a Stone Burner or a Portable Snooper")
+_SINGLE_USE = BURNERS | Cards.of(MIRROR, PORTABLE_SNOOPER)
 
 
 @attrs.frozen
@@ -41,6 +78,13 @@ class Side:
     plan: Plan
     dialed: Group
     calls_traitor: bool
+    activates: bool
+    reserves: Group | None
+    cyborgs_saved: int
+
+
+def _name(card: Card) -> str:
+    return normal(str(card).replace("&", "and"))
 
 
 def _half_points(dial: object) -> int:
@@ -51,14 +95,14 @@ def _half_points(dial: object) -> int:
 
 def _read_side(data: object, pool: CardPool) -> Side:
     def card(name: object) -> Card | None:
-        if name is not None and not COPIES[found := parse_symbol(Card, name)] & pool.cards:
-            raise Unsupported(f"the rules of {found}")
-        return None if name is None else pool.take([name])[0]
+        if name is None:
+            return None
+        return pool.take([next((str(one) for one in Card if _name(one) == name), name)])[0]
 
     def leader(name: object) -> Leader | Card | None:
         return card(name) if name is None or normal(expect(name, str)) == _HERO else parse_symbol(Leader, name)
 
-    given = table(fields.without_expansions(expect(data, dict), _FOR_EXPANSIONS), _KEYS + _OPTIONAL, _KEYS)
+    given = table(data, _KEYS + _OPTIONAL, _KEYS)
     faction, head = field(given, "faction", fields.faction), field(given, "leader", leader)
     field(given, "supported", fields.counts, {})  # By ADV-2 it follows from the dial, the tokens and the spice.
     plan = Plan(
@@ -71,37 +115,72 @@ def _read_side(data: object, pool: CardPool) -> Side:
         field(given, "kwisatz_haderach", fields.flag, False),
     )
     forces, dialed = field(given, "forces", fields.counts), group_of(field(given, "dialed", fields.counts))
-    return Side(faction, forces, plan, dialed, field(given, "calls_traitor", fields.flag))
+    return Side(
+        faction,
+        forces,
+        plan,
+        dialed,
+        field(given, "calls_traitor", fields.flag),
+        any(field(given, key, fields.flag, False) for key in _CHOICES),
+        group_of(field(given, "reserves", fields.counts)) if "reserves" in given else None,
+        field(given, "cyborg_losses_replaced", fields.up_to(MOST_ELITE), 0),
+    )
+
+
+def _enlist(game: Game, side: Side) -> None:
+    """Its leader may be a captive, a ghola or Duke Vidal. Only a faction that has none may fight without (BAT-5)."""
+    leader, court = side.plan.leader, game.courts[side.faction]
+    if leader is DUKE_VIDAL:
+        give_duke(game, side.faction)
+    elif leader is not None and NATIVE[leader] is not side.faction:
+        if side.faction in (HARKONNEN, TLEILAXU):
+            game.courts[NATIVE[leader]].pool = game.courts[NATIVE[leader]].pool.minus(leader)
+            court.pool = court.pool.plus(leader)
+            game.board.gholas |= Leaders.of(leader) if side.faction is TLEILAXU else Leaders.none()
+    elif leader is None and side.plan.hero is None:
+        court.pool = Leaders.none()
 
 
 def _lay_out(given: Fields, sides: list[Side], others: dict[Faction, Counts], area: Locations, advanced: bool) -> Game:
     forces = {side.faction: side.forces for side in sides} | others
     if len(forces) < len(sides) + len(others):
         raise InputError("a faction is named twice among the sides and the bystanders")
-    leaders = {side.plan.leader: side.faction for side in sides if side.plan.leader}
-    captives = [leader for leader, holder in leaders.items() if holder is HARKONNEN and NATIVE[leader] is not holder]
-    # BAT-5: only a faction that has no leader may fight without one.
-    leaderless = [side.faction for side in sides if not side.plan.leader and not side.plan.hero]
-    suspects = {side.faction: other.plan.leader for side, other in (sides, sides[::-1]) if side.calls_traitor}
+    owners = [NATIVE[side.plan.leader] for side in sides if side.plan.leader not in (None, DUKE_VIDAL)]
+    is_helped = any(side.calls_traitor and side.faction is TLEILAXU for side in sides)
+    if is_helped:
+        owners.append(HARKONNEN)
     game = seat(
-        [*forces, *(fields.faction(NATIVE[leader].id) for leader in leaders)],
+        [*forces, *owners, *([CHOAM] if field(given, "choam_in_game", fields.flag, False) else [])],
         Phase.BATTLE,
         advanced=advanced,
+        card_sets=list(_SETS),
+        alliances=[[TLEILAXU.id, HARKONNEN.id]] if is_helped else [],
         storm=clear_sector(area),
         spice={side.faction.id: _PURSE for side in sides},
-        hands={side.faction.id: [card.id for card in side.plan.cards()] for side in sides},
-        traitors={caller.id: [leader.id] for caller, leader in suspects.items() if leader},
-        captives=[leader.id for leader in captives],
-        dead_leaders=[leader.id for one in leaderless for leader in LEADERS_OF[one] if leader not in captives],
         kwisatz_losses=KWISATZ_LOSSES if ATREIDES in forces else 0,
     )
     place(game, {faction: {area.first(): counts} for faction, counts in forces.items()})
+    game.deck.middle -= sides[0].plan.cards() | sides[1].plan.cards()
     game.board.spice[area.first()] = field(given, "spice_in_territory", fields.up_to(MOST_SPICE), 0)
+    for side, other in (sides, sides[::-1]):
+        game.hands[side.faction] = side.plan.cards()
+        _enlist(game, side)
+        suspect = HERO_TRAITOR if other.plan.hero else other.plan.leader
+        if side.calls_traitor and suspect:
+            game.traitors[_caller(side)] = Leaders.of(suspect)
+        if side.reserves is not None:
+            game.board.armies[side.faction].reserves = side.reserves
     return game
 
 
-def _fight(sitting: Sitting, sides: list[Side], area: Locations) -> None:
-    """Up to the end of the aftermath. The winner keeps every card that it may."""
+def _caller(side: Side) -> Faction:
+    """Tleilaxu has no traitors, so its call is that of a Harkonnen ally (HAR-3)."""
+    return HARKONNEN if side.faction is TLEILAXU else side.faction
+
+
+def _fight(sitting: Sitting, sides: list[Side], area: Locations) -> dict[Faction, float]:
+    """Up to the result. What each side scores is returned."""
+    side_of = {side.faction: side for side in sides}
     sitting.go_to(ChoosingBattle)
     sitting.play(sides[0].faction, "fight", at=area.first(), faction=sides[1].faction)
     sitting.go_to(Planning)
@@ -110,15 +189,38 @@ def _fight(sitting: Sitting, sides: list[Side], area: Locations) -> None:
         troops, plan = troops_of(sitting.game, side.faction), side.plan
         if not troops.group.holds(side.dialed) or not makes_up(troops, side.dialed, plan.half_points, plan.support):
             raise TurnedDown(f"by our rules, {side.faction.id}'s dialed forces do not make up its dial")
-    sitting.go_to(Accusing)
+    sitting.go_to(Arming, Accusing)
+    while sitting.is_at(Arming):
+        by = sitting.game.stack.top(Arming).waits_for(sitting.game).first()
+        sitting.play(by, "activate", yes=side_of[by].activates)
     for side in sides:
         if side.calls_traitor:
-            sitting.play(side.faction, "decide-traitor", call=True)
-    sitting.go_to(Casualties, Keeping, BattleEnds)
+            sitting.play(_caller(side), "decide-traitor", call=True)
+    while not sitting.game.battle.is_resolved:
+        sitting.go_on(lambda: sitting.is_at(Committing) or sitting.game.battle.is_resolved)
+        if sitting.is_at(Committing):
+            by = sitting.game.stack.top(Committing).side
+            sitting.play(by, "commit-forces", **write_group(side_of[by].dialed))
+    return {one: total(sitting.game, one) / 2 for one in side_of}
+
+
+def _settle(sitting: Sitting, sides: list[Side], area: Locations, readings: Readings) -> None:
+    """The winner keeps every card that it may, and every other offer is declined."""
+    winner = next((side for side in sides if side.faction is sitting.game.battle.winner), None)
+    sitting.go_to(Casualties, SubstitutionOffer, Keeping, BattleEnds)
+    if winner is None:
+        return
     if sitting.is_at(Casualties):
-        winner = next(side for side in sides if side.faction is sitting.game.battle.winner)
         sitting.play(winner.faction, "take-losses", at=area.first(), **write_group(winner.dialed))
+    if winner.cyborgs_saved:
+        sitting.go_to(SubstitutionOffer, Keeping, BattleEnds)
+        sitting.play(winner.faction, "substitute", elite=winner.cyborgs_saved)
     sitting.go_to(Keeping, BattleEnds)
+    if sitting.is_at(Keeping):
+        is_forced = SINGLE_USE in readings and not sitting.game.battle.callers
+        cards = winner.plan.cards() & sitting.game.battle.played & _SINGLE_USE if is_forced else Cards.none()
+        sitting.play(winner.faction, "discard-played", cards=cards)
+    sitting.go_to(BattleEnds)
 
 
 def _fate(game: Game, side: Side, area: Locations, given: Fields) -> Fields:
@@ -126,7 +228,7 @@ def _fate(game: Game, side: Side, area: Locations, given: Fields) -> Fields:
         "leader_killed": side.plan.leader in game.board.fallen,
         "forces_lost": write_group(game.board.armies[side.faction].tanks),
         "forces_left": write_group(group_in(game.board, side.faction, area)),
-        "discarded": [normal(str(card)) for card in side.plan.cards() & game.discard],
+        "discarded": [_name(card) for card in side.plan.cards() & game.discard],
         "spice_change": game.spice[side.faction] - _PURSE,
     }
     if given.get("kwisatz_haderach"):
@@ -134,32 +236,45 @@ def _fate(game: Game, side: Side, area: Locations, given: Fields) -> Fields:
     return fate
 
 
+def _printed_strength(plan: Plan) -> int | None:
+    if plan.leader is None:
+        return 0 if plan.hero else None
+    return None if plan.leader is ZOAL else STRENGTH[plan.leader]
+
+
 def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
-    pool = CardPool(CARD_SETS["base"], [])
+    pool = CardPool(CARD_SETS["base"] | CARD_SETS["ix"] | CARD_SETS["ecaz"] | CACHE, [])
     sides = [field(given, role, lambda data: _read_side(data, pool)) for role in ROLES]
     others = field(given, "bystanders", keyed(fields.faction, fields.counts), {})
     with at("territory"):
         area = AREA[parse_symbol(Territory, given["territory"])]
     sitting = Sitting(_lay_out(given, sides, others, area, advanced))
-    _fight(sitting, sides, area)
-    game, (outcome,) = sitting.game, sitting.seen(Outcome)
+    totals = _fight(sitting, sides, area)
+    _settle(sitting, sides, area, readings)
+    game, (outcome,), payments = sitting.game, sitting.seen(Outcome), sitting.seen(Paid)
     found: Fields = {
         "winner": outcome.winner and outcome.winner.id,
         "explosion": outcome.is_explosion,
-        "spice_for_leaders": sum(paid.amount for paid in sitting.seen(Paid) if paid.charge is Charge.BOUNTY),
+        "spice_for_leaders": sum(paid.amount for paid in payments if paid.charge is Charge.BOUNTY),
         "input": {},
     }
-    for role, side, other in zip(ROLES, sides, sides[::-1], strict=True):
+    for role, side in zip(ROLES, sides, strict=True):
         found[role] = _fate(game, side, area, given[role])
         if not game.battle.callers and not outcome.is_explosion:
-            found[role]["total"] = score(side.plan, other.plan, Cards.none()) / 2
-        strength = STRENGTH[side.plan.leader] if side.plan.leader else 0 if side.plan.hero else None
+            found[role]["total"] = totals[side.faction]
+        strength = _printed_strength(side.plan)
         found["input"][role] = {"leader_strength": strength} if "leader_strength" in given[role] else {}
     if "bystanders" in given:
         found["bystanders_lost"] = {one.id: game.board.armies[one].tanks.size() for one in others}
     if "spice_in_territory" in given:
         found["spice_in_territory"] = game.board.spice.total()
+    if given.get("choam_in_game"):
+        found["choam_income"] = sum(
+            paid.amount for paid in payments if paid.payee is CHOAM and paid.charge is not Charge.BOUNTY
+        )
     return found
 
 
-QUESTION = Question(answer, ("territory", *ROLES), ("bystanders", "spice_in_territory"), ("choam_in_game",))
+QUESTION = Question(
+    answer, ("territory", *ROLES), ("bystanders", "spice_in_territory", "choam_in_game"), readings=(SINGLE_USE,)
+)
