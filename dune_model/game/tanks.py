@@ -77,6 +77,8 @@ def bring_back(game: Game, by: Faction, leader: Leader | None, source: Source) -
             game.board.duke = by
         elif NATIVE[leader] is not by:  # TLX-8
             game.board.gholas = game.board.gholas.plus(leader)
+        else:
+            game.board.gholas = game.board.gholas.minus(leader)
         game.courts[by].pool = game.courts[by].pool.plus(leader)
         game.board.fallen = game.board.fallen.minus(leader)
     game.log.announce(LeaderRevived(by, leader, source))

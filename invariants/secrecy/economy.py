@@ -1,70 +1,33 @@
-"""Charity, Revival, and the openings and ends of phases."""
+"""Charity, the market, and the openings and ends of phases."""
 
-from dune_model.game.cards import ghola, karama
 from dune_model.game.cards.amal import AMAL, AmalWindow, can_bear_amal
-from dune_model.game.cards.special import SpecialKarama
-from dune_model.game.cohort import cohort, fewest_deaths
 from dune_model.game.components import (
-    EMPEROR,
+    CHOAM,
     Card,
+    Cards,
     Faction,
     Factions,
 )
-from dune_model.game.factions import emperor
-from dune_model.game.factions.emperor import Resurrection
-from dune_model.game.phases.charity import Claiming
+from dune_model.game.factions.inflation import Inflating, InflationOffer
+from dune_model.game.forces import side_of
+from dune_model.game.phases.charity import Claiming, SureCharity
 from dune_model.game.phases.closing import close_phase
-from dune_model.game.phases.revival import Reviving, free_revivals
+from dune_model.game.phases.market import Market, Sale, TradeOffer
 from dune_model.game.phases.turn import Closing, Opening, PhaseEnds, has_closing
-from dune_model.game.records.economy import Commerce, Deals
-from dune_model.game.roster import STRENGTH, Leader
+from dune_model.game.records.economy import Commerce, Deals, Inflation
 from dune_model.game.state import Game, Phase
+from dune_model.game.uses import Use
+from dune_model.game.windows import Window
 from dune_model.invariants.secrecy.policy import (
     ACTOR,
     EVERYONE,
     POLICY,
     choam,
+    ecaz,
     open_move,
     public,
 )
-from dune_model.invariants.terms import free_cards
-
-
-def only_the_emperor() -> Factions:
-    return Factions.of(EMPEROR)
-
-
-public(Resurrection, "group", "SEE-4")
-POLICY.label(Resurrection, "leader", to=only_the_emperor, rule="INF-32")
-POLICY.argument(emperor.resurrect_leader, "card", "leader", to=ACTOR, rule="INF-32")
-open_move(emperor.resurrect_forces, "regular elite", "SEE-4")
-open_move(ghola.ghola_forces, "regular elite", "INF-2")
-open_move(ghola.ghola_leader, "leader", "INF-24")
-
-
-@POLICY.attests(emperor.resurrect_leader, rule="SEE-4")
-def holds_a_karama_for_that_leader(game: Game, by: Faction, card: Card, leader: Leader) -> bool:
-    return card in free_cards(game, by) and leader in game.courts[by].dead
-
-
-@POLICY.attests(ghola.ghola_forces, rule="SEE-4")
-def holds_ghola(game: Game, by: Faction) -> bool:
-    return Card.TLEILAXU_GHOLA in free_cards(game, by)
-
-
-@POLICY.attests(ghola.ghola_leader, rule="SEE-4")
-def holds_ghola_for_that_leader(game: Game, by: Faction, leader: Leader | None) -> bool:
-    return holds_ghola(game, by) and (leader is None or leader in game.courts[by].dead)
-
-
-@POLICY.releases(karama.resume, to=EVERYONE, rule="SEE-34")
-def leader_is_still_dead(game: Game) -> bool:
-    return game.stack.parent_is(Resurrection) and game.stack.parent(Resurrection).leader in game.courts[EMPEROR].dead
-
-
-@POLICY.releases(SpecialKarama.resume, on=Resurrection, to=EVERYONE, rule="INF-24")
-def resurrected_leader(frame: Resurrection, game: Game) -> Leader | None:
-    return frame.leader if frame.played and frame.leader in game.courts[EMPEROR].dead else None
+from dune_model.invariants.terms import free_cards, poison_income
 
 
 @POLICY.releases(PhaseEnds.resume, to=EVERYONE, rule="INF-9")
@@ -86,6 +49,19 @@ def holds_amal(game: Game, by: Faction) -> bool:
     return AMAL in free_cards(game, by) and can_bear_amal(game, by)
 
 
+public(Commerce, "inflation inflation_flipped traded recruiting no_free_revival no_revival", "INF-3")
+public(Commerce, "revived revived_free revived_leader asked_for_leader deployed ally_helped tleilax_was_low", "INF-2")
+
+
+# Charity
+
+
+def choam_can_pay(game: Game, amount: int) -> bool:
+    """Who pays a claim is public, and CHOAM pays only if it can."""
+    owed = 2 * amount if game.commerce.inflation is Inflation.DOUBLE else amount
+    return Use.CANCEL_CHARITY_INCOME not in game.denied and game.spice[CHOAM] >= owed
+
+
 @POLICY.attests(Claiming.claim_charity, rule="SEE-1")
 def is_poor(game: Game, by: Faction) -> bool:
     return game.spice[by] < 2
@@ -96,32 +72,71 @@ def has_one_spice(game: Game, by: Faction) -> bool:
     return game.spice[by] == 1
 
 
-public(Reviving, "reviver left revived leader_revived ally_helped", "INF-1")
-public(emperor.PaidRevival, "ally group", "INF-2")
-open_move(Reviving.revive, "regular elite", "INF-2")
-open_move(Reviving.revive_for_ally, "regular elite", "INF-2")
-open_move(Reviving.revive_leader, "leader", "INF-24")
+@POLICY.releases(Claiming.claim_charity, to=EVERYONE, rule="SEE-34")
+def choam_can_meet_the_claim(game: Game, by: Faction) -> bool:
+    return choam_can_pay(game, 2 - game.spice[by])
 
 
-@POLICY.attests(Reviving.revive, rule="INF-6")
-def can_pay_for_those_forces(frame: Reviving, game: Game, by: Faction, regular: int, elite: int) -> bool:
-    free = max(0, free_revivals(game, by) - frame.revived)
-    return 2 * (regular + elite - free) <= game.spice[by]
+@POLICY.releases(Window.close, on=SureCharity, to=EVERYONE, rule="SEE-34")
+def choam_can_pay_bene_gesserit(frame: SureCharity, game: Game) -> bool:
+    return not frame.cancelled and choam_can_pay(game, 2)
 
 
-@POLICY.attests(Reviving.revive_for_ally, rule="INF-6")
-def can_pay_for_its_allys_forces(game: Game, by: Faction, regular: int, elite: int) -> bool:
-    return 2 * (regular + elite) <= game.spice[by]
+open_move(InflationOffer.inflate, "doubles", "INF-3")
+public(Inflating, "side", "INF-3")
 
 
-@POLICY.attests(Reviving.revive_leader, rule="INF-24")
-def can_revive_that_leader(game: Game, by: Faction, leader: Leader | None) -> bool:
-    if leader is None:
-        return fewest_deaths(game.courts[by], by) > 0 and game.spice[by] >= 2
-    return leader in cohort(game, by) and game.spice[by] >= STRENGTH[leader]
+# The market
 
 
-public(Commerce, "inflation inflation_flipped traded recruiting no_free_revival no_revival", "INF-3")
-public(Commerce, "revived revived_free revived_leader asked_for_leader deployed ally_helped tleilax_was_low", "INF-2")
+def choam_and_ally(game: Game) -> Factions:
+    return side_of(game.board, CHOAM)
+
+
+public(Market, "trade_offered", "INF-1")
+public(Sale, "card twin", "SEE-4")
+open_move(Market.sell, "card twin", "SEE-4")
 POLICY.label(Deals, "offered", to=choam, rule="INF-32")
-POLICY.declines(Reviving.pass_)
+POLICY.argument(Market.offer_trade, "card", to=ACTOR, rule="INF-32")
+POLICY.argument(TradeOffer.accept_trade, "card", to=choam_and_ally, rule="SEE-10")
+POLICY.argument(Market.pay_to_discard, "cards", to=ACTOR, rule="SEE-33")
+POLICY.declines(TradeOffer.pass_)
+
+
+@POLICY.attests(Market.sell, rule="SEE-4")
+def holds_what_it_shows(game: Game, by: Faction, card: Card, twin: Card | None) -> bool:
+    return card in free_cards(game, by) and (twin is None or twin in game.hands[by])
+
+
+@POLICY.releases(Window.close, on=Sale, to=EVERYONE, rule="SEE-34")
+def cards_on_sale_are_still_held(frame: Sale, game: Game) -> bool:
+    return not frame.cancelled and holds_both(game, frame.card, frame.twin)
+
+
+def holds_both(game: Game, card: Card, twin: Card | None) -> bool:
+    return card in game.hands[CHOAM] and (twin is None or twin in game.hands[CHOAM])
+
+
+@POLICY.attests(Market.offer_trade, TradeOffer.accept_trade, rule="SEE-10")
+def holds_a_card_to_trade(game: Game, by: Faction, card: Card) -> bool:
+    return card in free_cards(game, by)
+
+
+@POLICY.releases(TradeOffer.accept_trade, to=choam_and_ally, rule="SEE-10")
+def card_that_choam_gives(game: Game) -> Cards:
+    return game.deals.offered
+
+
+@POLICY.attests(Market.pay_to_discard, rule="INF-6")
+def can_pay_to_discard_those(game: Game, by: Faction, cards: Cards) -> bool:
+    return bool(cards) and cards <= free_cards(game, by) and 2 * len(cards) <= game.spice[by] - game.pledged[by]
+
+
+@POLICY.releases(Market.pay_to_discard, to=EVERYONE, rule="SEE-33")
+def number_discarded_on_kaitain(cards: Cards) -> int:
+    return len(cards)
+
+
+@POLICY.releases(Market.pay_to_discard, to=ecaz, rule="INF-31")
+def poison_discarded_on_kaitain(game: Game, cards: Cards) -> int:
+    return poison_income(game, cards)

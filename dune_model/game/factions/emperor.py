@@ -1,19 +1,23 @@
 """The Emperor: what it spends on its ally, and its special Karama."""
 
+from dune_model.game.allowances import list_price
 from dune_model.game.cards.special import SpecialKarama, attempt_special, karamas_for
 from dune_model.game.cohort import dead_leaders
 from dune_model.game.components import EMPEROR, NOBODY, Card, Cards, Faction, Factions, Spice
-from dune_model.game.payments import BANK, Charge, Paid, pay, pay_privately, spare_spice
+from dune_model.game.factions.deployment import offer_deployment
+from dune_model.game.factions.tleilaxu import pay_for_revival
+from dune_model.game.modules import Tech
+from dune_model.game.payments import Charge, Paid, pay_privately, spare_spice
 from dune_model.game.promises import can_spend
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group, Leader
 from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import Source, bring_back, elite_in_tanks, regular_in_tanks, revivable, revive_forces
+from dune_model.game.tech import trigger_tech
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, check_interruption
 from dune_model.spec import Frame, Span, anytime, frame, known, require
 
-PRICE_A_FORCE = 2
 MOST_FORCES = 3
 
 
@@ -59,7 +63,8 @@ class PaidRevival(Ability):
     def settle(self, game: Game) -> None:
         game.patronage = 0
         if revivable(game, self.ally).holds(self.group):
-            pay(game, EMPEROR, BANK, PRICE_A_FORCE * self.group.size(), Charge.REVIVAL)
+            pay_for_revival(game, EMPEROR, list_price(self.ally, self.group))
+            offer_deployment(game, self.ally, self.group, Group())
             revive_forces(game, self.ally, self.group, Source.EMPEROR)
 
     def forfeit(self, game: Game) -> None:
@@ -79,11 +84,12 @@ class Resurrection(SpecialKarama):
     def is_valid(self, game: Game) -> bool:
         if game.phase is not Phase.REVIVAL or not revivable(game, EMPEROR).holds(self.group):
             return False
-        return self.leader is None or self.leader in game.courts[EMPEROR].dead
+        return self.leader is None or self.leader in dead_leaders(game, EMPEROR)
 
     def carry_out(self, game: Game) -> None:
         if not self.is_valid(game):
             return
+        trigger_tech(game, Tech.AXLOTL_TANKS, EMPEROR)
         if self.leader is None:
             revive_forces(game, EMPEROR, self.group, Source.KARAMA)
         else:

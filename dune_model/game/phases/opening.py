@@ -7,13 +7,12 @@ from dune_model.game.phases.charity import open_charity
 from dune_model.game.phases.collection import Collecting
 from dune_model.game.phases.hand_limits import review_hand_limits
 from dune_model.game.phases.mentat_pause import MentatPause
-from dune_model.game.phases.revival import next_reviver
+from dune_model.game.phases.revival import open_revival
 from dune_model.game.phases.setup import open_setup
 from dune_model.game.phases.shipping_order import open_shipment
-from dune_model.game.phases.spice_blow import Blowing
+from dune_model.game.phases.spice_blow import open_spice_blow
 from dune_model.game.phases.storm import open_storm
 from dune_model.game.phases.turn import Opening, PhaseOpens
-from dune_model.game.records.desert import Pile
 from dune_model.game.state import Game, Phase
 from dune_model.spec import automatic
 
@@ -35,13 +34,13 @@ def open_phase(frame: PhaseOpens, game: Game) -> None:
     elif game.phase is Phase.STORM:
         open_storm(game)
     elif game.phase is Phase.SPICE_BLOW:
-        game.stack.replace(Blowing(Pile.A))
+        open_spice_blow(game)
     elif game.phase is Phase.CHARITY:
         open_charity(game)
     elif game.phase is Phase.BIDDING:
         game.stack.replace(BiddingOpens())
     elif game.phase is Phase.REVIVAL:
-        next_reviver(game, game.table.seated)
+        open_revival(game)
     elif game.phase is Phase.SHIPMENT:
         open_shipment(game)
     elif game.phase is Phase.BATTLE:

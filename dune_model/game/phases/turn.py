@@ -85,6 +85,7 @@ def next_phase(game: Game) -> None:
     if game.phase is Phase.MENTAT_PAUSE:
         game.turn += 1
         game.board.elite_revived = NOBODY
+        game.commerce.traded = False
         review_occupations(game.board)
     game.phase = AFTER[game.phase]
     limits_due = World.TUPILE in game.board.worlds

@@ -1,0 +1,44 @@
+"""How a bot sheds the cards that it does not want."""
+
+from dune_model.game.bots.mind import Mind
+from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
+from dune_model.game.components import CHOAM, COPIES, EMPEROR, KARAMAS, WORTHLESS, Cards
+from dune_model.game.phases.market import KAITAIN_PRICE
+from dune_model.game.sights.economy import Allowance
+
+#: What it keeps for revivals and a shipment.
+_KEPT = 5
+
+
+def least_wanted(cards: Cards) -> Cards:
+    return cards & WORTHLESS if cards & WORTHLESS else cards - KARAMAS
+
+
+def deal(me: Mind, allowance: Allowance, spare_spice: int) -> Order:
+    if me.seat is EMPEROR:
+        unwanted = least_wanted(me.cards) if me.has_whim() and me.chance(1, 20) else me.cards & WORTHLESS
+        if unwanted and spare_spice >= _KEPT + KAITAIN_PRICE:
+            return Order(Do.PAY_TO_DISCARD, cards=Cards.of(unwanted.first()))
+        return PASS
+    for card in allowance.for_sale - WORTHLESS:
+        twins = (me.cards & COPIES[card]).minus(card)
+        if twins and me.chance(2, 30):
+            return Order(Do.SELL, card=card, twin=twins.first())
+    # A Worthless card is kept for its power, unless spice is short.
+    if allowance.for_sale & WORTHLESS and me.chance(3, 20 if me.spice < _KEPT else 4):
+        return Order(Do.SELL, card=(allowance.for_sale & WORTHLESS).first())
+    if allowance.may_trade and me.cards - WORTHLESS - KARAMAS and me.chance(4, 10):
+        return Order(Do.OFFER_TRADE, card=(me.cards - WORTHLESS - KARAMAS).first())
+    return PASS
+
+
+def answer_trade(me: Mind) -> Order:
+    unwanted = least_wanted(me.cards)
+    return Order(Do.ACCEPT_TRADE, card=unwanted.first()) if unwanted else PASS
+
+
+def cash_in(me: Mind) -> Order:
+    unwanted = least_wanted(me.cards - KARAMAS)
+    if me.seat is CHOAM and me.specials and unwanted and me.spice < _KEPT and me.chance(5, 10):
+        return Order(Do.CASH_IN, card=me.specials.first(), cards=unwanted)
+    return NOTHING
