@@ -15,6 +15,7 @@ from dune_model.game.components import (
 from dune_model.game.events import Cancelled, Discarded, Settled
 from dune_model.game.geography import AIRFIELDS, STRONGHOLDS, Locations
 from dune_model.game.modules import World
+from dune_model.game.payments import Charge, Paid
 from dune_model.game.rulings import Overbid
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -129,8 +130,8 @@ def was_settled(log: Log, use: Use) -> bool:
 
 
 def cards_played(log: Log) -> Cards:
-    """Those that this step discarded face up."""
+    """Those that this step discarded face up. A card that is sold is shown, and not played (DCK-3)."""
     shown = Cards.none()
     for discarded in log.of(Discarded):
         shown |= discarded.shown
-    return shown
+    return Cards.none() if any(paid.charge is Charge.SALE for paid in log.of(Paid)) else shown
