@@ -24,7 +24,7 @@ from dune_model.game.components import (
 )
 from dune_model.game.dials import makes_up, troops_of
 from dune_model.game.factions.substitution import SubstitutionOffer
-from dune_model.game.forces import group_in
+from dune_model.game.forces import Withdrew, deploy, group_in
 from dune_model.game.geography import AREA, Locations, Territory
 from dune_model.game.leaders import give_duke
 from dune_model.game.payments import Charge, Paid
@@ -45,7 +45,7 @@ from dune_model.game.roster import (
 )
 from dune_model.game.setups import CardPool
 from dune_model.game.state import KWISATZ_LOSSES, Game, Phase
-from dune_model.game.weapons import BURNERS, MIRROR
+from dune_model.game.weapons import ARTILLERY, BURNERS, MIRROR
 from dune_model.spec.codec import at, expect, normal, parse_symbol, table
 from dune_model.spec.errors import InputError
 from dune_model.spec.records import record_type
@@ -53,21 +53,15 @@ from dune_model.spec.records import record_type
 ROLES = ("aggressor", "defender")
 _KEYS = ("faction", "forces", "leader", "weapon", "defense", "dial", "dialed", "calls_traitor")
 _CHOICES = ("poison_tooth_used", "stone_burner_kills")
-_OPTIONAL = (
-    "leader_strength",
-    "supported",
-    "spice",
-    "kwisatz_haderach",
-    "reserves",
-    "cyborg_losses_replaced",
-    *_CHOICES,
-)
+_OPTIONAL = ("leader_strength", "supported", "spice", "kwisatz_haderach", "reserves", "cyborg_losses_replaced")
 _HERO = "cheap-hero"
 _SETS = ("base", "ix", "ecaz")
 #: Enough to support every force.
 _PURSE = FORCES_EACH
 
 SINGLE_USE = Reading("SLT-3", "a winner must discard a Mirror Weapon, a Stone Burner or a Portable Snooper")
+SHELLED_TRAITOR = Reading("WPN-7", "an Artillery Strike also cancels the bounty on a traitor")
+CALLER_STAYS = Reading("SLT-5", "a side that wins by calling a traitor does not withdraw")
 _SINGLE_USE = BURNERS | Cards.of(MIRROR, PORTABLE_SNOOPER)
 
 
@@ -102,7 +96,7 @@ def _read_side(data: object, pool: CardPool) -> Side:
     def leader(name: object) -> Leader | Card | None:
         return card(name) if name is None or normal(expect(name, str)) == _HERO else parse_symbol(Leader, name)
 
-    given = table(data, _KEYS + _OPTIONAL, _KEYS)
+    given = table(data, _KEYS + _OPTIONAL + _CHOICES, _KEYS)
     faction, head = field(given, "faction", fields.faction), field(given, "leader", leader)
     field(given, "supported", fields.counts, {})  # By ADV-2 it follows from the dial, the tokens and the spice.
     plan = Plan(
@@ -252,10 +246,17 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
     totals = _fight(sitting, sides, area)
     _settle(sitting, sides, area, readings)
     game, (outcome,), payments = sitting.game, sitting.seen(Outcome), sitting.seen(Paid)
+    bounty = sum(paid.amount for paid in payments if paid.charge is Charge.BOUNTY)
+    if outcome.winner and game.battle.callers:
+        if SHELLED_TRAITOR in readings and any(side.plan.weapon in ARTILLERY for side in sides):
+            game.spice[outcome.winner] -= bounty
+            bounty = 0
+        for withdrawn in sitting.seen(Withdrew) if CALLER_STAYS in readings else ():
+            deploy(game.board, withdrawn.by, area.first(), withdrawn.group)
     found: Fields = {
         "winner": outcome.winner and outcome.winner.id,
         "explosion": outcome.is_explosion,
-        "spice_for_leaders": sum(paid.amount for paid in payments if paid.charge is Charge.BOUNTY),
+        "spice_for_leaders": bounty,
         "input": {},
     }
     for role, side in zip(ROLES, sides, strict=True):
@@ -276,5 +277,8 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
 
 
 QUESTION = Question(
-    answer, ("territory", *ROLES), ("bystanders", "spice_in_territory", "choam_in_game"), readings=(SINGLE_USE,)
+    answer,
+    ("territory", *ROLES),
+    ("bystanders", "spice_in_territory", "choam_in_game"),
+    readings=(SINGLE_USE, SHELLED_TRAITOR, CALLER_STAYS),
 )

@@ -1,16 +1,15 @@
 """A bot's decisions in a battle, apart from its plan."""
 
-from dune_model.game.bots.mind import VETERAN, Mind
+from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.plans import opponent
 from dune_model.game.choices import DEFENSES, OF_KIND, WEAPONS, Element, Kind, kinds_among
-from dune_model.game.components import CARD_SETS, TRUTHTRANCES, WORTHLESS, Cards
-from dune_model.game.dials import Troops, makes_up
-from dune_model.game.forces import present, side_of
+from dune_model.game.components import CARD_SETS, TRUTHTRANCES
+from dune_model.game.forces import side_of
 from dune_model.game.geography import STRONGHOLDS
 from dune_model.game.phases.battle_order import foes_at, fronts
 from dune_model.game.records.battle import Battle
-from dune_model.game.roster import HERO_TRAITOR, LEADERS_OF, STRENGTH, Group, Leaders
+from dune_model.game.roster import HERO_TRAITOR, Leaders
 from dune_model.game.state import Board
 
 #: The kinds that every deck has.
@@ -67,24 +66,3 @@ def accuse(me: Mind, board: Board, battle: Battle, traitors: Leaders) -> Order:
     other = battle.defender if battle.aggressor in side_of(board, me.seat) else battle.aggressor
     plan = battle.shown[other]
     return Order(Do.DECIDE_TRAITOR, call=(plan.leader if plan.hero is None else HERO_TRAITOR) in traitors)
-
-
-def take_losses(me: Mind, board: Board, battle: Battle, troops: Troops) -> Order:
-    """As few elite forces as can be, and then as few others."""
-    plan = battle.shown[me.seat]
-    for elite in range(troops.group.elite + 1):
-        for regular in range(troops.group.regular + 1):
-            if makes_up(troops, Group(regular, elite), plan.half_points, plan.support):
-                at = (present(board, me.seat) & battle.field).first()
-                return Order(Do.TAKE_LOSSES, at=at, regular=regular, elite=elite)
-    return NOTHING
-
-
-def keep_cards(me: Mind, battle: Battle) -> Order:
-    played = battle.shown[me.seat].cards() & battle.played
-    return Order(Do.DISCARD_PLAYED, cards=Cards.none() if me.has_whim() else played & WORTHLESS)
-
-
-def judge_captive(me: Mind, leaders: Leaders) -> Order:
-    is_useful = any(STRENGTH[captive] >= 4 for captive in leaders - LEADERS_OF[me.seat])
-    return Order(Do.KEEP_CAPTIVE if (is_useful if me.level >= VETERAN else me.chance(1, 50)) else Do.KILL_CAPTIVE)
