@@ -44,7 +44,7 @@ def forces_move_lawfully(before: Game, after: Game, log: Log) -> None:
         reserves -= sum(dead.group.size() for dead in log.of(ReservesLost) if dead.by is faction)
         reserves += sum(back.group.size() for back in log.of(Withdrew) if back.by is faction)
         if faction is BENE_GESSERIT:
-            reserves -= sum(1 for _ in log.of(RodeFree))
+            reserves -= sum(rode.count for rode in log.of(RodeFree))
         claim(after.board.armies[faction].tanks.size() == tanks, "the Tanks changed without a death or a revival")
         is_placing = before.phase is Phase.SETUP
         claim(is_placing or after.board.armies[faction].reserves.size() == reserves, "reserves changed without cause")

@@ -2,9 +2,11 @@
 
 from dune_model.game.choices import Promise, Topic
 from dune_model.game.components import FREMEN, GUILD, Faction
-from dune_model.game.forces import closed_to, full_strongholds, side_of
-from dune_model.game.geography import AREA, STRONGHOLDS, Locations, area_of, within_borders
+from dune_model.game.forces import full_strongholds, open_to_shipment, side_of
+from dune_model.game.geography import AREA, HOMEWORLDS, STRONGHOLDS, Locations, area_of, within_borders
+from dune_model.game.homeworlds import open_worlds
 from dune_model.game.payments import means
+from dune_model.game.records.traffic import Licence
 from dune_model.game.roster import FORCES_EACH
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -12,13 +14,24 @@ from dune_model.spec import evolve, known, value
 
 #: FRE-1.
 FREMEN_COUNTRY = within_borders(area_of("the-great-flat"), 2)
+#: SHP-2, HOM-5.
+CHEAP = STRONGHOLDS | HOMEWORLDS
 
 
 def landing_places(game: Game, by: Faction) -> Locations:
-    """SHP-3, for a shipment from reserves. Advanced Fremen may brave the storm (FRE-8)."""
-    if by is not FREMEN:
-        return Locations.all() - closed_to(game.board, by)
-    return FREMEN_COUNTRY - (full_strongholds(game.board, by) if game.table.advanced else closed_to(game.board, by))
+    """SHP-3 and HOM-5, for a shipment from reserves. Advanced Fremen may brave the storm (FRE-8)."""
+    board = game.board
+    if by is FREMEN and game.table.advanced:
+        return FREMEN_COUNTRY - full_strongholds(board, by) - board.irradiated | open_worlds(board, by)
+    on_arrakis = open_to_shipment(board, by)
+    return (on_arrakis & FREMEN_COUNTRY if by is FREMEN else on_arrakis) | open_worlds(board, by)
+
+
+def has_guild_route(game: Game, by: Faction) -> bool:
+    """GUI-2, GUI-4, HWC-6."""
+    return game.traffic.licence is not None or (
+        GUILD in side_of(game.board, by) and Use.CANCEL_ROUTE not in game.denied
+    )
 
 
 def has_guild_fare(game: Game, by: Faction) -> bool:
@@ -32,15 +45,20 @@ def has_rate_card(game: Game, by: Faction) -> bool:
 
 
 def fare(count: int, *, is_cheap: bool, is_halved: bool) -> int:
-    """SHP-2. Strongholds are cheap, and so is the Guild's way back."""
+    """SHP-2. Strongholds and homeworlds are cheap, and so is the Guild's way back."""
     full = count if is_cheap else 2 * count
     return (full + 1) // 2 if is_halved else full
 
 
-def fee_from_reserves(game: Game, by: Faction, count: int, *, to_stronghold: bool) -> int:
-    if by is FREMEN:
+def fee_from_reserves(game: Game, by: Faction, count: int, places: Locations) -> int:
+    """To the cheapest of these places. Fremen pay only to leave Arrakis."""
+    if by is FREMEN and places - HOMEWORLDS:
         return 0
-    return fare(count, is_cheap=to_stronghold, is_halved=has_guild_fare(game, by) or has_rate_card(game, by))
+    return fare(count, is_cheap=bool(places & CHEAP), is_halved=has_guild_fare(game, by) or has_rate_card(game, by))
+
+
+def crossing_is_halved(game: Game, by: Faction) -> bool:
+    return has_guild_fare(game, by) or game.traffic.licence is Licence.HALF_PRICE
 
 
 @value
@@ -71,8 +89,7 @@ def can_ship(game: Game, by: Faction, cargo: Cargo, less_spice: int = 0, less_fo
     places = cargo.places & landing_places(game, by)
     if not places or cargo.least > min(cargo.most, game.board.armies[by].reserves.size() - less_forces):
         return False
-    fee = fee_from_reserves(game, by, cargo.least, to_stronghold=bool(places & STRONGHOLDS))
-    return fee <= means(game, by) - less_spice
+    return fee_from_reserves(game, by, cargo.least, places) <= means(game, by) - less_spice
 
 
 def is_about_shipping(promise: Promise) -> bool:

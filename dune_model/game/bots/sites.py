@@ -2,18 +2,21 @@
 
 from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.choices import DEFENSES, WEAPONS
-from dune_model.game.components import FREMEN, Faction, Factions
-from dune_model.game.forces import controlled, group_in, has_ornithopters, occupied, occupied_by_any, side_of
+from dune_model.game.components import FREMEN, RICHESE, Faction, Factions
+from dune_model.game.forces import controlled, ecaz_pair, group_in, has_ornithopters, occupied, occupied_by_any, side_of
 from dune_model.game.geography import (
     AIRFIELDS,
     AROUND,
     IN_SECTOR,
+    NOWHERE,
     POLAR_SINK,
     SECTORS,
     STRONGHOLDS,
     Location,
     Locations,
 )
+from dune_model.game.homeworlds import natives
+from dune_model.game.modules import HIGH_BONUS, PLACE_OF, TRIBUTE, WORLD_AT
 from dune_model.game.phases.storm import exposed
 from dune_model.game.roster import FORCES_EACH
 from dune_model.game.state import LAST_TURN, Board
@@ -70,7 +73,8 @@ def players(me: Mind, board: Board) -> int:
 
 def might(board: Board, faction: Faction, area: Locations) -> int:
     group = group_in(board, faction, area & occupied(board, faction))
-    return group.size() + group.elite
+    is_hidden = faction is RICHESE and board.no_field in area
+    return group.size() + group.elite + 3 * int(is_hidden)
 
 
 def storm_risk(board: Board, place: Location) -> int:
@@ -82,7 +86,10 @@ def storm_risk(board: Board, place: Location) -> int:
 
 
 def targets(board: Board) -> Locations:
-    return STRONGHOLDS | board.spice.held()
+    worlds = NOWHERE
+    for world in board.worlds:
+        worlds = worlds.plus(PLACE_OF[world])
+    return STRONGHOLDS | board.spice.held() | worlds
 
 
 def site(me: Mind, board: Board, place: Location) -> Site:
@@ -91,8 +98,17 @@ def site(me: Mind, board: Board, place: Location) -> Site:
     if place is POLAR_SINK:
         return Site(mine=mine)
     ally = board.ally[me.seat]
-    if ally is not None and occupied(board, ally) & area:
-        return Site(mine=mine, hazard=4 * A_FORCE)  # ALL-3
+    if ally is not None and occupied(board, ally) & area:  # ALL-3, ECA-2
+        if me.seat not in ecaz_pair(board):
+            return Site(mine=mine, hazard=4 * A_FORCE)
+        return Site(STRONGHOLD // 2 if place in STRONGHOLDS else 0, mine=mine)
+    world = WORLD_AT[place]
+    if world is not None:
+        guards = natives(board, world).size()
+        guards += HIGH_BONUS[world] if guards > 0 else 0
+        for rival in me.rivals:
+            guards = max(guards, might(board, rival, area))
+        return Site(2 * A_SPICE * (1 + TRIBUTE[world]), mine=mine, opposed_by=guards)
     prize = STRONGHOLD if place in STRONGHOLDS else 0
     rate = 3 if has_ornithopters(board, me.seat) else 2
     theirs = 0

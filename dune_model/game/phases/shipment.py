@@ -3,29 +3,47 @@
 from enum import auto
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
-from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, NOBODY, Card, Cards, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, NOBODY, RICHESE, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
-from dune_model.game.factions.bene_gesserit import offer_free_ride, offer_intrusion
+from dune_model.game.factions.bene_gesserit import RiderLanded, offer_free_ride
 from dune_model.game.factions.fremen import lose_half
 from dune_model.game.factions.guild import StopOffer, pay_fee
 from dune_model.game.fares import (
+    CHEAP,
+    crossing_is_halved,
     fare,
     fee_from_reserves,
     has_guild_fare,
+    has_guild_route,
     has_rate_card,
     landing_places,
     promised_cargo,
 )
-from dune_model.game.forces import closed_to, deploy, kill, lift, put, settle_board, side_of
-from dune_model.game.geography import AROUND, IN_SECTOR, NOWHERE, REGION, STRONGHOLDS, Location, Locations
+from dune_model.game.forces import (
+    NoFieldShown,
+    deploy,
+    kill,
+    lift,
+    open_to_shipment,
+    put,
+    settle_board,
+)
+from dune_model.game.geography import AROUND, HOMEWORLDS, IN_SECTOR, NOWHERE, REGION, Location, Locations
 from dune_model.game.hands import held_karamas, playable_karamas
+from dune_model.game.homeworlds import open_worlds
+from dune_model.game.modules import Tech
 from dune_model.game.payments import means
-from dune_model.game.phases.movement import Moving, elite_there, origins, regular_there
+from dune_model.game.phases.entry import enter
+from dune_model.game.phases.lulls import OwnTurn
+from dune_model.game.phases.movement import Moving, described, elite_there, regular_there
 from dune_model.game.phases.storm import exposed
+from dune_model.game.ranges import departures
+from dune_model.game.records.traffic import Licence
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
 from dune_model.game.rulings import StopRefund
 from dune_model.game.state import Game
+from dune_model.game.tech import trigger_tech
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import KaramaTarget, declare
 from dune_model.spec import (
@@ -43,6 +61,9 @@ from dune_model.spec import (
     value,
 )
 
+#: KAR-2: without one of these, the shipper chooses again.
+CHOOSES_AGAIN = Uses.of(Use.CANCEL_ROUTE, Use.CANCEL_FARE, Use.CANCEL_NO_FIELD)
+
 
 class Route(Symbol):
     FROM_RESERVES = auto()
@@ -59,9 +80,21 @@ class Shipment:
     origin: Location
     to: Location
     group: Group
+    #: A No-Field is part of it. Until a lent one lands, `group` is only the elite forces that are wished for.
+    no_field: bool = False
+    #: Those of the group that are known to come from the Emperor's other homeworld (HOM-4).
+    shifted: Group = Group()
 
     def is_from_off_planet(self) -> bool:
         return self.route is Route.FROM_RESERVES and self.by is not FREMEN
+
+    def is_lent(self) -> bool:
+        """RIC-7."""
+        return self.no_field and self.by is not RICHESE
+
+    def count(self) -> int:
+        """What is paid for."""
+        return 1 if self.is_lent() else self.group.size() + int(self.no_field)
 
 
 @value
@@ -71,90 +104,95 @@ class Shipped(Event):
     def __str__(self) -> str:
         its = self.shipment
         origin = "" if its.route is Route.FROM_RESERVES else f" from {its.origin}"
-        return f"{its.by} ships {its.group}{origin} to {'reserves' if its.route is Route.TO_RESERVES else its.to}"
+        cargo = described(its.group, its.no_field and not its.is_lent())
+        return f"{its.by} ships {cargo}{origin} to {'reserves' if its.route is Route.TO_RESERVES else its.to}"
 
 
-def fee_for(game: Game, shipment: Shipment) -> int:
-    count = shipment.group.size()
-    if shipment.route is Route.FROM_RESERVES:
-        return fee_from_reserves(game, shipment.by, count, to_stronghold=shipment.to in STRONGHOLDS)
-    is_cheap = shipment.route is Route.TO_RESERVES or shipment.to in STRONGHOLDS
-    return fare(count, is_cheap=is_cheap, is_halved=has_guild_fare(game, shipment.by))
+def fee_for(game: Game, its: Shipment) -> int:
+    if its.route is Route.FROM_RESERVES:
+        return fee_from_reserves(game, its.by, its.count(), Locations.of(its.to))
+    is_cheap = its.route is Route.TO_RESERVES or its.to in CHEAP
+    return fare(its.count(), is_cheap=is_cheap, is_halved=crossing_is_halved(game, its.by))
 
 
-def answers_to(game: Game, shipment: Shipment) -> Uses:
-    """The windows that it must pass."""
-    by = shipment.by
-    due = Uses.none() if shipment.route is Route.FROM_RESERVES else Uses.of(Use.CANCEL_ROUTE)
-    if by is FREMEN and shipment.route is Route.FROM_RESERVES:
-        is_struck = shipment.to in IN_SECTOR[game.board.storm] & exposed(game.board)
-        return Uses.of(Use.CANCEL_STORM_SAFETY) if is_struck else due
-    is_at_karama_rate = has_rate_card(game, by) and shipment.route is Route.FROM_RESERVES
-    if has_guild_fare(game, by) and not is_at_karama_rate:
+def answers_to(game: Game, its: Shipment) -> Uses:
+    """The windows that it must pass. What Junction allows has none (HOM-8)."""
+    licence = game.traffic.licence
+    if its.route is Route.FROM_RESERVES:
+        due = Uses.of(Use.CANCEL_NO_FIELD) if its.no_field else Uses.none()
+        if its.by is FREMEN and its.to not in HOMEWORLDS:
+            is_struck = its.to in IN_SECTOR[game.board.storm] & exposed(game.board)
+            return due.plus(Use.CANCEL_STORM_SAFETY) if is_struck else due
+    else:
+        due = Uses.of(Use.CANCEL_ROUTE) if licence is None else Uses.none()
+    is_at_karama_rate = has_rate_card(game, its.by) and its.route is Route.FROM_RESERVES
+    is_at_junctions_rate = licence is Licence.HALF_PRICE and its.route is not Route.FROM_RESERVES
+    if has_guild_fare(game, its.by) and not is_at_karama_rate and not is_at_junctions_rate:
         due = due.plus(Use.CANCEL_FARE)
-    if GUILD in game.table.seated.minus(by):
-        if shipment.is_from_off_planet():
+    if GUILD in game.table.seated.minus(its.by):
+        if its.is_from_off_planet():
             due = due.plus(Use.STOP)
         if not is_at_karama_rate:
             due = due.plus(Use.CANCEL_FEE)
     return due
 
 
+def keeps_promises(game: Game, its: Shipment) -> bool:
+    """TRU-2."""
+    cargo = promised_cargo(game, its.by)
+    if its.route is not Route.FROM_RESERVES:
+        return cargo.least == 0
+    return its.to in cargo.places and cargo.least <= its.count() <= cargo.most
+
+
+def regular_in_reserve(game: Game, by: Faction) -> Span:
+    return Span(0, game.board.armies[by].reserves.regular)
+
+
+def elite_in_reserve(game: Game, by: Faction) -> Span:
+    return Span(0, game.board.armies[by].reserves.elite)
+
+
 @frame(inside=())
-class Shipping(KaramaTarget):
+class Shipping(KaramaTarget, OwnTurn):
     mover: Faction
 
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(self.mover)
 
-    def check_no_cargo_is_promised(self, game: Game) -> None:
-        require(promised_cargo(game, self.mover).least == 0, Refusal.BREAKS_A_PROMISE)
-
     @decline
     def pass_(self, game: Game, by: Faction) -> None:
-        self.check_no_cargo_is_promised(game)
+        require(promised_cargo(game, by).least == 0, Refusal.BREAKS_A_PROMISE)
         game.traffic.shipped = game.traffic.shipped.plus(by)
         game.stack.replace(Moving(by, 1))
-        spend_rate_card(game)
-
-    def regular_in_reserve(self, game: Game, by: Faction) -> Span:
-        return Span(0, game.board.armies[by].reserves.regular)
-
-    def elite_in_reserve(self, game: Game, by: Faction) -> Span:
-        return Span(0, game.board.armies[by].reserves.elite)
+        end_shipment(game)
 
     @action(to=landing_places, regular=regular_in_reserve, elite=elite_in_reserve)
     def ship(self, game: Game, by: Faction, to: Location, regular: Forces, elite: Elite) -> None:
-        """SHP-2, FRE-1."""
-        cargo = promised_cargo(game, by)
-        require(regular + elite > 0, Refusal.NOTHING_CHOSEN)
-        require(to in cargo.places and cargo.least <= regular + elite <= cargo.most, Refusal.BREAKS_A_PROMISE)
+        """SHP-2, FRE-1, HOM-5."""
         self.declare(game, Shipment(by, Route.FROM_RESERVES, to, to, Group(regular, elite)))
 
     def guild_origins(self, game: Game, by: Faction) -> Locations:
-        """GUI-2, GUI-4."""
-        has_route = GUILD in side_of(game.board, by) and Use.CANCEL_ROUTE not in game.denied
-        return origins(game, by) if has_route else NOWHERE
+        return departures(game.board, by) if has_guild_route(game, by) else NOWHERE
 
     def other_territories(self, game: Game, by: Faction, origin: Location) -> Locations:
-        return Locations.all() - closed_to(game.board, by) - AROUND[origin]
+        return (open_to_shipment(game.board, by) | open_worlds(game.board, by)) - AROUND[origin]
 
     @action(origin=guild_origins, to=other_territories, regular=regular_there, elite=elite_there)
     def ship_across(
         self, game: Game, by: Faction, origin: Location, to: Location, regular: Forces, elite: Elite
     ) -> None:
-        self.check_no_cargo_is_promised(game)
         self.declare(game, Shipment(by, Route.ACROSS, origin, to, Group(regular, elite)))
 
-    @action(origin=guild_origins, regular=regular_there)
-    def ship_back(self, game: Game, by: Faction, origin: Location, regular: Forces) -> None:
-        require(by is GUILD, Refusal.NO_SUCH_ABILITY)
-        self.check_no_cargo_is_promised(game)
-        self.declare(game, Shipment(by, Route.TO_RESERVES, origin, origin, Group(regular)))
+    @action(origin=guild_origins, regular=regular_there, elite=elite_there)
+    def ship_back(self, game: Game, by: Faction, origin: Location, regular: Forces, elite: Elite) -> None:
+        require(by is GUILD or game.traffic.licence is not None, Refusal.NO_SUCH_ABILITY)
+        self.declare(game, Shipment(by, Route.TO_RESERVES, origin, origin, Group(regular, elite)))
 
     def declare(self, game: Game, shipment: Shipment) -> None:
         fee = fee_for(game, shipment)
-        require(shipment.group.size() > 0, Refusal.NOTHING_CHOSEN)
+        require(shipment.count() > 0, Refusal.NOTHING_CHOSEN)
+        require(keeps_promises(game, shipment), Refusal.BREAKS_A_PROMISE)
         require(fee <= means(game, shipment.by), Refusal.CANNOT_FUND)
         due = answers_to(game, shipment)
         game.traffic.fee = fee
@@ -171,22 +209,43 @@ class Shipping(KaramaTarget):
         return Use.SHIPMENT
 
     def accepts_karama(self, game: Game, by: Faction) -> bool:
-        return self.mover is not FREMEN and game.traffic.rate_card is None
+        has_fares = self.mover is not FREMEN or bool(game.board.worlds)
+        return has_fares and game.traffic.rate_card is None
 
     def take_karama(self, game: Game, by: Faction) -> None:
         game.traffic.rate_by = by
 
 
-def spend_rate_card(game: Game, *, is_refunded: bool = False) -> None:
+def put_back_no_field(game: Game) -> None:
+    """One that was picked and never placed stays secret, and counts as unused."""
+    game.traffic.no_field_lent = False
+    if game.board.no_field is None:
+        game.no_field = 0
+
+
+def end_shipment(game: Game, *, is_refunded: bool = False) -> None:
+    """Call it last in a step, since it may discard the rate card."""
     card = game.traffic.rate_card
     owner = game.traffic.rate_by
     game.traffic.rate_card = None
     game.traffic.rate_by = None
+    game.traffic.licence = None
+    put_back_no_field(game)
     if card is not None and owner is not None:
         if is_refunded:
             game.hands[owner] = game.hands[owner].plus(card)
         else:
             discard(game, owner, Cards.of(card), shown=True)
+
+
+def fill_lent_no_field(game: Game, its: Shipment) -> Group:
+    """RIC-7."""
+    reserves = game.board.armies[its.by].reserves
+    count = min(game.no_field, reserves.size())
+    elite = max(min(count, its.group.elite), count - reserves.regular)
+    game.board.last_no_field = game.no_field
+    game.log.announce(NoFieldShown(game.no_field))
+    return Group(count - elite, elite)
 
 
 @frame(inside=())
@@ -198,14 +257,20 @@ class InTransit(Frame):
     @automatic
     def resume(self, game: Game) -> None:
         by = self.shipment.by
-        if self.answers & game.denied & Uses.of(Use.CANCEL_ROUTE, Use.CANCEL_FARE):  # KAR-2: it chooses again.
+        if self.answers & game.denied & CHOOSES_AGAIN:
             game.traffic.fee = 0
             game.traffic.shipped = game.traffic.shipped.minus(by)
+            if by is RICHESE or Use.CANCEL_NO_FIELD in game.denied:
+                put_back_no_field(game)
             game.stack.replace(Shipping(by))
         elif Use.STOP in game.denied:
             game.traffic.fee = 0
             game.stack.replace(Moving(by, 1))
-            spend_rate_card(game, is_refunded=game.rulings.guild_stop_refund is StopRefund.REFUND)
+            is_refunded = has_rate_card(game, by) and game.rulings.guild_stop_refund is StopRefund.REFUND
+            end_shipment(game, is_refunded=is_refunded)
+        elif Use.CANCEL_NO_FIELD in self.due:
+            game.stack.replace(evolve(self, due=self.due.minus(Use.CANCEL_NO_FIELD)))
+            declare(game, RICHESE, Use.CANCEL_NO_FIELD)
         elif self.due:
             use = self.due.first()
             game.stack.replace(evolve(self, due=self.due.minus(use)))
@@ -217,13 +282,15 @@ class InTransit(Frame):
             if game.traffic.fee > 0:
                 pay_fee(game, by, to_guild=Use.CANCEL_FEE in self.answers - game.denied)
             game.traffic.fee = 0
-            self.land(game)
-            spend_rate_card(game)
+            its = self.shipment
+            self.land(game, evolve(its, group=fill_lent_no_field(game, its)) if its.is_lent() else its)
+            end_shipment(game)
 
-    def land(self, game: Game) -> None:
+    def land(self, game: Game, its: Shipment) -> None:
         board = game.board
-        its = self.shipment
+        has_token = its.no_field and not its.is_lent()
         if its.route is Route.FROM_RESERVES:
+            board.shifted = board.shifted.minus(its.shifted)
             deploy(board, its.by, its.to, its.group)
         else:
             group = lift(board, its.by, its.origin, REGION[its.origin][board.storm], its.group)
@@ -231,11 +298,16 @@ class InTransit(Frame):
                 put(board, its.by, its.to, group)
             else:
                 board.armies[its.by].reserves = board.armies[its.by].reserves.plus(group)
-            settle_board(board)
+        if has_token:
+            board.no_field = its.to
+        settle_board(board)
         game.log.announce(Shipped(its))
+        if its.is_from_off_planet() or its.route is Route.TO_RESERVES or Locations.of(its.origin, its.to) & HOMEWORLDS:
+            trigger_tech(game, Tech.HEIGHLINERS, its.by)  # TEC-2, HOM-5
         game.stack.replace(Landed(its))
-        if its.route is not Route.TO_RESERVES:  # MOV-4
-            offer_intrusion(game, its.by, its.to)
+        entrants = its.group.size() + int(has_token)
+        if its.route is not Route.TO_RESERVES and its.to not in HOMEWORLDS and entrants > 0:  # MOV-4
+            enter(game, its.by, its.to, entrants)
         if Use.CANCEL_STORM_SAFETY in game.denied:
             kill(game, FREMEN, its.to, NOWHERE, its.group)
         elif Use.CANCEL_STORM_SAFETY in self.answers:
@@ -248,6 +320,13 @@ class Landed(Frame):
 
     @automatic
     def resume(self, game: Game) -> None:
-        game.stack.replace(Moving(self.shipment.by, 1))
-        if self.shipment.is_from_off_planet() and self.shipment.by is not BENE_GESSERIT:
-            offer_free_ride(game, self.shipment.to)
+        its = self.shipment
+        game.stack.replace(Moving(its.by, 1))
+        if its.is_from_off_planet() and its.to not in HOMEWORLDS and its.by is not BENE_GESSERIT:
+            offer_free_ride(game, its.to)
+
+
+@automatic
+def resume(frame: RiderLanded, game: Game) -> None:
+    game.stack.finish()
+    enter(game, BENE_GESSERIT, frame.to, 1)
