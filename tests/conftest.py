@@ -1,6 +1,18 @@
+import json
+
 import pytest
 
+from dune_model.cli import main
 from dune_model.compiler.c.native import BuildError, find_compiler
+
+
+def pytest_addoption(parser):
+    parser.addoption("--rule", action="append", metavar="ID", help="only the tests that state this rule or claim")
+
+
+def pytest_collection_modifyitems(config, items):
+    if wanted := {one.upper() for one in config.getoption("--rule") or ()}:
+        items[:] = [item for item in items if any(wanted & set(mark.args) for mark in item.iter_markers("rules"))]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -18,3 +30,19 @@ def pytest_runtest_call():
 def quick_build(monkeypatch):
     """For a test that builds its own faulty Dune and searches little of it."""
     monkeypatch.setenv("CFLAGS", "-O0")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """The command, in an empty folder. It leaves its output in `out` and `err`, and r.json in `report`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as ended:
+            main([*line.split(), *map(str, more)])
+        run.out, run.err = capsys.readouterr()
+        report = tmp_path / "r.json"
+        run.report = json.loads(report.read_text()) if report.exists() else None
+        return ended.value.code
+
+    return run

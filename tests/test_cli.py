@@ -12,14 +12,13 @@ from xml.etree import ElementTree
 import pytest
 
 from dune_model import catalog
-from dune_model.cli import main
-from dune_model.compiler.c.native import find_compiler
 from dune_model.counterexamples.fixture import BUNDLED
 from dune_model.jobs import InternalError, Job, run_jobs
 from dune_model.play import series, whole_games
 from dune_model.spec.saves import loads, read_save
 from dune_model.spec.survey import Survey, Witness
 from dune_model.spec.walk import Trace
+from support.command import native
 
 EXAMPLE = """
 name = "typed"
@@ -33,23 +32,10 @@ vary.cards = ["ix-kull-wahad"]
 limits = { lots = 1, max-bid = 3 }
 """
 
-native = pytest.mark.skipif(not find_compiler(), reason="there is no C compiler")
 
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def typed_scenario(tmp_path):
     (tmp_path / "typed.toml").write_text(EXAMPLE)
-
-    def run(line, *more):
-        with pytest.raises(SystemExit) as ended:
-            main([*line.split(), *map(str, more)])
-        run.out, run.err = capsys.readouterr()
-        report = tmp_path / "r.json"
-        run.report = json.loads(report.read_text()) if report.exists() else None
-        return ended.value.code
-
-    return run
 
 
 def violated(run):
@@ -270,7 +256,11 @@ def test_list(run, what):
         ("check --nonsense", "--nonsense"),
         ("check whole-games --method explore", "--method simulate"),
         ("check whole-games --set lots=1", "no limits"),
-        ("play --factions all", "expansion factions"),
+        ("play --seat ecaz", "--factions base"),
+        ("play --players 2 --seat guild --seat fremen --seat emperor", "do not fit"),
+        ("rulings --ruling overbidd", "'overbid'"),
+        ("rulings --ruling overbid=late", "'late-guard'"),
+        ("rulings game.json", "its own rulings"),
         ("play --factions bass", "'base'"),
         ("play --players 7", "--players"),
         ("play --games 0", "--games"),

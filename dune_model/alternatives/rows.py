@@ -95,7 +95,9 @@ class RowSearch:
         return [one for one in every if (family is None or family in one.kept) and one.speaks_for(self.rulings)]
 
     def _meets_in(self, scenario: Scenario) -> bool:
-        return any(self.chosen.keys() <= one.read and not one.refusal for one in self._searches(scenario))
+        # A preset is worth a row even where no one scenario reads all of it.
+        wanted = 1 if len(self.chosen) > 2 else len(self.chosen)
+        return any(len(self.chosen.keys() & one.read) >= wanted for one in self._searches(scenario) if not one.refusal)
 
     def _unsettled(self, scenario: Scenario) -> frozenset[Family]:
         left = [one for one in families_of(self.request) if one not in self.violated]

@@ -102,7 +102,7 @@ def _choices(subject: catalog.Subject, texts: Texts, preset: str | None) -> list
         else:
             name = pick("ruling", name, [*dict(every), *GROUPS])
             wanted |= {choice for choice in every if choice[0] in GROUPS.get(name, (name,))}
-    return [choice for choice in every if choice in wanted or not wanted]
+    return [choice for choice in every if choice in wanted or not (texts or preset)]
 
 
 def _word(cell: Result) -> str:

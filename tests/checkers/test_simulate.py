@@ -48,7 +48,7 @@ def assert_alike(native, python, sittings):
     for one in sittings:
         assert native.play(one) == python.play(one)
         assert native.moves() == python.moves()
-        assert native.state == native.pack(python.position)
+        assert native.state == native.pack(python.position) == native.pack(native.position())
     assert (native.fired, native.reached) == (python.fired, python.reached)
 
 
@@ -181,6 +181,7 @@ def meddles(road: Road) -> Order:
 
 
 @pytest.mark.parametrize(("bot", "why"), [(peeks, "cannot ask for 'game'"), (meddles, "only a step may change")])
+@pytest.mark.rules("GAME-4")
 def test_a_bot_can_neither_read_nor_change_the_game(bot, why):
     with pytest.raises(ModelError, match=why):
         BotCode(MODEL, attrs.evolve(BOTS, answer=bot))

@@ -85,6 +85,7 @@ def race(pipe, path, name, rounds, barrier):
             barrier.wait(PATIENCE)
 
 
+@pytest.mark.rules("GAME-3")
 def test_of_two_racing_processes_one_wins_each_version(tmp_path, spawn):
     path, rounds, barrier = tmp_path / "room.db", 24, FORK.Barrier(2)
     Room.create(path, MODEL, GAME, seed=1).close()
@@ -138,6 +139,7 @@ def die_paying(pipe, path, statements):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+@pytest.mark.rules("GAME-3")
 def test_a_payment_that_is_killed_before_any_statement_is_made_once(tmp_path, spawn):
     path = tmp_path / "room.db"
     with Room.create(path, MODEL, AUCTION, seed=1) as room:

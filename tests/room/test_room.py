@@ -35,6 +35,7 @@ def play(room, actions):
         room.submit(f"play-{number}", *next_move(room, 0))
 
 
+@pytest.mark.rules("GAME-3")
 def test_a_retry_gets_the_same_answer_and_pays_once(path):
     with Room.create(path, MODEL, AUCTION, seed=1) as room:
         room.submit("a", 0, {"by": "guild", "action": "bid", "amount": 2})
@@ -50,6 +51,7 @@ def test_a_retry_gets_the_same_answer_and_pays_once(path):
         assert [one["fields"]["amount"] for one in room.events("guild") if one["event"] == "paid"] == [2]
 
 
+@pytest.mark.rules("GAME-1", "GAME-3")
 def test_a_refusal_changes_nothing_and_leaves_its_id_free(path):
     with Room.create(path, MODEL, AUCTION, seed=1) as room:
         room.submit("a", 0, bid := {"by": "guild", "action": "bid", "amount": 1})

@@ -55,8 +55,8 @@ def steps_of(setup, seed, between=lambda game: game):
         game = between(game)
 
 
+@pytest.mark.rules("GAME-2")
 def test_a_whole_game_that_is_reloaded_after_every_step_goes_on_the_same():
-    """GAME-2."""
     setup, phases = {"factions": ["harkonnen", "fremen"], "phase": "setup"}, set()
     reloaded = steps_of(setup, 1, lambda game: saves.loads(MODEL, saves.dumps(MODEL, game)))
     for game, other in zip(steps_of(setup, 1), reloaded, strict=True):
@@ -94,8 +94,8 @@ def test_a_save_that_another_tool_has_rewritten_loads():
     assert '"format": 1.0' in text and saves.loads(MODEL, text) == auction().game
 
 
+@pytest.mark.rules("KULL-18")
 def test_a_save_without_the_interruption_fields_has_no_attempt_and_no_block():
-    """KULL-18."""
     text = edited(without=INTERRUPTION)
     assert saves.loads(MODEL, text) == auction().game
     assert sorted(saves.left_out(MODEL, text)) == sorted(INTERRUPTION)
