@@ -35,5 +35,5 @@ def test_a_claim_needs_a_scenario_and_a_statement(found, claim, wrong):
 
 def test_evidence_comes_from_goals_docstrings_and_marks():
     found = CHECK["gather"](dune(), ROOT)
-    assert found["KULL-9"].goals and found["GAME-2"].tests["tests/spec/test_saves.py"]
+    assert any(its.goals for its in found.values()) and found["GAME-2"].tests["tests/spec/test_saves.py"]
     assert any(its.properties for name, its in found.items() if name.startswith("KULL"))

@@ -24,8 +24,10 @@ def consulting(model: Model) -> Iterator[set[Choice]]:
             record = type(model.settings({})[root])
             choices = {(ruling.name, one) for one in ruling.alternatives}
             replace(record, field, _noting(vars(record)[field], choices, consulted))
-            # Hashing a state would read them all, and they are the same in every state of one search.
+        # Hashing or comparing states would read them all, and every state of one search shares one record of them.
+        for record in map(type, model.settings({}).values()):
             replace(record, "__hash__", lambda _: 0)
+            replace(record, "__eq__", lambda one, other, equal=record.__eq__: one is other or equal(one, other))
         yield consulted
 
 
