@@ -21,7 +21,7 @@ from dune_model.game.factions.ambassador_forces import FremensBenefit, GuildsBen
 from dune_model.game.factions.ambassador_looks import look_at_hand, look_at_traitor
 from dune_model.game.factions.ambassadors import AmbassadorsSpent
 from dune_model.game.factions.proposals import EcazsBenefit
-from dune_model.game.forces import side_of
+from dune_model.game.forces import occupied, side_of
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.phases.entry import MeetsAmbassador
 from dune_model.game.records.entry import AMBASSADORS_DRAWN
@@ -54,8 +54,8 @@ class AmbassadorCopied(Event):
 def meet_ambassador(frame: MeetsAmbassador, game: Game) -> None:
     game.stack.finish()
     ambassador = game.intrigue.ambassador_in(frame.at)
-    are_advisors = frame.entrant is BENE_GESSERIT and frame.at in game.board.advising
-    if ambassador is not None and not are_advisors and frame.entrant not in side_of(game.board, ECAZ).plus(ambassador):
+    is_there = frame.at in occupied(game.board, frame.entrant)  # Advisors are not.
+    if ambassador is not None and is_there and frame.entrant not in side_of(game.board, ECAZ).plus(ambassador):
         game.stack.push(AmbassadorOffer(ECAZ, ambassador, frame.entrant))
 
 

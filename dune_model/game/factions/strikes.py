@@ -5,7 +5,7 @@ from dune_model.game.factions.proposals import Proposal
 from dune_model.game.factions.terror import move_terror, take_up
 from dune_model.game.factions.terror_cards import Robbery, sabotage
 from dune_model.game.factions.terror_forces import detonate, offer_sneak_attack, send_assassin
-from dune_model.game.forces import side_of
+from dune_model.game.forces import present, side_of
 from dune_model.game.geography import Location
 from dune_model.game.homeworlds import is_low, may_ally, occupying_side
 from dune_model.game.modules import World
@@ -37,7 +37,8 @@ def meet_terror(frame: MeetsTerror, game: Game) -> None:
     game.stack.finish()
     is_immune = frame.entrant in side_of(game.board, MORITANI) | occupying_side(game.board, World.GRUMMAN)
     are_too_few = frame.count < FEWEST_WHILE_LOW and is_low(game.board, World.GRUMMAN)
-    if game.intrigue.terror[frame.at] > 0 and not is_immune and not are_too_few:
+    is_there = frame.at in present(game.board, frame.entrant)
+    if game.intrigue.terror[frame.at] > 0 and is_there and not is_immune and not are_too_few:
         may_offer = frame.entrant is not ECAZ and may_ally(game.board, MORITANI, frame.entrant)
         game.stack.push(TerrorOffer(MORITANI, frame.entrant, frame.at, frame.count, may_offer))
 
