@@ -27,6 +27,11 @@ class PlantingLedger:
     #: Moritani has had this phase's one placement.
     is_done: bool = False
 
+    @classmethod
+    def at(cls, game: Game) -> "PlantingLedger":
+        """A save does not record it."""
+        return cls()
+
 
 def grumman_is_high(game: Game) -> bool:
     return World.GRUMMAN in game.board.worlds and game.board.armies[MORITANI].reserves.size() >= 8

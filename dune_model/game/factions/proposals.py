@@ -1,9 +1,8 @@
 """Alliances that are made outside a Nexus, and Ecaz's own Ambassador (AMB-5, MOR-3)."""
 
-from dune_model.game.alliances import AllianceChanged
+from dune_model.game.alliances import form_alliance
 from dune_model.game.components import ECAZ, NOBODY, Faction, Factions
 from dune_model.game.factions.benefits import Benefit
-from dune_model.game.forces import side_of
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.leaders import duke_is_free, give_duke
 from dune_model.game.modules import World
@@ -11,25 +10,6 @@ from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
 from dune_model.game.windows import Window
 from dune_model.spec import action, frame, require, value
-
-
-def leave_ally(game: Game, by: Faction) -> None:
-    """What the two had pledged to each other lapses."""
-    pair = side_of(game.board, by)
-    if len(pair) == 2:
-        for faction in pair:
-            game.board.ally[faction] = None
-            game.pledged[faction] = 0
-        game.log.announce(AllianceChanged(pair, False))
-
-
-def join(game: Game, one: Faction, other: Faction) -> None:
-    board = game.board
-    leave_ally(game, one)
-    leave_ally(game, other)
-    board.ally[one] = other
-    board.ally[other] = one
-    game.log.announce(AllianceChanged(Factions.of(one, other), True))
 
 
 @value
@@ -49,7 +29,7 @@ class Proposal(Window):
     @action
     def accept_alliance(self, game: Game, by: Faction) -> None:
         game.stack.finish()
-        join(game, self.suitor, by)
+        form_alliance(game, self.suitor, by)
         self.seal(game)
 
 
