@@ -166,12 +166,13 @@ def test_richeses_sells_a_card_to_who_has_room_and_three_spice():
 
 
 @rules("LEK-4")
-def test_skipping_a_choice_shows_what_a_hand_holds():
+def test_skipping_a_choice_shows_who_is_too_poor():
     def told_apart(skip):
-        one, other = (triggered("choam", hands={"ecaz": hand}, rulings={"ambassador-skip": skip}) for hand in hands)
+        one, other = (
+            triggered("richese", spice={"ecaz": spice}, rulings={"ambassador-skip": skip}) for spice in (2, 3)
+        )
         return one.told_apart_by(other)
 
-    hands = ([], ["kulon"])
     assert told_apart("neutral") == {"ecaz"}
     assert told_apart("auto-pass") == {"ecaz", "moritani", SPECTATOR}
 
