@@ -7,14 +7,15 @@ from dune_model.game.bots.sites import targets
 from dune_model.game.components import RICHESE
 from dune_model.game.factions.no_fields import BEFORE_BATTLE, is_available
 from dune_model.game.forces import occupied_by_any, open_to_shipment, side_of, territories_of
-from dune_model.game.geography import AROUND, HOMEWORLDS, STRONGHOLDS, Locations
+from dune_model.game.geography import AROUND, HOMEWORLDS, STRONGHOLDS, Location, Locations
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import World
 from dune_model.game.questions import Question
 from dune_model.game.ranges import move_ends, no_field_can_leave
 from dune_model.game.records.traffic import Traffic
+from dune_model.game.sights.traffic import Passage
 from dune_model.game.state import Board
-from dune_model.game.uses import Use
+from dune_model.game.uses import Use, Uses
 from dune_model.game.views import View
 from dune_model.spec import known
 
@@ -34,9 +35,8 @@ def worthwhile(me: Mind, board: Board, places: Locations) -> Locations:
     return places & targets(board) - HOMEWORLDS - territories_of(allys)
 
 
-def ship(me: Mind, view: View, board: Board, traffic: Traffic, plain: Order) -> Order:
-    """In place of the `plain` shipment that it had in mind."""
-    passage = view.leeway.passage
+def ship(me: Mind, board: Board, traffic: Traffic, passage: Passage, denied: Uses, aim: Location | None) -> Order:
+    """In place of the plain shipment to `aim` that it had in mind."""
     if me.is_bound:
         return NOTHING
     if passage.may_cross and no_field_can_leave(board, traffic, me.seat) and me.means >= _DEAREST:
@@ -44,9 +44,9 @@ def ship(me: Mind, view: View, board: Board, traffic: Traffic, plain: Order) -> 
         if ends and me.chance(15, 40):
             return Order(Do.SHIP_NO_FIELD_ACROSS, to=me.any_place(16, ends))
     places = worthwhile(me, board, passage.cargo.places)
-    if not places or Use.CANCEL_NO_FIELD in view.denied:
+    if not places or Use.CANCEL_NO_FIELD in denied:
         return NOTHING
-    to = known(plain.to) if plain.to in places else me.any_place(16, places)
+    to = known(aim) if aim in places else me.any_place(16, places)
     if fee(me, passage, to, 1) > me.means:
         return NOTHING
     if traffic.no_field_lent:

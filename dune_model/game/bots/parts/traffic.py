@@ -24,7 +24,7 @@ def has_power(me: Mind, view: View, card: Card) -> bool:
 
 def ship(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     order = campaign.ship(me, board, traffic, view.leeway.passage)
-    feint = feints.ship(me, view, board, traffic, order)
+    feint = feints.ship(me, board, traffic, view.leeway.passage, view.denied, order.to)
     if feint.action is not None:
         return feint
     if order.action is Do.SHIP and me.seat is EMPEROR and board.shifted.size() > 0:
