@@ -18,6 +18,7 @@ from dune_model.invariants import (
     pieces,
     progress,
     rule_claims,
+    tokens,
 )
 from dune_model.invariants.secrecy import POLICY
 from dune_model.invariants.terms import SPECIFICATION
@@ -25,7 +26,7 @@ from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, pieces, leaders, exactly_once, goals, progress, rule_claims, board_claims)
+CLAIMS = (conservation, pieces, leaders, tokens, exactly_once, goals, progress, rule_claims, board_claims)
 
 
 def secret(first: Game, second: Game) -> str | None:
