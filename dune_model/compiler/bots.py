@@ -6,6 +6,7 @@ from dune_model.compiler import ir, places
 from dune_model.compiler.builder import Builder
 from dune_model.compiler.entry import Entry
 from dune_model.compiler.layout import GAME
+from dune_model.compiler.program import lasting
 from dune_model.compiler.unit import Unit
 from dune_model.compiler.values import Place, Value, exprs
 from dune_model.spec.bots import Bots
@@ -54,4 +55,5 @@ class BotCode:
 @cache
 def compile_bots(model: Model, bots: Bots) -> BotCode:
     """Compile a model's bots, or raise ModelError with the file, line and repair."""
-    return BotCode(model, bots)
+    with lasting():
+        return BotCode(model, bots)

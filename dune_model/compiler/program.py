@@ -1,6 +1,8 @@
 """A whole model in the IR. It mirrors spec/engine.py, which is the reference."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import attrs
@@ -159,14 +161,21 @@ def _may_refuse(block: ir.Block) -> bool:
     return False
 
 
-@cache
-def compile_model(model: Model) -> Program:
-    """Compile a model, or raise ModelError with the file, line and repair."""
-    # The IR is many small objects that all stay, and the collector would look through them again and again.
+@contextmanager
+def lasting() -> Iterator[None]:
+    """The IR is many small objects that all stay, and the collector would look through them again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        return Program(model)
+        yield
     finally:
+        gc.freeze()
         if was_enabled:
             gc.enable()
+
+
+@cache
+def compile_model(model: Model) -> Program:
+    """Compile a model, or raise ModelError with the file, line and repair."""
+    with lasting():
+        return Program(model)
