@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dune_model.compiler import ir
 from dune_model.compiler.bots import BotCode
-from dune_model.compiler.c.functions import c_name, c_type, offsets, put_word
+from dune_model.compiler.c.functions import c_type, call, offsets, put_word
 from dune_model.compiler.layout import sort_of
 from dune_model.compiler.program import Program
 
@@ -26,8 +26,7 @@ def _order(name: str, code: BotCode, function: ir.Function) -> Iterator[str]:
     fields = [f"o_{field}" for field in bots.order.fields]
     yield f"static __attribute__((noinline)) int {name}(State *s, int seat, int level, int64_t luck, Move *m) {{"
     yield from (f"{c_type(sort)} {field};" for field, sort in zip(fields, function.results, strict=True))
-    yield f"int stop = {c_name(function)}(s, seat, level, luck, {', '.join(f'&{field}' for field in fields)});"
-    yield "if (stop) return stop;"
+    yield call(function, ["s"], ["seat", "level", "luck"], fields)
     yield "*m = (Move){o_action < 0 ? NO_ORDER : ordered[s->frames[s->depth - 1].kind][o_action], seat};"
     yield "switch (o_action) {"
     for action, held in bots.fields.items():

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from dune_model.compiler import ir
 from dune_model.compiler.c.consulting import told_apart
@@ -10,6 +11,8 @@ from dune_model.compiler.c.memory import Memory, words
 from dune_model.compiler.c.units import Piece
 
 _INFIX = {"and": " && ", "or": " || ", "eq": " == ", "lt": " < ", "le": " <= "}
+#: More arguments or results than this travel in an array of words. TinyCC takes about 250 in one call.
+_MOST_PASSED = 100
 
 
 def c_type(sort: ir.Sort) -> str:
@@ -50,6 +53,28 @@ def put_word(array: str, at: int, sort: ir.Sort, value: str) -> str:
     return f"{c_type(sort)}_put({array} + {at}, {value});" if sort > 0 else f"{array}[{at}] = {value};"
 
 
+def call(function: ir.Function, worlds: Sequence[str], args: Sequence[str], targets: Sequence[str]) -> str:
+    """A statement that calls a function, stores its results, and passes on whatever stopped it."""
+    before, after, passed = [], [], list(worlds)
+    if len(args) > _MOST_PASSED:
+        sorts = [var.sort for var in function.parameters]
+        starts = offsets(sorts)
+        before += [f"uint64_t in[{starts[-1]}];", *map(partial(put_word, "in"), starts, sorts, args)]
+        args = ["in"]
+    passed += args
+    if len(targets) > _MOST_PASSED:
+        starts = offsets(function.results)
+        before.append(f"uint64_t out[{starts[-1]}];")
+        after = list(map("{} = {};".format, targets, map(partial(get_word, "out"), starts, function.results)))
+        passed.append("out")
+    else:
+        passed += [f"&{target}" for target in targets]
+    called = f"{c_name(function)}({', '.join(passed)});"
+    if function.may_refuse or function.may_breach:
+        called = f"int stop = {called} if (stop) return stop;"
+    return " ".join(["{", *before, called, *after, "}"])
+
+
 class Writer:
     def __init__(self, memory: Memory, watched: Sequence[str] = ()) -> None:
         """Reads of the `watched` cells are noted in `consulted`, in that order."""
@@ -81,11 +106,21 @@ class Writer:
         self.set_widths.update(words(var.sort) for var in function.variables)
         self._function, self._sites = function, 0
         parameters = [f"State *{world}" for world in function.worlds]
-        parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
-        parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
         body = "\n".join(self._block(function.body))
-        used = set(re.findall(r"\bv\d+\b", body)) - {var.name for var in function.parameters}
+        mentioned = set(re.findall(r"\bv\d+\b", body))
+        used = mentioned - {var.name for var in function.parameters}
         declared = "".join(f"{c_type(var.sort)} {var.name}; " for var in function.variables if var.name in used)
+        if len(function.parameters) > _MOST_PASSED:
+            parameters.append("const uint64_t *given")
+            for var, at in zip(function.parameters, offsets(var.sort for var in function.parameters), strict=False):
+                if var.name in mentioned:
+                    declared += f"{c_type(var.sort)} {var.name} = {get_word('given', at, var.sort)}; "
+        else:
+            parameters += [f"{c_type(var.sort)} {var.name}" for var in function.parameters]
+        if len(function.results) > _MOST_PASSED:
+            parameters.append("uint64_t *results")
+        else:
+            parameters += [f"{c_type(sort)} *r{at}" for at, sort in enumerate(function.results)]
         head = f"int {c_name(function)}({', '.join(parameters) or 'void'})"
         self.pieces.append(
             Piece(c_name(function), head, f"{{ {declared}\n{body}\nreturn 0; }}", function.module, group)
@@ -175,14 +210,15 @@ class Writer:
                 yield from self._for_frames(statement)
             case ir.Jump(to):
                 yield f"{to};"
+            case ir.Return(values) if len(values) > _MOST_PASSED:
+                sorts = self._function.results
+                yield from map(partial(put_word, "results"), offsets(sorts), sorts, map(expr, values))
+                yield "return 0;"
             case ir.Return(values):
                 yield from (f"*r{at} = {expr(value)};" for at, value in enumerate(values))
                 yield "return 0;"
             case ir.Call(targets, function, worlds, args):
-                passed = [*worlds, *map(expr, args), *(f"&{var.name}" for var in targets)]
-                call = f"{c_name(function)}({', '.join(passed)})"
-                stops = function.may_refuse or function.may_breach
-                yield f"{{ int stop = {call}; if (stop) return stop; }}" if stops else f"{call};"
+                yield call(function, worlds, list(map(expr, args)), [var.name for var in targets])
             case ir.KindOf(var, world, below):
                 yield f"{var.name} = {world}->depth < {below} ? 0 : {world}->frames[{world}->depth - {below}].kind;"
             case ir.FieldsOf(variables, world, below, kind):
