@@ -17,7 +17,7 @@ from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.pending import CLAIMS
-from dune_model.invariants.terms import SPECIFICATION, in_deck, in_hands, in_row, limit_of, on_auction
+from dune_model.invariants.terms import SPECIFICATION, in_deck, in_hands, in_row, kull_is_possible, limit_of, on_auction
 from dune_model.spec import Family, Log, claim
 
 always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monitor(Family.CONSERVATION)
@@ -76,7 +76,7 @@ def incoming_cards_have_slots(game: Game) -> None:
 @always
 def reservations_match_frames(game: Game) -> None:
     """A card is reserved exactly while one frame owns it, and stays in its hand meanwhile (KULL-11)."""
-    if game.rulings.kull_counter is KullCounterRuling.SAME_KARAMA:
+    if kull_is_possible(game) and game.rulings.kull_counter is KullCounterRuling.SAME_KARAMA:
         return  # That ruling lets two attempts share a card.
     for faction in Faction:
         claims = CLAIMS.of(game.stack, faction)

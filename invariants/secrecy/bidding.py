@@ -57,8 +57,8 @@ open_move(harkonnens.exchange_cards, "faction count", "SEE-9")
 
 @POLICY.attests(Bidding.bid, rule="INF-15")
 def can_back_the_bid(game: Game, by: Faction, amount: int) -> bool:
-    takes_karama = game.auction.origin is Origin.ROW and not is_fenced(game, by)
-    return amount <= funds(game, by) or (takes_karama and can_play_karama(game, by))
+    has_karama = game.auction.origin is Origin.ROW and can_play_karama(game, by)
+    return amount <= funds(game, by) or (has_karama and not is_fenced(game, by))
 
 
 @POLICY.attests(Payment.pay_spice, rule="INF-6")

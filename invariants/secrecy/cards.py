@@ -101,7 +101,7 @@ for _question, _arguments in QUESTIONS.items():
 
 
 def answers_with_the_same_card(game: Game, by: Faction, card: Card) -> bool:
-    if game.rulings.kull_counter is not KullCounterRuling.SAME_KARAMA or not game.stack.top_is(KullCounter):
+    if not game.stack.top_is(KullCounter) or game.rulings.kull_counter is not KullCounterRuling.SAME_KARAMA:
         return False
     return card is game.stack.parent(KaramaAttempt).card and card in game.hands[by]
 

@@ -7,7 +7,7 @@ from dune_model.game.modules import World
 from dune_model.game.phases.bidding import NextLot, leave_unsold, move_on, open_bids, open_row
 from dune_model.game.phases.lots import BlackMarket, CacheLotDue, Declaration, RowDue, Unwanted, able_to_bid
 from dune_model.game.phases.silent_auction import FirstSeal
-from dune_model.game.records.bidding import Method, Origin
+from dune_model.game.records.bidding import Method, Methods, Origin
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -48,7 +48,11 @@ def start_auction(game: Game) -> None:
 # The Black Market
 
 
-@action(card=unreserved)
+def any_method() -> Methods:
+    return Methods.all()
+
+
+@action(card=unreserved, method=any_method)
 def offer_card(frame: BlackMarket, game: Game, by: Faction, card: Card, method: Method) -> None:
     """On offer, the card is in no hand, so nobody can play it (SEMUTA-10)."""
     game.hands[by] = game.hands[by].minus(card)
@@ -155,9 +159,11 @@ class ChoosingMethod(Frame):
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(RICHESE)
 
-    @action
+    def methods(self) -> Methods:
+        return Methods.all().minus(Method.ORDINARY)
+
+    @action(method=methods)
     def choose_method(self, game: Game, by: Faction, method: Method) -> None:
-        require(method is not Method.ORDINARY, Refusal.NO_SUCH_USE)
         game.auction.method = method
         start_auction(game)
 

@@ -37,9 +37,10 @@ from dune_model.spec import Frame, action, anytime, automatic, decline, frame, k
 
 def may_overbid(game: Game, by: Faction) -> bool:
     """KAR-4. The fence reads only what is public, never who holds Kull Wahad (KULL-14)."""
-    if game.rulings.overbid is Overbid.FENCE and by is not Faction.CHOAM and kull_can_exist(game):
+    if game.auction.origin is not Origin.ROW or not playable_karamas(game, by):  # RIC-2
         return False
-    return game.auction.origin is Origin.ROW and bool(playable_karamas(game, by))  # RIC-2
+    is_fenced = by is not Faction.CHOAM and kull_can_exist(game) and game.rulings.overbid is Overbid.FENCE
+    return not is_fenced
 
 
 @frame(inside=())

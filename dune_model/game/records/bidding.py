@@ -4,7 +4,7 @@ from enum import auto
 from typing import Annotated
 
 from dune_model.game.components import MOST_SEATS, NOBODY, Cards, Faction, Factions, Spice
-from dune_model.spec import Array, Range, Symbol, fresh, state
+from dune_model.spec import Array, Range, SetOf, Symbol, fresh, state
 
 
 class Origin(Symbol):
@@ -23,6 +23,10 @@ class Method(Symbol):
     #: Against seat order.
     ONCE_AROUND_BACK = auto()
     SILENT = auto()
+
+
+class Methods(SetOf[Method]):
+    pass
 
 
 @state
