@@ -13,7 +13,7 @@ from dune_model.game.phases.hand_limits import Shedding
 from dune_model.game.records.bidding import Method, Origin
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.invariants.goals.common import kull_stands_on, sometimes
+from dune_model.invariants.goals.common import kull_stands_on, sometimes, spent_on
 from dune_model.invariants.terms import has_free_slot, limit_of, was_cancelled
 from dune_model.spec import Log
 
@@ -107,6 +107,16 @@ def semuta_takes_sapho_once_around(before: Game, log: Log) -> bool:
 def sapho_outbids_richese(before: Game, after: Game) -> bool:
     is_once_around = before.auction.method is not Method.ORDINARY and before.auction.last is not None
     return is_once_around and before.auction.leader is RICHESE and after.auction.leader is before.auction.last
+
+
+@sometimes
+def karama_purchase_is_offered_to_semuta(after: Game, log: Log) -> bool:
+    return spent_on(log, Use.PURCHASE) and after.stack.top_is(FreshDiscard)
+
+
+@sometimes
+def karama_payment_is_offered_to_semuta(after: Game, log: Log) -> bool:
+    return spent_on(log, Use.PAYMENT) and after.stack.top_is(FreshDiscard)
 
 
 @sometimes
