@@ -17,7 +17,16 @@ from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.pending import CLAIMS
-from dune_model.invariants.terms import SPECIFICATION, in_deck, in_hands, in_row, kull_is_possible, limit_of, on_auction
+from dune_model.invariants.terms import (
+    SPECIFICATION,
+    in_deck,
+    in_hands,
+    in_row,
+    kull_is_possible,
+    limit_of,
+    on_auction,
+    phase_ends,
+)
 from dune_model.spec import Family, Log, claim
 
 always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monitor(Family.CONSERVATION)
@@ -99,10 +108,18 @@ def temporary_zones_end_empty(game: Game) -> None:
     claim(not game.auction.cache_lot_is_last and not in_flight(game), "a cache lot or a flight is left over")
     claim(not game.kull_declared and game.patronage == 0, "a declaration has outlived its phase")
     claim(game.traffic.rate_card is None and game.traffic.fee == 0, "a shipment has outlived its phase")
-    claim(not game.battle.sides and not game.battle.played and not game.promises, "a battle has outlived its phase")
+    claim(not game.battle.sides and not game.battle.played, "a battle has outlived its phase")
     claim(not game.blow.aside and not game.blow.rides.held() and not game.blow.nexus_due, "a worm is left over")
     for faction in Faction:
-        claim(game.plans[faction] == NO_PLAN and game.pledged[faction] == 0, "a plan or a pledge is left over")
+        claim(game.plans[faction] == NO_PLAN, "a plan is left over")
+
+
+@monitor
+def promises_and_pledges_lapse(before: Game, after: Game) -> None:
+    """No promise or pledge outlives its phase. The next phase's opening may already bring new ones."""
+    if phase_ends(before, after):
+        claim(not after.promises, "a promise has outlived its phase")
+        claim(all(after.pledged[faction] == 0 for faction in Faction), "a pledge has outlived its phase")
 
 
 def fresh_batch(game: Game) -> Cards:
