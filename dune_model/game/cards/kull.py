@@ -6,6 +6,7 @@ from dune_model.game.components import CHOAM, KULL_WAHAD, NOBODY, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.events import KullDeclared, KullStood
 from dune_model.game.hands import playable_karamas, unreserved
+from dune_model.game.promises import can_part_with
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import (
     Asking,
@@ -28,6 +29,11 @@ def kull_can_stop(game: Game, by: Faction) -> bool:
     return kull_can_exist(game) and (by is not CHOAM or game.rulings.kull_self_target is SelfTarget.YES)
 
 
+def can_spend_kull(game: Game, by: Faction) -> bool:
+    """TRU-2: it may have promised to play a Worthless card in its battle."""
+    return KULL_WAHAD in unreserved(game, by) and can_part_with(game, by, Cards.of(KULL_WAHAD))
+
+
 def stopped_card_is_lost(game: Game, attempt: KaramaAttempt) -> bool:
     if attempt.converted:
         return game.rulings.kull_conversion is KullConversion.AFTER_DISCARD
@@ -44,7 +50,7 @@ class KullOffer(Window):
         return Factions.of(CHOAM)
 
     def can_react(self, game: Game, by: Faction) -> bool:
-        return not game.kull_declared and KULL_WAHAD in unreserved(game, by) - game.barred_worthless
+        return not game.kull_declared and KULL_WAHAD not in game.barred_worthless and can_spend_kull(game, by)
 
     def asking(self, game: Game) -> Asking:
         return game.rulings.kull_window
@@ -82,7 +88,7 @@ class KullCounter(Ability):
 
     def settle(self, game: Game) -> None:
         game.kull_declared = False
-        if KULL_WAHAD in unreserved(game, CHOAM):  # KULL-9
+        if can_spend_kull(game, CHOAM):  # KULL-9
             game.karama_blocked = game.karama_blocked.plus(self.target)
             game.log.announce(KullStood(self.target))
             discard(game, CHOAM, Cards.of(KULL_WAHAD), shown=True)
