@@ -25,13 +25,14 @@ from dune_model.game.factions.ambassador_forces import GroupRelocated, GuildsBen
 from dune_model.game.factions.ambassador_looks import Exposing, Glimpsed
 from dune_model.game.factions.ambassadors import AmbassadorPosted, AmbassadorRecalled, Posting
 from dune_model.game.factions.benefits import Benefit
-from dune_model.game.factions.missions import AmbassadorCopied, AmbassadorTriggered, Copying, Mission
+from dune_model.game.factions.missions import AmbassadorCopied, AmbassadorOffer, AmbassadorTriggered, Copying, Mission
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
 from dune_model.game.forces import NoFieldShown, SentIn
 from dune_model.game.geography import IN_SECTOR
 from dune_model.game.leaders import DukeMoved
 from dune_model.game.modules import World
 from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.entry import MeetsAmbassador
 from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import ForcesRevived, LeaderRevived, Source
 from dune_model.game.uses import Use
@@ -137,7 +138,7 @@ def swaps_a_card(before: Game, log: Log) -> bool:
 def check_trigger(game: Game, trigger: AmbassadorTriggered) -> None:
     """AMB-3, ECA-8."""
     ally = game.board.ally[ECAZ]
-    claim(game.intrigue.posts[trigger.ambassador] in fighters_of(game, trigger.entrant), "nobody met the Ambassador")
+    claim(game.intrigue.posts[trigger.ambassador] is not None, "an Ambassador was triggered off the board")
     claim(trigger.entrant not in (ECAZ, ally, trigger.ambassador), "a friend triggered an Ambassador")
     claim(trigger.beneficiary in (ECAZ, ally), "an Ambassador served a stranger")
 
@@ -179,6 +180,9 @@ def count_forces(before: Game, log: Log, ledger: MissionLedger) -> None:
 @monitor
 def ambassador_serves_once(before: Game, after: Game, log: Log, ledger: MissionLedger) -> None:
     """A triggered Ambassador has its own effect, at most once, for Ecaz or its ally (AMB-3 to AMB-15)."""
+    if after.stack.top_is(AmbassadorOffer) and before.stack.top_is(MeetsAmbassador):
+        offer = after.stack.top(AmbassadorOffer)
+        claim(after.intrigue.posts[offer.ambassador] in fighters_of(after, offer.entrant), "nobody met the Ambassador")
     for trigger in log.of(AmbassadorTriggered):
         check_trigger(before, trigger)
         claim(ledger.due.ambassador is None, "an Ambassador was triggered in the middle of another")

@@ -4,7 +4,7 @@ from dune_model.game.alliances import AllianceChanged
 from dune_model.game.cards.draws import DrawingCard, Drew
 from dune_model.game.components import ECAZ, MORITANI, Faction
 from dune_model.game.events import NothingToDraw
-from dune_model.game.factions.strikes import Strike, TerrorRevealed, Truce
+from dune_model.game.factions.strikes import Strike, TerrorOffer, TerrorRevealed, Truce
 from dune_model.game.factions.terror import Extorting, ExtortionReturned, TerrorMoved
 from dune_model.game.factions.terror_cards import CardLost, LosingCard, Robbery
 from dune_model.game.factions.terror_forces import SneakOffer, Stalking
@@ -12,6 +12,7 @@ from dune_model.game.forces import SentIn
 from dune_model.game.leaders import LeaderKilled
 from dune_model.game.modules import World
 from dune_model.game.payments import Charge, Paid
+from dune_model.game.phases.entry import MeetsTerror
 from dune_model.game.records.entry import Terror
 from dune_model.game.roster import STRENGTH
 from dune_model.game.state import Game, Phase
@@ -124,12 +125,14 @@ def strike(ledger: StrikeLedger, terror: Terror) -> Faction:
     return entrant
 
 
-def check_reveal(game: Game, shown: TerrorRevealed) -> None:
+def check_offer(game: Game, offer: TerrorOffer) -> None:
     """TER-2, HWC-13."""
-    entrant = shown.entrant
-    claim(game.plots.lairs[shown.terror] is shown.at and shown.at in tokens_of(game, entrant), "nobody met the token")
-    claim(entrant not in (MORITANI, game.board.ally[MORITANI]), "Terror struck Moritani's own side")
-    claim(game.board.occupier[World.GRUMMAN] is not entrant, "Terror struck the occupier of Grumman")
+    entrant = offer.entrant
+    claim(offer.at in tokens_of(game, entrant), "nobody met the token")
+    claim(entrant not in (MORITANI, game.board.ally[MORITANI]), "Terror threatens Moritani's own side")
+    occupier = game.board.occupier[World.GRUMMAN]
+    claim(occupier is None or occupier not in (entrant, game.board.ally[entrant]), "Grumman's occupier met Terror")
+    claim(offer.count >= 3 or grumman_is_high(game) or World.GRUMMAN not in game.board.worlds, "too few have entered")
 
 
 def steals_a_card(before: Game, after: Game) -> bool:
@@ -152,8 +155,10 @@ def count_loot(before: Game, log: Log, ledger: StrikeLedger) -> None:
 @monitor
 def terror_strikes_once(before: Game, after: Game, log: Log, ledger: StrikeLedger) -> None:
     """A revealed token has its own effect once, on the entrant (TER-2 to TER-9)."""
+    if after.stack.top_is(TerrorOffer) and before.stack.top_is(MeetsTerror):
+        check_offer(after, after.stack.top(TerrorOffer))
     for shown in log.of(TerrorRevealed):
-        check_reveal(before, shown)
+        claim(before.plots.lairs[shown.terror] is shown.at, "a token was revealed where it did not lie")
         claim(ledger.due is None, "a token was revealed in the middle of another")
         ledger.due = shown.terror
         ledger.entrant = shown.entrant

@@ -3,7 +3,7 @@
 from dune_model.game.components import MORITANI, Faction, Factions
 from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
 from dune_model.game.factions.terror import Extorting, GrummanOffer, Planting, PlantingOffer
-from dune_model.game.factions.terror_cards import Fallout, LosingCard, Robbery, Shedding, SlipOffer
+from dune_model.game.factions.terror_cards import Fallout, LosingCard, RobberDiscards, Robbery, SlipOffer
 from dune_model.game.factions.terror_forces import SneakOffer, Stalking
 from dune_model.game.fares import can_ship, promised_cargo
 from dune_model.game.geography import AROUND, Location
@@ -59,12 +59,12 @@ open_move(TerrorOffer.reveal_terror, "terror", "SEE-32")
 open_move(Stalking.strike_leader, "leader", "INF-24")
 open_move(SneakOffer.sneak_in, "regular", "INF-2")
 POLICY.argument(LosingCard.lose_card, "card", to=its_witnesses, rule="SEE-33")
-POLICY.argument(Shedding.shed_card, "card", to=ACTOR, rule="SEE-33")
+POLICY.argument(RobberDiscards.shed_card, "card", to=ACTOR, rule="SEE-33")
 POLICY.argument(SlipOffer.slip_card, "card", to=its_entrant, rule="SEE-10")
 POLICY.declines(Extorting.pass_, Robbery.steal_spice)
 
-POLICY.attests(Shedding.shed_card, SlipOffer.slip_card, rule="SEE-33")(has_that_card)
-POLICY.releases(Shedding.shed_card, LosingCard.lose_card, to=ecaz, rule="INF-31")(poison_in_that_card)
+POLICY.attests(RobberDiscards.shed_card, SlipOffer.slip_card, rule="SEE-33")(has_that_card)
+POLICY.releases(RobberDiscards.shed_card, LosingCard.lose_card, to=ecaz, rule="INF-31")(poison_in_that_card)
 
 
 @POLICY.attests(PlantingOffer.plant_terror, GrummanOffer.lift_terror, rule="INF-28")

@@ -49,12 +49,12 @@ class Robbery(Frame):
         game.stack.finish()
         if drawable(game) and not has_room(game, by):
             game.overdrawn = game.overdrawn.plus(by)
-            game.stack.push(Shedding())
+            game.stack.push(RobberDiscards())
         draw_card(game, by)
 
 
 @frame(inside=None)
-class Shedding(Undisturbed):
+class RobberDiscards(Undisturbed):
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(MORITANI)
 

@@ -23,7 +23,7 @@ from dune_model.game.factions.probe import in_contact
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal, Proposal
 from dune_model.game.factions.strikes import TerrorOffer, Truce
 from dune_model.game.factions.terror import PROTECTION, Extorting, GrummanOffer, PlantingOffer, vacant_lairs
-from dune_model.game.factions.terror_cards import Robbery, Shedding, SlipOffer
+from dune_model.game.factions.terror_cards import RobberDiscards, Robbery, SlipOffer
 from dune_model.game.factions.terror_forces import SneakOffer
 from dune_model.game.forces import open_to_shipment
 from dune_model.game.geography import NOWHERE, Location, Locations
@@ -129,7 +129,7 @@ def terror_prompt(game: Game) -> Prompt:
         return Prompt(Question.EXTORTION, MORITANI, price=PROTECTION)
     if stack.top_is(Robbery):
         return Prompt(Question.ROBBERY, stack.top(Robbery).entrant)
-    if stack.top_is(Shedding):
+    if stack.top_is(RobberDiscards):
         return Prompt(Question.SHED_CARD)
     if stack.top_is(SlipOffer):
         return Prompt(Question.SLIP_CARD, stack.top(SlipOffer).entrant)
