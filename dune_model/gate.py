@@ -28,7 +28,7 @@ from dune_model.spec.properties import PAIRED, REFUSALS, RELOADS, Family, Form, 
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import OpeningRefused, openings
-from dune_model.strategies.fuzz import fuzz, fuzz_by_draws, is_sampled
+from dune_model.strategies.fuzz import fuzz, fuzz_by_draws, is_sampled, warm_up
 from dune_model.verdicts import result_for, results_of
 
 #: A method gives no verdict on a property that it cannot decide.
@@ -40,6 +40,8 @@ _CAN_DECIDE: dict[Method, Callable[[Property], bool]] = {
 }
 #: Random games of each scenario, natively and in Python, unless the user says.
 _GAMES = {True: 500, False: 10}
+#: The whole gate plays this many times fewer, since its whole games cover the same rules.
+_FEWER = 5
 
 
 @attrs.frozen
@@ -61,6 +63,9 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     ]
     if request.native:
         _build(request, {method for method, _ in tasks}, show)
+    if Method.FUZZ in request.methods:
+        set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.
+        warm_up()
 
     jobs = [Job(f"{method} {scenario.name}", partial(_search, request, method, scenario)) for method, scenario in tasks]
     answers, why_not = run_all(
@@ -137,12 +142,11 @@ def _survey(request: Request, method: Method, scenario: Scenario, budget: Budget
     if method is Method.SIMULATE:
         if is_whole_games(scenario):
             return simulate_whole_games(request, properties, budget)
-        games = request.games or _GAMES[request.native]
+        games = request.games or _GAMES[request.native] // (_FEWER if request.is_whole_gate else 1)
         kind = NativeSimulator if request.native else PythonSimulator
         simulator = kind(Judge(model, properties), scenario, _bots(request))
         return simulate(simulator, budget, request.seed, games)
     if method is Method.FUZZ:
-        set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.
         if is_whole_games(scenario):
             return fuzz_late_positions(request, properties, budget)
         machines = fuzz_by_draws if Method.EXPLORE in request.methods else fuzz

@@ -13,7 +13,7 @@ from dune_model.spec.properties import CHAINS, LIVELOCK, PAIRED, REFUSALS, RELOA
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, starts
 from dune_model.strategies.drawn_play import DrawnPlay
-from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for
+from dune_model.strategies.machines import LegalPlay, NearLegalPlay, PairedPlay, ReloadedPlay, Table, machine_for, picks
 
 
 class _Halt(BaseException):
@@ -23,6 +23,12 @@ class _Halt(BaseException):
 def is_sampled(prop: Property) -> bool:
     """One line of play cannot show that the end stays reachable, though it can run into a circle."""
     return prop not in (LIVELOCK, CHAINS)
+
+
+def warm_up() -> None:
+    """Hypothesis reads every loaded module before its first game. Done before forking, that happens once."""
+    settings = hypothesis.settings(max_examples=20, database=None, phases=[Phase.generate], derandomize=True)
+    settings(hypothesis.given(picks)(lambda pick: None))()
 
 
 def fuzz(

@@ -44,6 +44,7 @@ class NativeSimulator:
         self.fired: set[str] = set()
         self.reached: set[str] = set()
         self.counted: set[tuple[str, Symbol]] = set()
+        self._noted = 0
         self._numbered = [*native.program.claims, BOUNDS, DEADLOCK]
         u64, i32, flags = ctypes.c_uint64, ctypes.c_int32, ctypes.c_uint8 * len(self._numbered)
         self._game = structure(
@@ -74,9 +75,15 @@ class NativeSimulator:
     def position(self) -> Position:
         return self.native.program.layout.restore(self.native.memory.unpack(self.state))
 
-    def _note_censuses(self) -> None:
+    def _note_use(self) -> None:
         censuses, words = self.judge.model.specification.censuses, self.native.module.set_words
         counted = (ctypes.c_uint64 * words * len(censuses)).in_dll(self.native.library, "counted")
+        fired = (ctypes.c_uint8 * len(self.rules.steps)).in_dll(self.native.library, "fired")
+        # Most games do nothing new, and naming all that they did would take longer than playing a short one.
+        if not (new := int.from_bytes(bytes(fired) + bytes(counted), "little") & ~self._noted):
+            return
+        self._noted |= new
+        self.fired |= fired_steps(self.native)
         for (name, census), bits in zip(censuses.items(), counted, strict=True):
             self.counted.update((name, one) for one in counted_by(census)(int.from_bytes(bytes(bits), "little")))
 
@@ -94,8 +101,7 @@ class NativeSimulator:
         if ending >= len(Ending):
             raise OverflowError("a number outgrew 64 bits")
         self.state = state.raw
-        self.fired |= fired_steps(self.native)
-        self._note_censuses()
+        self._note_use()
         self.reached |= {goal.name for goal, its in zip(self.scenario.goals, self._goals, strict=True) if its.reached}
         broken = tuple(prop for prop, flag in zip(self._numbered, game.broken, strict=True) if flag)
         return Playout(Ending(ending), game.transitions, game.actions, broken)

@@ -91,7 +91,7 @@ def check(
         is_whole_gate=not scenarios and subject.model.name == catalog.DUNE,
         seed=seed,
         # Beside the explorer, Hypothesis only has to cover what that cannot: refusals and reloads.
-        examples=examples or (max(3, 8 // len(chosen)) if Method.EXPLORE in methods else 60),
+        examples=examples or (max(2, 8 // len(chosen)) if Method.EXPLORE in methods else 60),
         games=games,
         workers=workers or cores(),
         deadline=deadline,

@@ -20,7 +20,7 @@ _GAMES = {True: 600, False: 2}
 #: Games from which the machine's positions are taken.
 _GUIDES = {True: 30, False: 1}
 #: A whole game has this much more to cover than a scenario.
-_EXAMPLES_FACTOR = 6
+_EXAMPLES_FACTOR = 9
 
 
 def _schedule(request: Request) -> Schedule:
