@@ -153,7 +153,7 @@ def prediction_once_the_game_is_won(game: Game) -> Prediction:
 
 public(Weather, "dialers distance cloaked", "INF-1")
 public(Blow, "deck discards aside latest sandtrout_waits doubles_next", "INF-21")
-public(Blow, "worm_came nexus_due rides offers", "INF-1")
+public(Blow, "is_under_way worm_came nexus_due rides offers", "INF-1")
 public(Blow, "giedi_prime_paid fremen_gain_is_odd", "INF-6")
 
 

@@ -31,6 +31,7 @@ class TurnedUp(Event):
 
 
 def open_spice_blow(game: Game) -> None:
+    game.blow.is_under_way = True
     game.stack.replace(Blowing(Pile.A))
     offer_thumper(game)
 
@@ -98,4 +99,5 @@ class Blown(Frame):
             else:
                 blow.deck |= blow.aside
                 blow.aside = SpiceCards.none()
+                blow.is_under_way = False
                 end_phase(game)

@@ -30,7 +30,7 @@ from dune_model.game.phases.entry import enter
 from dune_model.game.records.desert import Pile
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Elite, Forces, Group
-from dune_model.game.state import Board, Game, Phase
+from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability, Offer, declare, offer_favour
 from dune_model.spec import Event, Frame, Span, action, anytime, automatic, frame, require, value
@@ -209,7 +209,7 @@ class Summons(SpecialKarama):
 
 
 def fremens_karamas(game: Game, by: Faction) -> Cards:
-    return karamas_for(game, by, FREMEN) if game.phase is Phase.SPICE_BLOW and game.turn > 1 else Cards.none()
+    return karamas_for(game, by, FREMEN) if game.blow.is_under_way and game.turn > 1 else Cards.none()
 
 
 @anytime(card=fremens_karamas, territory=sand)

@@ -41,6 +41,8 @@ class Blow:
     #: Sandtrout lies aside until the next worm, and the card after that worm may be doubled (SPI-9).
     sandtrout_waits: bool = False
     doubles_next: bool = False
+    #: From the first card to the last ride. A worm that came outside that time would have no Nexus (FRE-11).
+    is_under_way: bool = False
     worm_came: bool = False
     nexus_due: bool = False
     rides: Annotated[Bag[Territory, Territories], Range(0, 20)] = fresh(lambda: Bag(Territories))
