@@ -206,6 +206,8 @@ def _place_forces(game: Game, setup: Setup) -> None:
         if counts.get("regular") and parse_location(name) in board.advising:
             raise InputError(f"{name}: fighters and advisors never share a territory")
     declared = board.advising
+    for world in board.worlds:  # Until now, some natives had yet to get their reserves.
+        board.occupier[world] = None
     settle_board(board)
     for place in (declared - board.advising) & present(board, BENE_GESSERIT):
         raise InputError(f"{place}: advisors that are alone in a territory are fighters")

@@ -9,6 +9,7 @@ def attempt(guild=("karama",), choam=("kull wahad",), **rulings):
     return table.draw("hajr").play("guild", "buy-with-karama", card="karama-1")
 
 
+@rules("KULL-4", "KULL-5")
 def test_choam_is_asked_whatever_it_holds_and_nothing_is_spent():
     table = attempt(choam=["shield"])
     assert (table.waiting, table.hand("guild")) == ({"choam"}, {"karama-1"})
@@ -16,7 +17,7 @@ def test_choam_is_asked_whatever_it_holds_and_nothing_is_spent():
     assert table.passes("choam").hand("guild") == {"hajr"}
 
 
-@rules("KUL-1")
+@rules("KUL-1", "KULL-1", "KULL-8")
 def test_a_settled_kull_blocks_the_activator_and_the_auction_goes_on():
     table = attempt(guild=["karama", "karama"]).play("choam", "declare-kull")
     assert not table.game.karama_blocked
@@ -27,7 +28,7 @@ def test_a_settled_kull_blocks_the_activator_and_the_auction_goes_on():
     assert not table.passes("guild choam fremen").game.karama_blocked
 
 
-@rules("CHO-5", "KAR-8")
+@rules("CHO-5", "KAR-8", "KULL-7", "KULL-9")
 def test_a_different_karama_counters_and_the_attempt_resumes_once():
     table = attempt(guild=["karama", "karama"]).play("choam", "declare-kull")
     assert table.refusal("guild", "cancel", card="karama-1") == "not-playable"
@@ -37,12 +38,14 @@ def test_a_different_karama_counters_and_the_attempt_resumes_once():
     assert (table.hand("guild"), table.hand("choam")) == ({"hajr"}, {"ix-kull-wahad"})
 
 
+@rules("KULL-9")
 def test_a_kull_that_is_cashed_in_blocks_nobody():
     table = attempt(choam=["kull wahad", "karama"]).play("choam", "declare-kull")
     table.play("choam", "cash-in", card="karama-2", cards=["kull wahad"]).passes("guild fremen")
     assert (table.hand("guild"), table.spice("choam")) == ({"hajr"}, 5)
 
 
+@rules("KULL-14")
 def test_the_fence_does_not_depend_on_who_holds_kull():
     table = Table("guild choam", hands={"guild": ["karama"], "choam": ["karama"]}).draw("hajr")
     assert table.refusal("guild", "bid", amount=6) == "cannot-fund"
@@ -76,6 +79,7 @@ def test_what_a_counter_bars(ruling, barred):
     assert len(table.play("guild", "cancel", card="karama-2").passes("choam").game.barred_worthless) == barred
 
 
+@rules("KULL-1", "KULL-8")
 @pytest.mark.parametrize(("ruling", "kept"), [("before", True), ("after-return", True), ("after-discard", False)])
 def test_kull_against_a_conversion(ruling, kept):
     hands = {"bene-gesserit": ["kulon", "baliset"], "choam": ["kull wahad"]}
@@ -89,12 +93,14 @@ def test_kull_against_a_conversion(ruling, kept):
     assert table.refusal("bene-gesserit", "buy-with-karama", card="baliset") == "karama-blocked"
 
 
-@pytest.mark.parametrize(("ruling", "asked"), [("no", set()), ("yes", {"choam"})])
+@rules("KULL-5")
+@pytest.mark.parametrize(("ruling", "asked"), [("no", False), ("yes", True)])
 def test_choams_own_karama(ruling, asked):
     table = Table("choam guild", hands={"choam": ["karama"]}, rulings={"kull-self-target": ruling}).draw("hajr")
-    assert table.play("choam", "buy-with-karama", card="karama-1").waiting == asked
+    assert (table.play("choam", "buy-with-karama", card="karama-1").asked == "kull") == asked
 
 
+@rules("KULL-14")
 def test_a_blocked_overbid_can_restart_the_auction():
     hands = {"guild": ["karama"], "choam": ["kull wahad"]}
     table = Table("guild choam", hands=hands, rulings={"overbid": "restart-auction"}).draw("hajr")

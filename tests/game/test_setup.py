@@ -1,3 +1,5 @@
+import pytest
+
 from dune_model.game.geography import (
     ARRAKIS,
     HOMEWORLDS,
@@ -10,6 +12,7 @@ from dune_model.game.geography import (
     WORMS,
     Location,
 )
+from dune_model.game.phases.storm import TechDealt
 from support.table import BG, Table, ids, rules
 
 EVERYBODY = "atreides bene-gesserit emperor fremen guild harkonnen"
@@ -99,3 +102,51 @@ def test_a_turn_has_nine_phases_in_order():
     ended = [line.removesuffix(" ends") for line in table.heard() if line.endswith(" ends")]
     phases = "Storm,Spice blow,Charity,Bidding,Revival,Shipment,Battle,Collection,Mentat pause"
     assert (ended, table.view(None).turn) == (phases.split(","), 2)
+
+
+@rules("SET-3", "SET-4", "MOR-1", "ECA-7", "AUD-1", "TLX-1", "AMB-1")
+def test_the_expansion_factions_set_up_with_moritani_last():
+    table = Table("moritani ecaz tleilaxu choam atreides", phase="setup", until="setup")
+    assert {"auditor", "cheap-hero-traitor"} <= ids(table.game.traitor_deck)
+    assert table.skip_to("keep-traitor").waiting == {"moritani", "ecaz", "choam", "atreides"}
+    assert (len(table.game.reckoning.traitors_aside), "auditor" in table.leaders("choam")) == (1, True)
+    assert keep_traitors(table).skip_to("place-forces").waiting == {"ecaz"}
+    assert table.refusal("ecaz", "place-forces", to="carthag:10", regular=6) == "not-an-option"
+    table.play("ecaz", "place-forces", to="imperial-basin:8", regular=6)
+    for taken in ("arrakeen:9", "imperial-basin:10", "hidden-mobile-stronghold"):
+        assert table.refusal("moritani", "place-forces", to=taken, regular=6) == "not-an-option"
+    table.play("moritani", "place-forces", to="old-gap:8", regular=2)
+    assert table.refusal("moritani", "place-forces", to="carthag:10", regular=4) == "not-an-option"
+    table.play("moritani", "place-forces", to="old-gap:9", regular=4).finish()
+    assert (len(table.view("tleilaxu").screen.traitors), table.reserves("moritani")) == (3, 14)
+
+
+@rules("SET-3", "AUD-1", "ECA-7")
+def test_the_basic_game_has_no_auditor_and_no_loyal_leader():
+    table = set_up("choam ecaz", game="basic").skip_to("keep-traitor")
+    assert (len(table.game.traitor_deck), bool(table.game.reckoning.traitors_aside)) == (2, False)
+
+
+@rules("SET-5", "IXI-1", "HAR-1")
+def test_harkonnen_draws_its_second_card_after_the_ixian_deal():
+    table = keep_traitors(set_up("harkonnen ixians")).draw("lasgun", "hajr")
+    table.play("ixians", "keep-first-card", card="lasgun").play(None, "share", card="hajr").draw("kulon")
+    assert (table.hand("ixians"), table.hand("harkonnen")) == ({"lasgun"}, {"hajr", "kulon"})
+
+
+@rules("SET-3")
+def test_set_up_goes_on_when_nobody_has_a_traitor_to_choose():
+    table = set_up("harkonnen tleilaxu").finish()
+    assert [len(table.view(seat).screen.traitors) for seat in ("harkonnen", "tleilaxu")] == [4, 3]
+
+
+@rules("TEC-1", "STO-1")
+@pytest.mark.parametrize(
+    ("factions", "dealt"), [("guild fremen emperor atreides", ["emperor", "atreides"]), ("guild fremen", ["guild"])]
+)
+def test_spare_tech_tokens_are_dealt_in_storm_order_after_the_first_storm(factions, dealt):
+    table = Table(factions, phase="storm", game="basic", modules=["tech-tokens"])
+    first, *_, last = factions.split()
+    table.play(first, "dial-storm", dial=2).play(last, "dial-storm", dial=0)
+    assert table.refusal(None, "deal-token", token="spice-production") == "not-an-option"
+    assert [event.to.id for event in table.finish().events() if isinstance(event, TechDealt)] == dealt
