@@ -10,17 +10,19 @@ from dune_model.game.geography import HOMEWORLDS, STRONGHOLDS
 from dune_model.game.modules import Tech, World
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.movement import Moved, Moving
-from dune_model.game.phases.shipment import Route, Shipment, Shipped
+from dune_model.game.phases.shipment import Route, Shipment, Shipped, Shipping
 from dune_model.game.records.traffic import Flight, Licence
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use, Uses
 from dune_model.invariants.exactly_once.abilities import used_power
 from dune_model.invariants.exactly_once.spice import monitor, paid_by, paid_for, paid_to
-from dune_model.invariants.terms import cards_played, phase_ends
+from dune_model.invariants.terms import cards_played, in_hands, phase_ends
 from dune_model.spec import Log, Range, claim, state
 
 #: What a Karama can change about a fee.
 ON_FEES = Uses.of(Use.SHIPMENT, Use.CANCEL_FARE, Use.CANCEL_FEE, Use.CANCEL_ROUTE)
+#: What sends a shipper back to choose again.
+REDONE = Uses.of(Use.CANCEL_FARE, Use.CANCEL_ROUTE, Use.CANCEL_NO_FIELD)
 #: Its own, one for Hajr, and an Ornithopter's second group.
 MOST_MOVES = 3
 JUNCTION_HIGH_FROM = 5
@@ -126,3 +128,16 @@ def shipments_set_off_heighliners(before: Game, after: Game, log: Log) -> None:
         counts = before.table.tech_tokens and its.by is not GUILD and not is_local
         was_due = Tech.HEIGHLINERS in before.board.tech_due
         claim((Tech.HEIGHLINERS in after.board.tech_due) == (was_due or counts), "Heighliners missed or miscounted")
+
+
+@monitor
+def only_a_stop_undoes_a_shipment(before: Game, after: Game, log: Log) -> None:
+    """Until the Guild's Karama is spent, a shipment keeps its fee and its rate card stays on the table (KULL-16)."""
+    if Use.STOP in after.denied - before.denied:
+        claim(used_power(log, Use.STOP), "a shipment was stopped with no Karama spent")
+    if Use.STOP not in before.denied:
+        card = before.traffic.rate_card
+        claim(card is None or card not in in_hands(after), "a rate card came back from a shipment that was not stopped")
+        is_chosen_again = after.stack.top_is(Shipping) and bool(before.denied & REDONE)
+        if after.traffic.fee != before.traffic.fee and before.traffic.fee > 0 and not is_chosen_again:
+            claim(any(True for _ in log.of(Shipped)), "a fee was dropped from a shipment that was not stopped")

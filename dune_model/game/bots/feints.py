@@ -39,6 +39,8 @@ def ship(me: Mind, board: Board, traffic: Traffic, passage: Passage, denied: Use
     """In place of the plain shipment to `aim` that it had in mind."""
     if me.is_bound:
         return NOTHING
+    if me.seat is RICHESE and board.no_field is not None and me.chance(18, 40):  # That frees it for this shipment.
+        return Order(Do.SHOW_NO_FIELD)
     if passage.may_cross and no_field_can_leave(board, traffic, me.seat) and me.means >= _DEAREST:
         ends = worthwhile(me, board, open_to_shipment(board, me.seat) - AROUND[known(board.no_field)])
         if ends and me.chance(15, 40):
@@ -70,8 +72,8 @@ def interject(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     if me.seat is not RICHESE or me.is_bound:
         return NOTHING
     is_shipping = view.prompt.question is Question.SHIP
-    if board.no_field is not None:  # It frees the token for the next shipment.
-        is_time = view.is_calm and view.phase in BEFORE_BATTLE and me.chance(14, 30 if is_shipping else 3)
+    if board.no_field is not None:
+        is_time = view.is_calm and view.phase in BEFORE_BATTLE and me.chance(14, 3)
         return Order(Do.SHOW_NO_FIELD) if is_time else NOTHING
     is_wanted = is_shipping and board.ally[RICHESE] is traffic.mover and not traffic.no_field_lent
     if is_wanted and Use.CANCEL_NO_FIELD not in view.denied:
