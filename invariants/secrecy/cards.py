@@ -132,7 +132,7 @@ def holds_those_cards(game: Game, by: Faction, card: Card, cards: Cards) -> bool
 
 @POLICY.attests(KullOffer.declare_kull, rule="SEE-4")
 def holds_kull(game: Game, by: Faction) -> bool:
-    return KULL_WAHAD in free_cards(game, by)
+    return holds_that_card(game, by, KULL_WAHAD)
 
 
 # What steps release

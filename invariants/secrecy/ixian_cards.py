@@ -75,12 +75,12 @@ public(Replacement, "buyer", "INF-1")
 
 @POLICY.attests(ReplacementOffer.replace_lot, rule="SEE-33")
 def holds_what_it_bought(frame: ReplacementOffer, game: Game, by: Faction) -> bool:
-    return frame.bought in game.hands[by]
+    return frame.bought in free_cards(game, by)
 
 
 @POLICY.releases(Window.close, on=Replacement, to=EVERYONE, rule="SEE-34")
 def bought_card_is_still_held(frame: Replacement, game: Game) -> bool:
-    return not frame.cancelled and frame.bought in game.hands[frame.buyer]
+    return not frame.cancelled and frame.bought in free_cards(game, frame.buyer)
 
 
 @POLICY.releases(Window.close, on=Replacement, to=ecaz, rule="INF-31")

@@ -65,7 +65,7 @@ class ReplacementOffer(Offer):
 
     @action
     def replace_lot(self, game: Game, by: Faction) -> None:
-        require(self.bought in game.hands[by], Refusal.NOT_PLAYABLE)
+        require(self.bought in unreserved(game, by), Refusal.NOT_PLAYABLE)
         game.stack.replace(Replacement(NOBODY, IXIANS, False, by, self.bought))
 
 
@@ -80,5 +80,5 @@ class Replacement(Ability):
         return Use.CANCEL_REPLACEMENT
 
     def settle(self, game: Game) -> None:
-        if self.bought in game.hands[self.buyer]:
+        if self.bought in unreserved(game, self.buyer):
             replace_card(game, self.buyer, self.bought)

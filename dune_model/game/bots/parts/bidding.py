@@ -32,6 +32,10 @@ def holds_junk(me: Mind) -> bool:
 def answer(me: Mind, view: View, table: Table, board: Board, auction: Auction) -> Order:
     question = view.prompt.question
     cards = view.prompt.cards
+    if question in (Question.BID, Question.BLACK_MARKET, Question.ANNOUNCE_LOT):
+        order = move_cards(me, view, board, auction)
+        if order.action is not None:
+            return order
     if question is Question.SEAL_BID:
         return Order(Do.SEAL_BID, amount=me.roll(2, 1 + max(0, min(limit(me, view.lot), me.means))))
     if question is Question.FIRST_CARD:
@@ -72,17 +76,20 @@ def sell(me: Mind, view: View) -> Order:
 
 
 def interject(me: Mind, view: View, table: Table, board: Board, auction: Auction) -> Order:
-    """It does all this between bids, where every hand's size is known and no promise binds."""
-    if view.prompt.question is not Question.BID:
-        return NOTHING
+    return move_cards(me, view, board, auction) if view.prompt.question is Question.BID else NOTHING
+
+
+def move_cards(me: Mind, view: View, board: Board, auction: Auction) -> Order:
+    """It does all this in Bidding, where every hand's size is known and no promise binds."""
     stock = view.leeway.stock
     is_under_way = auction.leader is not None or bool(auction.passed | auction.defaulted)
-    if me.specials and stock.cache and stock.can_pay_for_cache and me.chance(11, 30):
+    if me.specials and stock.cache and stock.can_pay_for_cache and me.chance(11, 60):
         return Order(Do.BUY_FROM_CACHE, card=me.specials.first(), wanted=any_card(me, 12, stock.cache))
     if BOX in me.cards and stock.may_open_box and me.chance(13, 20):
         return Order(Do.OPEN_BOX)
     is_seller = me.seat is RICHESE and auction.origin is Origin.BLACK_MARKET
-    if SAPHO in me.cards and not is_under_way and not is_seller and me.chance(14, 6):
+    is_open = view.prompt.question is Question.BID and not is_under_way
+    if SAPHO in me.cards and is_open and not is_seller and me.chance(14, 10):
         return Order(Do.BID_WITH_SAPHO, first=auction.method is Method.ORDINARY)
     ally = board.ally[me.seat]
     if me.seat is RICHESE and me.cards & CACHE and ally is not None and ally not in stock.full_hands:
@@ -90,6 +97,6 @@ def interject(me: Mind, view: View, table: Table, board: Board, auction: Auction
             return Order(Do.GIVE_CARD, card=any_card(me, 16, me.cards & CACHE))
     others = me.cards.minus(DISTRANS)
     rivals = me.rivals - stock.full_hands
-    if DISTRANS in me.cards and others and rivals and not is_under_way and me.chance(17, 30):
+    if DISTRANS in me.cards and others and rivals and not is_under_way and me.chance(17, 70):
         return Order(Do.PLAY_DISTRANS, card=worst_of(others), faction=me.any_faction(18, rivals))
     return NOTHING
