@@ -45,7 +45,7 @@ from dune_model.game.roster import (
 )
 from dune_model.game.setups import CardPool
 from dune_model.game.state import KWISATZ_LOSSES, Game, Phase
-from dune_model.game.weapons import ARTILLERY, BURNERS, MIRROR
+from dune_model.game.weapons import BURNERS, MIRROR
 from dune_model.spec.codec import at, expect, normal, parse_symbol, table
 from dune_model.spec.errors import InputError
 from dune_model.spec.records import record_type
@@ -60,7 +60,7 @@ _SETS = ("base", "ix", "ecaz")
 _PURSE = FORCES_EACH
 
 SINGLE_USE = Reading("SLT-3", "a winner must discard a Mirror Weapon, a Stone Burner or a Portable Snooper")
-SHELLED_TRAITOR = Reading("WPN-7", "an Artillery Strike also cancels the bounty on a traitor")
+NO_BOUNTY = Reading("WPN-9", "no bounty is paid when a Stone Burner that does not kill decides the battle")
 CALLER_STAYS = Reading("SLT-5", "a side that wins by calling a traitor does not withdraw")
 _SINGLE_USE = BURNERS | Cards.of(MIRROR, PORTABLE_SNOOPER)
 
@@ -247,11 +247,12 @@ def answer(given: Fields, readings: Readings, *, advanced: bool) -> Fields:
     _settle(sitting, sides, area, readings)
     game, (outcome,), payments = sitting.game, sitting.seen(Outcome), sitting.seen(Paid)
     bounty = sum(paid.amount for paid in payments if paid.charge is Charge.BOUNTY)
-    if outcome.winner and game.battle.callers:
-        if SHELLED_TRAITOR in readings and any(side.plan.weapon in ARTILLERY for side in sides):
-            game.spice[outcome.winner] -= bounty
-            bounty = 0
-        for withdrawn in sitting.seen(Withdrew) if CALLER_STAYS in readings else ():
+    is_spared = any(side.plan.weapon in BURNERS for side in sides) and not game.battle.activated
+    if NO_BOUNTY in readings and is_spared and outcome.winner and not game.battle.callers:
+        game.spice[outcome.winner] -= bounty
+        bounty = 0
+    if CALLER_STAYS in readings and game.battle.callers:
+        for withdrawn in sitting.seen(Withdrew):
             deploy(game.board, withdrawn.by, area.first(), withdrawn.group)
     found: Fields = {
         "winner": outcome.winner and outcome.winner.id,
@@ -280,5 +281,5 @@ QUESTION = Question(
     answer,
     ("territory", *ROLES),
     ("bystanders", "spice_in_territory", "choam_in_game"),
-    readings=(SINGLE_USE, SHELLED_TRAITOR, CALLER_STAYS),
+    readings=(SINGLE_USE, NO_BOUNTY, CALLER_STAYS),
 )
