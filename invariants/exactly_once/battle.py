@@ -4,7 +4,7 @@ from dune_model.game.cards.after_plans import WeaponSet
 from dune_model.game.cards.before_plans import AggressorChanged, PoisonDraw, Poisoned, PoisonWasted
 from dune_model.game.choices import OF_KIND, Kind
 from dune_model.game.components import CHOAM, NOBODY, Card, Faction, Factions
-from dune_model.game.forces import Withdrew
+from dune_model.game.forces import Withdrew, group_in
 from dune_model.game.geography import AROUND
 from dune_model.game.homeworlds import is_high, natives
 from dune_model.game.leaders import LeaderKilled
@@ -101,8 +101,9 @@ def result_takes_forces_once(before: Game, after: Game, log: Log) -> None:
                 claim(not tokens_of(after, by) & AROUND[battle.at], "forces outlived an explosion")
             elif is_beaten(after, outcome, by):
                 claim(not tokens_of(after, by) & battle.field, "a beaten side still holds the field")
-                owed += battle.forces[by].size() - fled
-                claim(casualties(before, after, by) >= owed, "a beaten side kept forces")
+                is_native = world is not None and by is NATIVE_OF[world]
+                owed += (battle.forces[by] if is_native else group_in(before.board, by, battle.field)).size() - fled
+                claim(casualties(before, after, by) == owed, "a beaten side lost more or less than it had there")
             else:
                 claim(casualties(before, after, by) == owed, "the result took forces that it had no claim on")
 
