@@ -4,9 +4,10 @@ import pytest
 
 from dune_model.game.choices import Plan
 from dune_model.game.components import Card, Cards
+from dune_model.game.phases.battle_result import Outcome
 from dune_model.game.weapons import BURNERS, TEETH, dies, explodes, poison_by_role
 from dune_model.spec.codec import parse_symbol
-from support.table import BG, bad_plan, fight, ids, position, rules, seal
+from support.table import BG, bad_plan, fight, position, rules, seal
 
 FORCES = {"guild": {"old-gap:9": 6}, "emperor": {"old-gap:9": 5}}
 MIRROR, BURNER, PORTABLE = "richese-mirror-weapon", "richese-stone-burner", "richese-portable-snooper"
@@ -29,10 +30,12 @@ def clash(table, guild=(), emperor=(), dials=(0, 0)):
     return seal(table, "emperor", dials[1], "caid", **dict(emperor))
 
 
-def result(table):
-    while not table.game.battle.is_resolved:
-        table._decline()
-    return table.game.battle
+def winner(table):
+    """Decline all that comes before the result."""
+    while not (outcomes := [event for event in table.events() if isinstance(event, Outcome)]):
+        seat = min(table.waiting)
+        table.play(seat, "decide-traitor" if table.asked == "traitor" else "pass")
+    return outcomes[0].winner and outcomes[0].winner.id
 
 
 def plan(weapon=None, defense=None):
@@ -73,13 +76,13 @@ def test_weapons_that_hit_both_or_copy():
 
 
 @rules("WPN-6", "WPN-8", "SLT-3")
-@pytest.mark.parametrize(("retention", "spent"), [("keep", set()), ("discard", {MIRROR})])
-def test_a_copied_tooth_chooses_first(retention, spent):
+@pytest.mark.parametrize("retention", ["keep", "discard"])
+def test_a_copied_tooth_chooses_first(retention):
     table = armed([MIRROR], [TOOTH], rulings={"mirror-retention": retention})
     clash(table, {"weapon": MIRROR}, {"weapon": TOOTH})
     assert table.waiting == {"guild"}
     table.play("guild", "activate", yes=True).play("emperor", "activate", yes=False)
-    assert ids(result(table).spent) == spent
+    assert (winner(table), table.is_discarded(MIRROR)) == ("guild", retention == "discard")
     assert table.spice("guild") == 5 + 5 + 3
 
 
@@ -87,24 +90,24 @@ def test_a_copied_tooth_chooses_first(retention, spent):
 @pytest.mark.parametrize("yes", [False, True])
 def test_a_winner_keeps_only_a_tooth_that_it_held_back(yes):
     table = clash(armed([TOOTH]), {"weapon": TOOTH}).play("guild", "activate", yes=yes)
-    result(table)
+    assert winner(table) == "guild"
     assert table.is_discarded(TOOTH) == yes == bool(table.dead("emperor"))
 
 
 @rules("WPN-7")
 def test_artillery_leaves_only_the_dials_and_pays_no_bounty():
     table = clash(armed([ARTILLERY, "shield-1"]), {"weapon": ARTILLERY, "defense": "shield-1"}, dials=(0, 1))
-    assert result(table).winner.id == "emperor"
+    assert winner(table) == "emperor"
     assert (table.dead("guild"), table.dead("emperor"), table.spice("emperor")) == (set(), {"caid"}, 10)
 
 
 @rules("WPN-9", "ADV-2")
-@pytest.mark.parametrize(("lost", "winner"), [({"regular": 0, "elite": 1}, "emperor"), ({"regular": 2}, "guild")])
-def test_a_stone_burner_counts_the_tokens_that_were_not_dialed(lost, winner):
+@pytest.mark.parametrize(("lost", "wins"), [({"regular": 0, "elite": 1}, "emperor"), ({"regular": 2}, "guild")])
+def test_a_stone_burner_counts_the_tokens_that_were_not_dialed(lost, wins):
     forces = {"guild": {"old-gap:9": 2}, "emperor": {"old-gap:9": (3, 1)}}
     table = clash(fight(forces, **dealt({"guild": [BURNER]}, game="advanced")), {"weapon": BURNER}, dials=(0, 1))
     table.play("guild", "activate", yes=False).skip_to("commit-forces").play("emperor", "commit-forces", **lost)
-    assert result(table).winner.id == winner
+    assert winner(table) == wins
     assert not table.game.board.fallen
 
 
@@ -113,7 +116,7 @@ def test_a_portable_snooper_comes_late_and_both_sides_are_asked():
     table = clash(armed(["chaumas"], [PORTABLE, "baliset"]), {"weapon": "chaumas"}, {"defense": "baliset"})
     assert (table.asked, table.waiting) == ("late-snooper", {"guild", "emperor"})
     assert table.refusal("guild", "add-snooper") == "not-playable"
-    result(table.play("emperor", "add-snooper"))
+    assert winner(table.play("emperor", "add-snooper")) == "guild"
     assert not table.dead("emperor")
     assert table.is_discarded(PORTABLE) and table.is_discarded("baliset")
 
@@ -181,7 +184,7 @@ def test_residual_poison_draws_after_its_discard_and_pays_nothing():
 def test_sapho_wins_a_tie():
     table = position("battle", FORCES, **dealt({"emperor": [SAPHO]}))
     table.skip_to("fight").play("guild", "fight", at="old-gap:9", faction="emperor")
-    assert result(clash(table.play("emperor", "attack-with-sapho"), dials=(0, 2))).winner.id == "emperor"
+    assert winner(clash(table.play("emperor", "attack-with-sapho"), dials=(0, 2))) == "emperor"
 
 
 @rules("RCC-2")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dune_model.game.phases.battle_result import Outcome
 from support.table import BG, bad_plan, fight, position, rules, seal
 
 AT = "old-gap:9"
@@ -10,9 +11,11 @@ HOMEWORLDS = {"modules": ["homeworlds"]}
 
 
 def winner(table):
-    while not table.game.battle.is_resolved:
-        table._decline()
-    return table.game.battle.winner and table.game.battle.winner.id
+    """Decline all that comes before the result."""
+    while not (outcomes := [event for event in table.events() if isinstance(event, Outcome)]):
+        seat = min(table.waiting)
+        table.play(seat, "decide-traitor" if table.asked == "traitor" else "pass")
+    return outcomes[0].winner and outcomes[0].winner.id
 
 
 def dials(table, seat):
@@ -24,7 +27,7 @@ def test_cyborgs_count_two_and_suboids_half_with_no_support():
     forces = {"ixians": {AT: (1, 2)}, "guild": {AT: 1}}
     table = fight(forces, game="basic")
     assert dials(table, "ixians") == 4.5
-    assert bad_plan(table, "ixians", 1, "cammar-pilru") == "dial-does-not-add-up"
+    assert bad_plan(table, "ixians", 1, "cammar-pilru") == "not-an-option"
     table = fight(forces, hands={"guild": ["karama-1"]}).cancel("guild", "cyborg-strength")
     assert dials(table, "ixians") == 2.5
     assert bad_plan(table, "ixians", 2.5, "cammar-pilru", support=3) == "not-an-option"
@@ -167,7 +170,9 @@ def test_the_occupier_of_wallach_is_deaf_to_the_voice():
 @rules("BAT-11", "AMB-4")
 def test_an_explosion_sends_an_ambassador_home():
     forces = {"guild": {"carthag:10": 1}, "emperor": {"carthag:10": 1}, "ecaz": {}}
-    table = fight(forces, game="basic", hands={"guild": ["lasgun", "shield-1"]}, ambassadors={"carthag": "emperor"})
-    before = repr(table.game.intrigue)
+    table = fight(
+        forces, game="basic", hands={"guild": ["lasgun", "shield-1"]}, ambassadors={"posts": {"carthag": "emperor"}}
+    )
+    assert table.game.intrigue.posted()
     seal(seal(table, "guild", 0, "guild-rep", weapon="lasgun", defense="shield-1"), "emperor", 0, "caid").finish()
-    assert repr(table.game.intrigue) != before
+    assert not table.game.intrigue.posted()

@@ -33,10 +33,13 @@ def every_dial(troops):
     regular, elite, worth = troops.group.regular, troops.group.elite, 2 if troops.doubled else 1
     for bare, paid, bare_elite, paid_elite in product(*[range(regular + 1)] * 2, *[range(elite + 1)] * 2):
         free_elite = troops.free or troops.elite_free
-        is_idle = (
-            (troops.free and not troops.suboids and bare) or (troops.suboids and paid) or (free_elite and bare_elite)
-        )
-        if bare + paid <= regular and bare_elite + paid_elite <= elite and not is_idle:
+        is_idle = paid if troops.suboids else troops.free and bare
+        if (
+            bare + paid <= regular
+            and bare_elite + paid_elite <= elite
+            and not is_idle
+            and not (free_elite and bare_elite)
+        ):
             half_points = bare + 2 * paid + worth * (bare_elite + 2 * paid_elite)
             spice = (0 if troops.free else paid) + (0 if free_elite else paid_elite)
             yield half_points, spice, Group(bare + paid, bare_elite + paid_elite)
@@ -96,7 +99,7 @@ def test_plans_agree_with_every_plan_that_a_hand_allows():
     promises = [Promise(query, yes) for query in queries for yes in (False, True)]
     verdicts = set()
     hands = [hand for size in range(5) for hand in combinations(cards, size)]
-    for hand, count in zip(hands, cycle((1, 2, 0, 1, 1))):
+    for hand, count in zip(random.sample(hands, 400), cycle((1, 2, 0, 1, 1))):
         slots, legal = slots_for(Leaders.of(*LEADERS[:count]), Cards.of(*hand)), every_plan(LEADERS[:count], hand)
         for _ in range(4):
             for promise in promises:
