@@ -22,9 +22,9 @@ forbid = [{{ action = "bribe", by = "guild" }}]
 
 
 def observers_of_leaks(position):
-    """For each property of secrecy that an exhaustive search breaks, who can tell. Nobody means a spectator."""
+    """The first property of secrecy that a search breaks, and who can tell. Nobody means a spectator."""
     secrecy = [prop for prop in MODEL.properties if prop.name in ("lawful-release", "same-options")]
-    survey = explore_python(MODEL, position, secrecy, Budget())
+    survey = explore_python(MODEL, position, secrecy, Budget(fail_fast=True))
     return {prop.name: ids(witness.observer) for prop, witness in survey.witnesses.items()}
 
 
