@@ -101,7 +101,7 @@ def test_ecaz_and_its_ally_share_a_stronghold_and_count_as_one():
 
 @rules("TER-5", "SHP-3")
 def test_nobody_ships_under_the_aftermath_but_forces_may_walk_in():
-    table = shipping({"fremen": {"plastic-basin:13": 1}, "moritani": {}}, modules=[], aftermath="sietch-tabr")
+    table = shipping({"fremen": {"plastic-basin:13": 1}, "moritani": {}}, modules=[], terror={"atomics": "sietch-tabr"})
     assert table.refusal("fremen", "ship", to="sietch-tabr:13", regular=1) == "not-an-option"
     table.passes("fremen").play("fremen", "move", origin="plastic-basin:13", to="sietch-tabr:13", regular=1)
     assert table.forces("fremen") == {"sietch-tabr:13": 1}

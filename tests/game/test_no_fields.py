@@ -20,7 +20,7 @@ def test_a_no_field_costs_one_force_and_only_richese_knows_its_worth():
 
 @rules("RIC-5")
 def test_a_cancelled_no_field_leaves_the_ordinary_shipment():
-    table = placed(5, hands={"emperor": ["karama"]}).cancel("emperor", "no-field")
+    table = placed(5, hands={"emperor": ["karama"]}).cancel("emperor", "no-field").skip_to("ship")
     assert table.refusal("richese", "ship-no-field", to="red-chasm:6", worth=3, regular=0) == "not-an-option"
     assert table.play("richese", "ship", to="red-chasm:6", regular=1).forces("richese") == {"red-chasm:6": 1}
 

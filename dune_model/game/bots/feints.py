@@ -73,8 +73,8 @@ def interject(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
         return NOTHING
     is_shipping = view.prompt.question is Question.SHIP
     if board.no_field is not None:
-        is_time = view.is_calm and view.phase in BEFORE_BATTLE and me.chance(14, 3)
-        return Order(Do.SHOW_NO_FIELD) if is_time else NOTHING
+        is_time = view.is_calm and view.phase in BEFORE_BATTLE and not traffic.flown.no_field
+        return Order(Do.SHOW_NO_FIELD) if is_time and me.chance(14, 3) else NOTHING
     is_wanted = is_shipping and board.ally[RICHESE] is traffic.mover and not traffic.no_field_lent
     if is_wanted and Use.CANCEL_NO_FIELD not in view.denied:
         return Order(Do.LEND_NO_FIELD, worth=pick(me, board))

@@ -102,5 +102,6 @@ def show_no_field(game: Game, by: Faction) -> None:
     require(by is RICHESE and game.board.no_field is not None, Refusal.NO_SUCH_ABILITY)
     check_interruption(game)
     require(game.phase in BEFORE_BATTLE and not game.stack.parent_is(Frame), Refusal.WRONG_MOMENT)
+    require(not game.traffic.flown.no_field, Refusal.WRONG_MOMENT)  # Its forces could be the second group (RCC-4).
     require(can_fill_no_field(game), Refusal.BREAKS_A_PROMISE)
     reveal_no_field(game)
