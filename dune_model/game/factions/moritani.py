@@ -122,4 +122,5 @@ class DividingSpoils(SpecialKarama):
         return Use.SPOILS
 
     def carry_out(self, game: Game) -> None:
-        clear_table(game, known(game.battle.winner), self.cards)
+        winner = known(game.battle.winner)
+        clear_table(game, winner, self.cards & on_table(game, winner))
