@@ -15,6 +15,7 @@ from dune_model.invariants import (
     exactly_once,
     goals,
     leaders,
+    lemmas,
     pieces,
     progress,
     rule_claims,
@@ -26,7 +27,7 @@ from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, pieces, leaders, tokens, exactly_once, goals, progress, rule_claims, board_claims)
+CLAIMS = (conservation, pieces, leaders, tokens, exactly_once, goals, progress, rule_claims, board_claims, lemmas)
 
 
 def secret(first: Game, second: Game) -> str | None:
