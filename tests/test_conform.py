@@ -23,6 +23,10 @@ def board(**armies):
     return {name: {place: counts(its) for place, its in places.items()} for name, places in armies.items()}
 
 
+def expanded(record, **given):
+    return record | {"ruleset": "expansion", "input": record["input"] | given}
+
+
 def side(faction, forces, leader, dialed, **more):
     plain = {"faction": faction, "forces": {"regular": forces}, "leader": leader, "weapon": None, "defense": None}
     return plain | {"dial": dialed, "dialed": {"regular": dialed}, "calls_traitor": False} | more
@@ -78,6 +82,7 @@ BY_ARRAKEEN = [
     *("basin:8", "hole-in-the-rock:8", "imperial-basin:8", "imperial-basin:9", "imperial-basin:10"),
     *("old-gap:8", "old-gap:9", "old-gap:10"),
 ]
+SHELTERED = {"ixians": {"hidden-mobile-stronghold": {"elite": 3}}, "richese": {"arrakeen:9": {"no_field": 1}}}
 AGREED = {
     "a tie goes to the aggressor": battle(
         side("guild", 5, "master-bewt", 3, weapon="chaumas", defense="shield", leader_strength=3),
@@ -125,6 +130,34 @@ AGREED = {
     "a prediction": victory(
         board(guild=THREE), ["bene-gesserit"], "prediction", 4, (), {"faction": "guild", "turn": 4}
     ),
+    "Cyborgs and a No-Field collect": expanded(
+        collection(
+            {"ixians": {"red-chasm:6": {"regular": 1, "elite": 1}}, "richese": {"carthag:10": {"no_field": 1}}},
+            *(3, {"ixians": 5, "richese": 2}),
+        )
+    ),
+    "the storm passes the mobile stronghold": expanded(
+        storm(SHELTERED | {"choam": {"old-gap:9": {"regular": 2}}}, SHELTERED, {"choam": 2}),
+        mobile_stronghold_at="old-gap:9",
+    ),
+    "tech tokens win": expanded(
+        victory(board(guild={"arrakeen:9": 1, "carthag:10": 1}), ["guild"], "strongholds"), tech_tokens={"guild": 3}
+    ),
+    "the mobile stronghold is a border further": expanded(
+        move(
+            SHELTERED | {"guild": {"habbanya-sietch:16": {"regular": 1}}},
+            *("guild", "habbanya-sietch:16", RIDGE_FLAT),
+        ),
+        mobile_stronghold_at="habbanya-ridge-flat:16",
+    ),
+    "a Poison Blade passes a shield": battle(
+        side("ecaz", 3, "sanya-ecaz", 0, weapon="poison-blade"),
+        side("moritani", 2, "lupino-ord", 0, defense="shield"),
+        "ecaz",
+        5,
+        [fate(False, 0, 3, [], 5, total=4), fate(True, 2, 0, ["shield"], 0, total=0)],
+        "expansion",
+    ),
     "play goes on": victory(board(guild=THREE), [], None, alliances=[["guild", "fremen"]]),
 }
 EXPLAINED = {
@@ -135,6 +168,30 @@ EXPLAINED = {
     "MOV-3": move(
         board(bg={"rim-wall-west:8": 1, "arrakeen:9": ADVISOR}, guild={"arrakeen:9": 1}, fremen={"arrakeen:9": 1}),
         *("bene-gesserit", "rim-wall-west:8", ["arrakeen:9", *BY_ARRAKEEN]),
+    ),
+    "SLT-3": battle(
+        side("ecaz", 3, "sanya-ecaz", 0, defense="portable-snooper"),
+        side("moritani", 2, "trin-kronos", 0),
+        "ecaz",
+        0,
+        [fate(False, 0, 3, ["portable-snooper"], 0, total=4), fate(False, 2, 0, [], 0, total=2)],
+        "expansion",
+    ),
+    "WPN-7": battle(
+        side("ecaz", 3, "sanya-ecaz", 0, calls_traitor=True),
+        side("moritani", 2, "trin-kronos", 0, weapon="artillery-strike"),
+        "ecaz",
+        0,
+        [fate(False, 0, 3, [], 0), fate(True, 2, 0, ["artillery-strike"], 0)],
+        "expansion",
+    ),
+    "SLT-5": battle(
+        side("ecaz", 3, "sanya-ecaz", 0, weapon="harass-and-withdraw", calls_traitor=True),
+        side("moritani", 2, "trin-kronos", 0),
+        "ecaz",
+        2,
+        [fate(False, 0, 3, [], 2), fate(True, 2, 0, [], 0)],
+        "expansion",
     ),
     "FRE-1": shipment("fremen", "guild", "reserves", "arrakeen:9", 5, 3, 0),
     "KAR-3": shipment("emperor", "guild", "meridian:0", "old-gap:9", 2, 0, 2, karama=True),
@@ -266,6 +323,9 @@ def test_the_report_and_the_exit_status(run):
         (changed("a harvest", spice={"red-chasm:7": 1}), "input: spice: unknown location"),
         (changed("a harvest", board=board(guild={"basin:8": {"elite": 1}})), "input: board: guild has more forces"),
         (changed("a harvest", board=board(guild={"basin:8": ADVISOR})), "input: board: advisors are Bene"),
+        (changed("a harvest", board=board(guild={"basin:8": {"no_field": 1}})), "input: board: there is at most one"),
+        (changed("a storm that stays", mobile_stronghold_at="basin:8"), "input: mobile_stronghold_at: it comes with"),
+        (changed("a prediction", tech_tokens={"guild": 2, "fremen": 2}), "input: tech_tokens: there are only 3"),
         (changed("a prediction", storm_order=["guild"]), "input: storm_order: list each faction"),
         (changed("an explosion", defender=side("guild", 3, None, 0, dial=0.3)), "input: defender: dial: expected"),
     ],

@@ -9,7 +9,7 @@ import attrs
 
 from dune_model.conform import battles, harvests, moves, shipments, storms, victories
 from dune_model.conform.differences import differences
-from dune_model.conform.fields import Unsupported, without_expansions
+from dune_model.conform.fields import Unsupported
 from dune_model.conform.question import Question
 from dune_model.conform.readings import Reading
 from dune_model.conform.records import Case, Fields, read_cases
@@ -59,8 +59,7 @@ def _differences(case: Case, question: Question, given: Fields, readings: tuple[
 def _compare(case: Case) -> Judgement:
     """Our rules come first, and then the fewest other readings. One of them must match in every field."""
     question = _question_of(case.given)
-    given = without_expansions(case.given, question.for_expansions)
-    given = table(given, question.required + question.optional, question.required)
+    given = table(case.given, question.required + question.optional, question.required)
     misses, refusals = [], []
     for count in range(len(question.readings) + 1):
         for readings in combinations(question.readings, count):

@@ -1,6 +1,6 @@
 """The parts that cases have in common, between the other engine's words and ours."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dune_model.conform.records import Fields
@@ -67,14 +67,6 @@ def group_of(its: Counts) -> Group:
 sector = up_to(SECTORS - 1)
 forces = keyed(faction, keyed(location, counts))
 spice = keyed(location, up_to(MOST_SPICE))
-
-
-def without_expansions(given: Fields, keys: Iterable[str]) -> Fields:
-    """These keys belong to the format, and mean nothing while they are empty."""
-    for key in keys:
-        if given.get(key):
-            raise Unsupported(f"the expansion rules for {key}")
-    return {key: item for key, item in given.items() if key not in keys}
 
 
 def write_group(group: Group) -> Counts:

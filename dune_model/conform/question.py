@@ -22,5 +22,4 @@ class Question:
     #: The keys of its input.
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
-    for_expansions: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()

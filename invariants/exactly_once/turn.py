@@ -3,14 +3,18 @@
 from typing import Annotated
 
 from dune_model.game.cards.harvester import BlowDoubled, HarvesterWindow, NewSpice
+from dune_model.game.cards.jubba_cloak import Cloak
 from dune_model.game.cards.thumper import Thumped, ThumperWindow, Thumping
-from dune_model.game.components import HARKONNEN, TLEILAXU, Card, Faction
+from dune_model.game.components import CHOAM, FREMEN, HARKONNEN, TLEILAXU, Card, Faction
 from dune_model.game.geography import (
+    AROUND,
     BLOW_SIZE,
     BLOWS_AT,
     IN_SECTOR,
+    NOWHERE,
     SANDTROUT,
     TERRITORY_CARDS,
+    UNSHELTERED,
     WORMS,
     SpiceCards,
 )
@@ -23,7 +27,7 @@ from dune_model.game.records.desert import Pile
 from dune_model.game.roster import STARTING_FORCES
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.exactly_once.spice import monitor
-from dune_model.invariants.terms import SPECIFICATION, cards_played, in_deck, phase_ends
+from dune_model.invariants.terms import SPECIFICATION, cards_played, in_deck, phase_ends, tokens_of
 from dune_model.spec import Family, Log, Range, claim, state
 
 TRAITORS_HELD = dict.fromkeys(Faction, 1) | {HARKONNEN: 4, TLEILAXU: 3}
@@ -52,6 +56,23 @@ def tech_tokens_dealt_once(before: Game, after: Game, log: Log) -> None:
     if before.table.tech_tokens and before.turn == 1 and before.phase is Phase.STORM and phase_ends(before, after):
         is_all_out = sum(len(after.board.tech[one]) for one in Faction) == len(Techs.all())
         claim(is_all_out or all(bool(after.board.tech[one]) for one in after.table.seated), "a token was never dealt")
+
+
+@monitor
+def cloak_shelters_once(before: Game, after: Game, log: Log) -> None:
+    """Jubba Cloak shelters CHOAM in one territory from one storm, which kills all others in the open (WOR-3, STO-5)."""
+    cloaked = after.weather.cloaked
+    if cloaked and cloaked != before.weather.cloaked:
+        is_played = before.stack.top_is(Cloak) and before.stack.top(Cloak).paid
+        claim(is_played and cloaked == AROUND[cloaked.first()], "CHOAM is sheltered without cause, or too widely")
+    for moved in log.of(StormMoved):
+        claim(not cloaked, "Jubba Cloak outlasted its storm")
+        for faction in after.table.seated.minus(FREMEN):
+            sheltered = before.weather.cloaked if faction is CHOAM else NOWHERE
+            claim(
+                not tokens_of(after, faction) & IN_SECTOR[moved.to] & UNSHELTERED - sheltered, "the storm missed some"
+            )
+            claim(not tokens_of(before, faction) & sheltered - tokens_of(after, faction), "Jubba Cloak did not shelter")
 
 
 @state
