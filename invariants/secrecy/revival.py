@@ -62,7 +62,7 @@ def resurrected_leader(frame: Resurrection, game: Game) -> Leader | None:
 
 public(Reviving, "reviver left", "INF-1")
 public(DeclaredRevival, "by group leader price", "INF-6")
-public(RevivalWindow, "reviver is_free", "INF-1")
+public(RevivalWindow, "reviver group leader is_free", "INF-1")
 public(emperor.PaidRevival, "ally group", "INF-2")
 public(TanksIncome, "amount", "INF-6")
 public(RevivalBar, "victim", "SEE-4")

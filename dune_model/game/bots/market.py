@@ -39,6 +39,6 @@ def answer_trade(me: Mind) -> Order:
 
 def cash_in(me: Mind) -> Order:
     unwanted = least_wanted(me.cards - KARAMAS)
-    if me.seat is CHOAM and me.specials and unwanted and me.spice < _KEPT and me.chance(5, 10):
+    if me.seat is CHOAM and me.specials and unwanted and me.chance(5, 60 if me.spice < _KEPT else 20):
         return Order(Do.CASH_IN, card=me.specials.first(), cards=unwanted)
     return NOTHING

@@ -48,9 +48,9 @@ def affordable(me: Mind, whose: Faction) -> int:
 
 def revive(me: Mind, screen: Screen, board: Board, commerce: Commerce, allowance: Allowance) -> Order:
     if me.seat is EMPEROR and me.specials:
-        if has_great_leader(screen.dead_leaders):
+        if has_great_leader(screen.dead_leaders) or (screen.dead_leaders and me.has_whim()):
             return Order(Do.RESURRECT_LEADER, card=me.specials.first(), leader=strongest(screen.dead_leaders))
-        if board.armies[me.seat].tanks.regular > LIMIT:
+        if board.armies[me.seat].tanks.regular > (0 if me.has_whim() else LIMIT):
             return evolve(from_tanks(Do.RESURRECT_FORCES, board, me.seat, LIMIT, True), card=me.specials.first())
     if allowance.leaders:
         return Order(Do.REVIVE_LEADER, leader=strongest(allowance.leaders))

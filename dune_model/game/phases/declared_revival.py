@@ -68,12 +68,14 @@ def declare_revival(game: Game, by: Faction, group: Group, leader: Leader | None
     if use is not None:
         declare(game, by, use)
     if is_open:
-        game.stack.push(RevivalWindow(NOBODY, by, is_free))
+        game.stack.push(RevivalWindow(NOBODY, by, group, leader, is_free))
 
 
 @frame(inside=None)
 class RevivalWindow(Window):
     reviver: Faction
+    group: Group
+    leader: Leader | None
     is_free: bool
 
     def might_react(self, game: Game) -> Factions:

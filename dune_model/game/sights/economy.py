@@ -83,7 +83,10 @@ def prompt(game: Game, seat: Faction | None) -> Prompt:
     if stack.top_is(Reviving):
         return Prompt(Question.REVIVE, stack.top(Reviving).reviver)
     if stack.top_is(RevivalWindow):
-        return Prompt(Question.REVIVAL_DECLARED, stack.top(RevivalWindow).reviver)
+        window = stack.top(RevivalWindow)
+        wanted = window.leader
+        leaders = Leaders.none() if wanted is None else Leaders.of(wanted)
+        return Prompt(Question.REVIVAL_DECLARED, window.reviver, group=window.group, leaders=leaders)
     if stack.top_is(Deployment):
         offer = stack.top(Deployment)
         return Prompt(Question.DEPLOY_REVIVED, places=offer.sites(game), group=offer.group)
