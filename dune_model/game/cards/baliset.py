@@ -27,7 +27,7 @@ def choams_territories(board: Board) -> Territories:
 
 
 def others(game: Game, by: Faction) -> Factions:
-    return game.table.seated.minus(CHOAM) if by is CHOAM else NOBODY
+    return game.table.seated.minus(CHOAM) if by is CHOAM and game.stack.top_is(Lull) else NOBODY
 
 
 def unbarred(game: Game, faction: Faction) -> Territories:
@@ -35,7 +35,7 @@ def unbarred(game: Game, faction: Faction) -> Territories:
 
 
 @anytime(faction=others, territory=unbarred)
-def play_baliset(frame: Lull, game: Game, by: Faction, faction: Faction, territory: Territory) -> None:
+def play_baliset(game: Game, by: Faction, faction: Faction, territory: Territory) -> None:
     check_power(game, by, Card.BALISET)
     declare_power(game, Baliset(False, faction, territory), Card.BALISET)
 

@@ -24,8 +24,9 @@ class BeforeFirstTurn(Window, Lull):
 
 
 @anytime
-def ship_with_sapho(frame: Lull, game: Game, by: Faction, first: bool) -> None:
+def ship_with_sapho(game: Game, by: Faction, first: bool) -> None:
     traffic = game.traffic
+    require(game.stack.top_is(Lull), Refusal.WRONG_MOMENT)
     require(by not in traffic.done and by is not traffic.mover, Refusal.WRONG_MOMENT)
     check_sapho(game, by)
     traffic.early = traffic.early.plus(by) if first else traffic.early.minus(by)
