@@ -13,7 +13,9 @@ def test_choam_alone_learns_the_spice_and_one_count_once():
     assert (report.spice, report.count) == (7, 2)
     other = contact(spice=8).play("choam", "probe", faction="emperor", counts_weapons=True)
     assert table.told_apart_by(other) == {"choam", "emperor"}
-    other = contact(hand=("stunner", "slip-tip")).play("choam", "probe", faction="emperor", counts_weapons=True)
+    other = contact(hand=("stunner", "slip-tip", "kulon")).play(
+        "choam", "probe", faction="emperor", counts_weapons=True
+    )
     assert table.told_apart_by(other) == {"emperor"}
     assert table.refusal("choam", "probe", faction="emperor") == "not-an-option"
 
