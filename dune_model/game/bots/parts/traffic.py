@@ -92,7 +92,7 @@ def interject(me: Mind, view: View, table: Table, board: Board, traffic: Traffic
             return Order(Do.GRANT_LICENCE, half_price=mover not in me.rivals or me.has_whim())
     if question in _LULLS and SAPHO in me.cards and me.seat not in traffic.done and me.seat is not mover:
         return Order(Do.SHIP_WITH_SAPHO, first=me.has_whim())
-    if question in _LULLS and has_power(me, view, Card.BALISET) and me.rivals - traffic.done and me.chance(12, 10):
+    if question in _LULLS and has_power(me, view, Card.BALISET) and me.rivals - traffic.done and me.chance(12, 50):
         rival = me.any_faction(13, me.rivals - traffic.done)
         held = choams_territories(board) - traffic.barred[rival]
         if held:
