@@ -186,3 +186,13 @@ def test_rivals_see_who_attempts_what_and_never_which_card():
     assert (one.view(None).prompt.about.id, one.view(None).prompt.use.id) == ("guild", "purchase")
     assert not one.told_apart_by(other) & {"choam", SPECTATOR}
     assert "Spacing Guild may play no Karama this phase" in one.play("choam", "declare-kull").stands("kull").heard()
+
+
+@rules("KULL-15")
+def test_a_promise_cannot_rest_on_a_cash_in_that_is_still_pending():
+    hands = {"emperor": ["truthtrance-1"], "choam": ["karama-1", "shield-1"]}
+    setup = {"hands": hands, "spice": {"choam": 0}, "rulings": {"kull-self-target": "yes"}}
+    table = position("shipment", {"choam": {}, "emperor": {}}, **setup, **CARDS)
+    table.play("choam", "cash-in", card="karama-1", cards=["shield-1"])
+    table.play("emperor", "ask-will-ship", card="truthtrance-1", faction="choam", least=1)
+    assert table.refusal("choam", "answer", yes=True) == "breaks-a-promise"

@@ -60,7 +60,7 @@ def test_it_takes_effect_with_no_window_for_a_karama(power):
     assert POWERS[power](table)
 
 
-@rules("KAR-6", "KUL-1")
+@rules("KAR-6", "KUL-1", "KULL-1", "KULL-4")
 @pytest.mark.parametrize("power", POWERS)
 def test_kull_wahad_stops_it_and_leaves_it_unused(power):
     table, seat = attempted(power)
