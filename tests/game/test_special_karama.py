@@ -19,7 +19,7 @@ def emperor(**setup):
 
 
 def fremen(**setup):
-    table = position("spice-blow", {"fremen": {}, "choam": {"basin:8": 2}}, **setup)
+    table = position("spice-blow", {"fremen": {}, "choam": {"basin:8": 2}}, removed=["thumper", "harvester"], **setup)
     return table.play(None, "turn-up", spice_card="blow-old-gap"), "summon-worm", {"territory": "basin"}
 
 
