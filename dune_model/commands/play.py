@@ -97,7 +97,7 @@ def play(
     schedule = Schedule(request, (_line_up(subject, bot),), tables, game_levels, faction_sets, regulars)
     with terminal.progress() as show:
         series = play_series(schedule, games, -(-games // _GAMES_A_REPLAY) if replays is None else replays, show)
-    unused = series.tally.unused(subject.model)
+    unused = series.tally.unused(schedule)
     _show(series, request, games, unused, is_base=faction_sets == ("base",))
     if json_file:
         report = {"format": FORMAT, "seed": seed} | series.figures()
@@ -125,7 +125,8 @@ def _show(series: Series, request: Request, wanted: int, unused: dict[str, list[
     terminal.say("Identical in plain Python: {replayed:,} of them, through {reloads:,} reloads.".format(**figures))
     for kind, names in unused.items() if figures["games"] else ():
         # A base game leaves out most of the expansions' names, and listing them would bury the verdict.
-        missing = f"{len(names)}, with those of the expansions (--json lists them)" if is_base else ", ".join(names)
+        is_counted = is_base and kind != "cards"
+        missing = f"{len(names)}, with those of the expansions (--json lists them)" if is_counted else ", ".join(names)
         terminal.say(f"Unused {kind.replace('-', ' ')}: {missing if names else 'none'}.")
     terminal.show_problems(series.results, request.subject.model)
     for mishap in series.tally.mishaps:

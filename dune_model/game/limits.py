@@ -15,7 +15,7 @@ from dune_model.game.components import (
     Faction,
     Factions,
 )
-from dune_model.game.geography import STRONGHOLDS, TERRITORY
+from dune_model.game.geography import STRONGHOLDS, TERRITORY, Location
 from dune_model.game.phases.turn import AFTER
 from dune_model.game.roster import Leader
 from dune_model.game.rules import RULES
@@ -26,13 +26,17 @@ from dune_model.spec import Symbol
 from dune_model.spec.codec import at, expect, parse_symbol, pick, read_most, read_only, table, whole_number
 from dune_model.spec.errors import InputError
 from dune_model.spec.scenario import Scope, Setup
+from dune_model.spec.steps import Parameter
 from dune_model.spec.symbols import kebab
-from dune_model.spec.types import symbol_of
+from dune_model.spec.types import EnumType, IntType, OptionalType, symbol_of, values_of
 
 LIMITS = ("lots", "max-bid", "draws", "depth", "bribes", "most", "only")
 Forbidden = frozenset[tuple[str, Faction | None]]
 #: Bribes are open to every seat at every moment, and would multiply the states of any search.
 _NO_BRIBES: Forbidden = frozenset([("bribe", None)])
+#: A search from a save tries every value of a number that has no more than this many.
+_FEW = 6
+_DETOUR = OptionalType(EnumType(Location))
 
 
 def read_forbidden(data: object, factions: list[Faction]) -> tuple[str, Faction | None]:
@@ -121,9 +125,14 @@ def _in_words(scope: Scope, most: Mapping[str, int]) -> list[str]:
     return notes + sorted(f"no {action}{f' by {by.id}' if by else ''}" for action, by in scope.without)
 
 
+def _chosen() -> list[Parameter]:
+    return [one for step in RULES.actions.values() if not step.by_table for one in step.parameters]
+
+
 def default_limits(game: Game) -> tuple[Scope, list[str]]:
     """Narrow limits for a search from a saved game, which comes with none."""
-    most = {"amount": game.auction.bid + 2, "regular": 1, "elite": 1, "spice": 1, "least": 1, "half_points": 2}
+    most = {one.name: 1 for one in _chosen() if isinstance(one.type, IntType) and len(values_of(one.type)) > _FEW}
+    most |= {"amount": game.auction.bid + 2, "half_points": 2}
     draws = _representatives(game.deck.middle or game.discard)
     only: dict[str, tuple[Symbol, ...]] = {
         "to": (STRONGHOLDS.first(),),
@@ -131,5 +140,7 @@ def default_limits(game: Game) -> tuple[Scope, list[str]]:
         "named": (KARAMAS.first(),),
         "suspect": (next(iter(Leader)),),
     }
+    # A place that may be left out is a detour, and every one would multiply the moves by the board.
+    only |= {one.name: only["to"] for one in _chosen() if one.type == _DETOUR and one.name != "origin"}
     scope = Scope(most, tuple(draws), _NO_BRIBES, only)
     return scope, [f"draws {', '.join(card.id for card in draws) or 'any card'}", *_in_words(scope, most)]

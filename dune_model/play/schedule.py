@@ -14,12 +14,13 @@ from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.compiler.bots import compile_bots
 from dune_model.game import components
 from dune_model.game.modules import MODULES
+from dune_model.game.setups import read_cards_in_play
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
 from dune_model.spec.codec import parse_symbol
 from dune_model.spec.dice import Dice
 from dune_model.spec.judge import Judge
-from dune_model.spec.scenario import UNLIMITED, Scenario
+from dune_model.spec.scenario import UNLIMITED, Scenario, Setup
 from dune_model.spec.walk import Walk
 
 WHOLE_GAMES = "whole-games"
@@ -72,6 +73,12 @@ class Schedule:
     @property
     def judge(self) -> Judge:
         return Judge(self.request.subject.model, filter(is_simulated, self.request.properties))
+
+    @property
+    def cards(self) -> set[str]:
+        """Those that its games are played with. A reprint takes the place of its original (DCK-1)."""
+        every: Setup = {"card-sets": list(components.CARD_SETS), "factions": ALL_FACTIONS}
+        return {card.id for name in self.faction_sets for card in read_cards_in_play(every if name == "all" else {})}
 
     def simulator(self) -> Simulator:
         kind = NativeSimulator if self.request.native else PythonSimulator

@@ -14,7 +14,6 @@ from dune_model.jobs import Job, Progress
 from dune_model.play.replays import Mishap, explain_refusal, replay
 from dune_model.play.schedule import Schedule
 from dune_model.request import run_all
-from dune_model.spec.model import Model
 from dune_model.spec.properties import counted_by
 from dune_model.spec.survey import Budget, Survey
 from dune_model.verdicts import results_of
@@ -49,13 +48,15 @@ class Tally:
         for failure, game in other.failures.items():
             self.note(failure, game)
 
-    def unused(self, model: Model) -> dict[str, list[str]]:
+    def unused(self, schedule: Schedule) -> dict[str, list[str]]:
         """The steps that no game fired, and what each census never counted."""
+        model = schedule.request.subject.model
         censuses = model.specification.censuses
-        return {"steps": [step.name for step in model.rules.steps if step.name not in self.fired]} | {
+        unused = {"steps": [step.name for step in model.rules.steps if step.name not in self.fired]} | {
             name: [one.id for one in counted_by(census).members if (name, one.id) not in self.counted]
             for name, census in censuses.items()
         }
+        return unused | {"cards": list(filter(schedule.cards.__contains__, unused["cards"]))}
 
 
 @attrs.frozen

@@ -41,6 +41,9 @@ def is_given_up(log: Log) -> bool:
 def cards(before: Game, after: Game, log: Log) -> Cards:
     """Those revealed in a battle, printed Karamas that went through, and any other card played face up."""
     used = after.battle.played - before.battle.played
+    if after.out_of_game - before.out_of_game:  # Family Atomics is never discarded, and an unsold lot was in no hand.
+        for seat in before.table.seated:
+            used |= after.out_of_game & before.hands[seat]
     for spent in log.of(KaramaSpent):
         used |= Cards.of(spent.card) & KARAMAS
     if not is_given_up(log):
