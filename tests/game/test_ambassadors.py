@@ -2,7 +2,7 @@ import pytest
 
 from dune_model.game.components import Faction
 from dune_model.spec.errors import InputError
-from support.table import BG, SPECTATOR, Table, advisors, ids, position, rules
+from support.table import BG, SPECTATOR, Table, advisors, fight, ids, position, rules, seal
 
 CARTHAG, ARRAKEEN, BASIN, TUEKS = "carthag:10", "arrakeen:9", "imperial-basin:9", "tueks-sietch:4"
 SEMUTA = "richese-semuta-drug"
@@ -101,6 +101,16 @@ def test_a_storm_sends_it_home_where_there_is_no_shelter(wall):
     table = position("storm", {"ecaz": {}, "emperor": {}}, **setup)
     table.play("ecaz", "dial-storm", dial=1).play("emperor", "dial-storm", dial=2).finish()
     assert (posts(table), "guild" in supply(table)) == (({CARTHAG: "guild"}, False) if wall else ({}, True))
+
+
+@rules("AMB-4")
+def test_an_explosion_sends_it_home_and_leaves_terror():
+    tokens = {"ambassadors": {"posts": {CARTHAG: "guild"}}, "terror": {"placed": {CARTHAG: ["robbery"]}}}
+    forces = {"emperor": {CARTHAG: 1}, "ecaz": {CARTHAG: 1}, "moritani": {}}
+    table = fight(forces, hands={"emperor": ["lasgun", "shield-1"]}, **tokens)
+    seal(table, "emperor", leader="bashar", weapon="lasgun", defense="shield-1")
+    seal(table, "ecaz", leader="sanya-ecaz").finish()
+    assert (posts(table), "guild" in supply(table), table.game.intrigue.terror.total()) == ({}, True, 1)
 
 
 @rules("AMB-5", "DUK-2")
