@@ -108,7 +108,7 @@ def its_drawer(frame: TraitorDraw) -> Factions:
 
 
 public(TraitorDraw, "to due", "INF-17")
-public(Replacing, "left", "INF-2")
+public(Replacing, "left has_entered", "INF-2")
 POLICY.argument(TraitorDraw.draw_traitor, "leader", to=its_drawer, rule="INF-17")
 open_move(Loyalty.draw_loyal, "leader", "INF-19")
 open_move(Replacing.replace_forces, "origin to regular", "INF-2")

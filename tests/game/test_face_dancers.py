@@ -1,6 +1,6 @@
 import pytest
 
-from support.table import Table, fight, ids, position, rules, seal
+from support.table import BG, Table, advisors, fight, ids, position, rules, seal
 
 FIELD = {"guild": {"basin:8": 4}, "emperor": {"basin:8": 1}, "tleilaxu": {"old-gap:9": 2}}
 
@@ -56,6 +56,17 @@ def test_the_cheap_hero_card_is_a_dancer_too():
     )
     table.play("tleilaxu", "reveal-dancer").passes("tleilaxu")
     assert (table.forces("guild"), table.dead("guild")) == ({}, set())
+
+
+@rules("TLX-2", "BEN-5", "BEN-7")
+def test_advisors_stay_advisors_and_fighters_may_flip():
+    def replaced(sisters):
+        table = fight(FIELD | {BG: {"basin:8": sisters}}, traitors={"tleilaxu": ["staban-tuek"]})
+        seal(seal(table, "guild", leader="staban-tuek"), "emperor", leader="bashar").skip_to("face-dancer")
+        return table.play("tleilaxu", "reveal-dancer").play("tleilaxu", "replace-forces", to="basin:8", regular=4)
+
+    assert replaced(advisors(1)).advisors == {"basin:8"}
+    assert replaced(1).play(BG, "flip").stands("flip").advisors == {"basin:8"}
 
 
 @rules("TLX-3")

@@ -1,6 +1,7 @@
 """Tleilaxu's Face Dancers. Those that are not revealed are its traitor cards."""
 
 from dune_model.game.components import NOBODY, TLEILAXU, Faction, Factions
+from dune_model.game.factions.bene_gesserit import offer_intrusion
 from dune_model.game.factions.traitor_draws import draw_traitors
 from dune_model.game.forces import group_in, lift, present, put, send_in, settle_board, withdraw
 from dune_model.game.geography import HOMEWORLDS, NOWHERE, Location, Locations
@@ -78,7 +79,7 @@ class DancerOffer(Offer):
         game.log.announce(DancerRevealed(leader))
         if is_alive(game, leader):
             kill_leader(game, winner, leader)
-        game.stack.replace(Replacing(group_in(game.board, winner, game.battle.field).size()))
+        game.stack.replace(Replacing(group_in(game.board, winner, game.battle.field).size(), False))
 
 
 @frame(inside=None)
@@ -86,6 +87,7 @@ class Replacing(Frame):
     """The winner leaves only once Tleilaxu has come, so that advisors there are never alone in between."""
 
     left: Forces
+    has_entered: bool
 
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(TLEILAXU) if self.left > 0 else NOBODY
@@ -113,11 +115,11 @@ class Replacing(Frame):
             put(game.board, by, to, lift(game.board, by, origin, NOWHERE, Group(regular)))
             settle_board(game.board)
             game.log.announce(TookPlaces(origin, to, regular))
-        game.stack.replace(Replacing(self.left - regular))
+        game.stack.replace(Replacing(self.left - regular, True))
 
     @decline
     def pass_(self, game: Game, by: Faction) -> None:
-        game.stack.replace(Replacing(0))
+        game.stack.replace(Replacing(0, self.has_entered))
 
     @automatic
     def send_winner_away(self, game: Game) -> None:
@@ -127,6 +129,8 @@ class Replacing(Frame):
         if survivors.size() > 0:
             withdraw(game, winner, battle.at, battle.field, survivors)
         game.stack.finish()
+        if self.has_entered:  # It sets off no Ambassador or Terror token (TER-2).
+            offer_intrusion(game, TLEILAXU, battle.at)
         shown = game.reckoning.dancers_shown
         if len(shown) >= DANCERS:  # TLX-3
             game.reckoning.dancers_shown = Leaders.none()
