@@ -1,7 +1,7 @@
 """Goals about Charity, Revival and the market."""
 
 from dune_model.game.cards.la_la_la import LaLaLa
-from dune_model.game.components import CHOAM, ECAZ, EMPEROR, KARAMAS, WORTHLESS, Card, Cards
+from dune_model.game.components import CHOAM, ECAZ, EMPEROR, HARKONNEN, KARAMAS, WORTHLESS, Card, Cards
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.events import SemutaPlayed
 from dune_model.game.factions.emperor import Resurrection
@@ -234,3 +234,8 @@ def auditor_revival_barred(before: Game, log: Log) -> bool:
 @sometimes
 def duke_vidal_revived(log: Log) -> bool:
     return was_bought(log, DUKE_VIDAL)
+
+
+@sometimes
+def sale_lapses_in_an_exchange(after: Game, log: Log) -> bool:
+    return any(lapsed.card in after.hands[HARKONNEN] for lapsed in log.of(SaleLapsed))
