@@ -117,6 +117,9 @@ AGREED = {
     ),
     "a full fee": shipment("emperor", None, "reserves", "meridian:0", 18, 36, 0),
     "a rate card": shipment("atreides", "guild", "reserves", "carthag:10", 3, 0, 2, karama=True),
+    "a fee into the mobile stronghold": expanded(
+        shipment("ixians", None, "reserves", "hidden-mobile-stronghold", 3, 3, 0)
+    ),
     "a return": shipment("guild", None, "meridian:0", "reserves", 5, 0, 3),
     "a free arrival": shipment("fremen", "guild", "reserves", "the-great-flat:14", 5, 0, 0, karama=True),
     "a Fedaykin is given up": storm(
@@ -177,12 +180,12 @@ EXPLAINED = {
         [fate(False, 0, 3, ["portable-snooper"], 0, total=4), fate(False, 2, 0, [], 0, total=2)],
         "expansion",
     ),
-    "WPN-7": battle(
-        side("ecaz", 3, "sanya-ecaz", 0, calls_traitor=True),
-        side("moritani", 2, "trin-kronos", 0, weapon="artillery-strike"),
+    "WPN-9": battle(
+        side("ecaz", 3, "sanya-ecaz", 0, weapon="chaumas"),
+        side("moritani", 2, "trin-kronos", 0, weapon="stone-burner", stone_burner_kills=False),
         "ecaz",
         0,
-        [fate(False, 0, 3, [], 0), fate(True, 2, 0, ["artillery-strike"], 0)],
+        [fate(False, 0, 3, [], 0, total=3), fate(True, 2, 0, ["stone-burner"], 0, total=2)],
         "expansion",
     ),
     "SLT-5": battle(
