@@ -184,3 +184,12 @@ def test_a_battle_that_nobody_wins_has_one_batch_and_nobody_takes_back_its_own()
     assert exploded("guild").hand("guild") == {"shield-1"}
     assert exploded("emperor").hand("emperor") == {"lasgun"}
     assert ids(exploded("fremen").view("fremen").prompt.cards) == {"lasgun", "shield-1"}
+
+
+@rules("IXI-5", "HOM-6")
+def test_on_ix_the_exchange_is_made_among_the_reserves():
+    table = fight({"guild": {"ix": 1}, "ixians": {}}, **HOMEWORLDS)
+    seal(seal(table, "guild", leader="guild-rep"), "ixians", 1, "ctair-pilru")
+    table.skip_to("losses").play("ixians", "take-losses", at="ix", regular=0, elite=1)
+    table.play("ixians", "substitute", elite=1).stands("substitution")
+    assert (table.reserves("ixians"), table.tanks("ixians"), table.forces("ixians")) == ((12, 7), 1, {})

@@ -129,3 +129,14 @@ def test_a_ghola_that_harkonnen_kills_goes_to_its_own_tanks_unseen():
 
     assert killed("caid").dead("emperor") == {"caid"}
     assert killed("caid").told_apart_by(killed("wykk")) == {"harkonnen", "tleilaxu", "emperor"}
+
+
+@rules("TLX-2", "HOM-6")
+def test_on_tleilax_its_forces_come_home_from_the_board():
+    table = guild_wins(
+        forces={"guild": {"tleilax": 4}, "emperor": {"tleilax": 1}, "tleilaxu": {"old-gap:9": 2}},
+        modules=["homeworlds"],
+    )
+    assert table.play("tleilaxu", "reveal-dancer").refusal("tleilaxu", "replace-forces", to="tleilax", regular=1)
+    table.play("tleilaxu", "replace-forces", origin="old-gap:9", to="tleilax", regular=2).passes("tleilaxu")
+    assert (table.reserves("tleilaxu"), table.forces("guild")) == (20, {})
