@@ -9,7 +9,7 @@ from dune_model.game.factions.ambassadors import DrawingAmbassadors, Posting
 from dune_model.game.factions.benefits import Benefit
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.probe import probe
-from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal, Proposal
+from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal, Proposal, can_leave_ally
 from dune_model.game.phases.entry import MeetsAmbassador
 from dune_model.game.promises import can_spend
 from dune_model.game.records.entry import Intrigue, Plots
@@ -108,6 +108,11 @@ POLICY.releases(IxiansBenefit.discard_and_draw, to=ecaz, rule="INF-31")(poison_i
 @POLICY.attests(RichesesBenefit.buy_from_deck, rule="SEE-34")
 def has_room_and_three_spice(game: Game, by: Faction) -> bool:
     return has_free_slot(game, by) and can_spend(game, by, 3)
+
+
+@POLICY.attests(Proposal.accept_alliance, rule="SEE-12")
+def can_change_allies(game: Game, by: Faction) -> bool:
+    return can_leave_ally(game, by)
 
 
 @POLICY.attests(GuildsBenefit.ship_free, rule="SEE-12")

@@ -1,6 +1,7 @@
 """Terror tokens."""
 
 from dune_model.game.components import MORITANI, Faction, Factions
+from dune_model.game.factions.proposals import can_leave_ally
 from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
 from dune_model.game.factions.terror import Extorting, GrummanOffer, Planting, PlantingOffer
 from dune_model.game.factions.terror_cards import Fallout, LosingCard, RobberDiscards, Robbery, SlipOffer
@@ -77,9 +78,14 @@ def token_is_in_supply(game: Game, terror: Terror) -> bool:
     return terror in game.plots.terrors
 
 
-@POLICY.attests(TerrorOffer.reveal_terror, TerrorOffer.offer_truce, rule="SEE-32")
+@POLICY.attests(TerrorOffer.reveal_terror, rule="SEE-32")
 def token_lies_here(frame: TerrorOffer, game: Game, terror: Terror) -> bool:
     return game.plots.lairs[terror] is frame.at
+
+
+@POLICY.attests(TerrorOffer.offer_truce, rule="SEE-12")
+def can_offer_that_truce(frame: TerrorOffer, game: Game, by: Faction, terror: Terror) -> bool:
+    return token_lies_here(frame, game, terror) and can_leave_ally(game, by)
 
 
 @POLICY.releases(Window.close, on=Truce, to=EVERYONE, rule="SEE-32")

@@ -186,6 +186,23 @@ def test_a_refusal_reveals_the_token_and_a_karama_stops_only_the_offer():
     assert face_down(table.passes("moritani")) == {CARTHAG: 1}
 
 
+@rules("MOR-3", "TRU-2")
+def test_moritani_keeps_the_ally_that_its_promised_shipment_needs():
+    table = position(
+        "shipment",
+        {"emperor": {"imperial-basin:10": 1}, "moritani": {}, "guild": {}},
+        terror={"placed": {CARTHAG: ["atomics"]}},
+        hands={"emperor": ["truthtrance"]},
+        spice={"moritani": 1},
+        alliances=[["moritani", "guild"]],
+        game="basic",
+    )
+    table.play("emperor", "ask-will-ship", card="truthtrance-1", faction="moritani", least=2)
+    table.play("moritani", "answer", yes=True).skip_to("move")
+    table.play("emperor", "move", origin="imperial-basin:10", to=CARTHAG, regular=1)
+    assert table.refusal("moritani", "offer-truce", terror="atomics") == "breaks-a-promise"
+
+
 @rules("HWC-13")
 def test_high_grumman_stacks_or_lifts_a_token_for_four_spice():
     def collecting(away):

@@ -39,7 +39,8 @@ def answer(me: Mind, view: View, board: Board) -> Order:
         wants_spice = EMPEROR in schemes.undrawn and not me.has_whim()
         return Order(Do.COPY_AMBASSADOR, ambassador=EMPEROR if wants_spice else me.any_faction(1, schemes.undrawn))
     if question is Question.ACCEPT_ALLIANCE:
-        return Order(Do.ACCEPT_ALLIANCE) if me.chance(1, 60 if board.ally[me.seat] is None else 20) else PASS
+        is_willing = me.chance(1, 60 if board.ally[me.seat] is None else 20)
+        return Order(Do.ACCEPT_ALLIANCE) if is_willing and not me.is_bound else PASS
     if question is Question.DUKE_OR_ALLIANCE:
         if prompt.factions and (not prompt.leaders or me.chance(1, 50)):
             return Order(Do.PROPOSE_ALLIANCE, lends_duke=bool(prompt.leaders) and me.chance(2, 50))

@@ -70,5 +70,5 @@ def strike(me: Mind, board: Board, prompt: Prompt, terror: Terror) -> Order:
     if terror is Terror.ATOMICS and group_in(board, me.seat, prompt.places).size() >= prompt.count:
         return PASS
     is_lonely = board.ally[me.seat] is None
-    offers = bool(prompt.factions) and me.chance(1, 30 if is_lonely else 5)
+    offers = bool(prompt.factions) and not me.is_bound and me.chance(1, 30 if is_lonely else 5)
     return Order(Do.OFFER_TRUCE if offers else Do.REVEAL_TERROR, terror=terror)

@@ -1,8 +1,9 @@
 """Alliances that are made outside a Nexus, and Ecaz's own Ambassador (AMB-5, MOR-3)."""
 
 from dune_model.game.alliances import form_alliance
-from dune_model.game.components import ECAZ, NOBODY, Faction, Factions
+from dune_model.game.components import ECAZ, FREMEN, GUILD, NOBODY, Faction, Factions
 from dune_model.game.factions.benefits import Benefit
+from dune_model.game.fares import CHEAP, fare, landing_places, promised_cargo
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.leaders import duke_is_free, give_duke
 from dune_model.game.modules import World
@@ -10,6 +11,14 @@ from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
 from dune_model.game.windows import Window
 from dune_model.spec import action, frame, require, value
+
+
+def can_leave_ally(game: Game, by: Faction) -> bool:
+    """TRU-2: a promised shipment must stay affordable without the ally's pledge, or its Guild fare."""
+    cargo = promised_cargo(game, by)
+    is_cheap = bool(cargo.places & landing_places(game, by) & CHEAP)
+    fee = fare(cargo.least, is_cheap=is_cheap, is_halved=by is GUILD)
+    return game.board.ally[by] is None or by is FREMEN or fee <= game.spice[by]
 
 
 @value
@@ -28,6 +37,7 @@ class Proposal(Window):
 
     @action
     def accept_alliance(self, game: Game, by: Faction) -> None:
+        require(can_leave_ally(game, by), Refusal.BREAKS_A_PROMISE)
         game.stack.finish()
         form_alliance(game, self.suitor, by)
         self.seal(game)

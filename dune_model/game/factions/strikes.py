@@ -1,7 +1,7 @@
 """Revealing a Terror token, or offering the entrant an alliance in its place (TER-2, MOR-3)."""
 
 from dune_model.game.components import ECAZ, MORITANI, NOBODY, Faction
-from dune_model.game.factions.proposals import Proposal
+from dune_model.game.factions.proposals import Proposal, can_leave_ally
 from dune_model.game.factions.terror import move_terror, take_up
 from dune_model.game.factions.terror_cards import Robbery, sabotage
 from dune_model.game.factions.terror_forces import detonate, offer_sneak_attack, send_assassin
@@ -71,6 +71,7 @@ class TerrorOffer(Offer):
     @action(terror=tokens)
     def offer_truce(self, game: Game, by: Faction, terror: Terror) -> None:
         require(self.may_offer_truce, Refusal.NO_SUCH_ABILITY)
+        require(can_leave_ally(game, by), Refusal.BREAKS_A_PROMISE)
         game.stack.replace(TruceDeclared(NOBODY, MORITANI, False, self.entrant, self.at, self.count, terror))
 
 
