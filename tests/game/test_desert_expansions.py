@@ -145,3 +145,10 @@ def test_fremen_may_ride_to_an_allied_ecaz():
     turn_up(table, "shai-hulud-1").stands("worm-safety")
     turn_up(table, "blow-old-gap").skip_to("ride").play("fremen", "ride", to="carthag:10", regular=2)
     assert table.finish().forces("fremen") == {"carthag:10": 2}
+
+
+@rules("SPC-6", "SPI-9", "SPC-5")
+def test_sandtrout_stops_a_thumpers_worm_and_a_harvester_doubles_the_blow_again():
+    table = blow(sandtrout=True, hands={"emperor": ["thumper", "harvester"]}).play("emperor", "play-thumper")
+    turn_up(table, "blow-old-gap").play("emperor", "play-harvester")
+    assert (table.tanks("guild"), table.board_spice, had_nexus(table)) == (0, {"old-gap:9": 24}, False)

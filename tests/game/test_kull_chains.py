@@ -196,3 +196,13 @@ def test_a_promise_cannot_rest_on_a_cash_in_that_is_still_pending():
     table.play("choam", "cash-in", card="karama-1", cards=["shield-1"])
     table.play("emperor", "ask-will-ship", card="truthtrance-1", faction="choam", least=1)
     assert table.refusal("choam", "answer", yes=True) == "breaks-a-promise"
+
+
+@rules("KULL-2", "KULL-8")
+def test_a_blocked_faction_may_trade_its_karama_in_the_market():
+    hands = {"guild": ["karama-1"], "choam": ["kull wahad", "shield-1"]}
+    table = Table("guild choam", hands=hands, alliances=[["guild", "choam"]]).draw("hajr")
+    table.play("guild", "buy-with-karama", card="karama-1").play("choam", "declare-kull").skip_to("market")
+    assert blocked(table) == {"guild"}
+    table.play("choam", "offer-trade", card="shield-1").play("guild", "accept-trade", card="karama-1")
+    assert (table.hand("choam"), table.hand("guild")) == ({"karama-1"}, {"shield-1"})
