@@ -65,7 +65,10 @@ def rulings_of(model: Model, game: Any) -> dict[str, str]:
 
 def complaint(model: Model, game: Any) -> str | None:
     """Why play cannot have reached this position or cannot go on from it, as far as the model can tell."""
-    judge = _judge(model)
+    judge, bottom = _judge(model), game.stack.items[:1]
+    # Where some frames are made for the bottom of the stack, one that may sit on any other is an interruption.
+    if bottom and bottom[0].inside is None and any(frame.inside == () for frame in model.rules.frames):
+        return f"{kebab(type(bottom[0]).__name__)} has nothing to go back to"
     try:
         position = judge.begin(game)
         found = next(iter(judge.inspect(position)), None) or judge.stall(game)
