@@ -129,6 +129,7 @@ class _Call:
         live: Term,
     ) -> None:
         self.executor, self.t, self.run, self.log, self.live = executor, executor.terms, run, log, live
+        self.name = function.name
         self.worlds = dict(zip(function.worlds, worlds, strict=True))
         self.values: dict[ir.Var, Term] = dict(zip(function.parameters, args, strict=True))
         self.locals: Locals = {}
@@ -203,11 +204,12 @@ class _Call:
         match statement:
             case ir.ForRange(var, start, stop, body):
                 first, last = self.expr(start), self.expr(stop)
-                if last.high - first.low > MOST_ROUNDS:
+                end = t.highest(last)
+                if end - first.low > MOST_ROUNDS:
                     raise ModelError(
-                        f"a loop may run more than {MOST_ROUNDS} times, too many for Z3: bound it with min()"
+                        f"a loop in {self.name} may run more than {MOST_ROUNDS} times, too many for Z3: bound it with min()"
                     )
-                numbers = [t.const(at) for at in range(first.low, last.high)]
+                numbers = [t.const(at) for at in range(first.low, end)]
                 self._loop([(n.low, t.and_(t.le(first, n), t.lt(n, last)), {var: n}, body) for n in numbers])
             case ir.ForMembers(var, among, body):
                 chosen = self.expr(among)

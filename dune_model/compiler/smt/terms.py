@@ -162,6 +162,15 @@ class Terms:
             self.know(name, self.is_(self.without(name, cover), 0))
         return name
 
+    def highest(self, term: Term) -> int:
+        """Like `term.high`, but the lesser of two numbers is no higher than either."""
+        term = self.meanings.get(term, term)
+        if term.op == "add":
+            return sum(map(self.highest, term.args))
+        if term.op == "ite" and term.args[0].op == "le" and term.args[0].args == term.args[1:]:
+            return min(map(self.highest, term.args[1:]))
+        return term.high
+
     def _cover(self, a: Term, known: dict[Term, Term]) -> Term:
         """A simpler set that has all of its members."""
         if a not in known:
