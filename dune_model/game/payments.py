@@ -3,7 +3,6 @@
 from enum import auto
 
 from dune_model.game.components import EMPEROR, Faction, Factions, Spice
-from dune_model.game.names import more
 from dune_model.game.state import Game
 from dune_model.spec import Event, SetOf, Symbol, value
 
@@ -31,7 +30,36 @@ class Charge(Symbol):
     BRIBE = auto()
     ESCROW = auto()
     POISON = auto()
-    vars().update(more("Charge", vars()))
+    BATTLE_INCOME = auto()
+    ASSASSINS_BOUNTY = auto()
+    AUDIT = auto()
+    CACHE_CARD = auto()
+    LOT_CUT = auto()
+    BOX = auto()
+    SPLIT = auto()
+    SHARED_INCOME = auto()
+    TRIBUTE = auto()
+    GIEDI_PRIME = auto()
+    PLUNDER = auto()
+    TECH = auto()
+    AMAL = auto()
+    CHARITY_INCOME = auto()
+    RELIEF = auto()
+    SALE = auto()
+    KAITAIN = auto()
+    TANKS_INCOME = auto()
+    EARLY_REVIVAL = auto()
+    EMBASSY = auto()
+    AMBASSADOR_GRANT = auto()
+    AMBASSADOR_SALE = auto()
+    AMBASSADOR_CARD = auto()
+    ASSASSINATION = auto()
+    EXTORTION = auto()
+    PROTECTION = auto()
+    ROBBERY = auto()
+    GRUMMAN = auto()
+    JUNCTION = auto()
+    EN_ROUTE = auto()
 
 
 class Charges(SetOf[Charge]):

@@ -2,7 +2,6 @@
 
 from enum import auto
 
-from dune_model.game.names import more
 from dune_model.spec import Symbol
 
 
@@ -32,4 +31,3 @@ class Refusal(Symbol):
     OVER_THE_LIMIT = auto()
     WRONG_MOMENT = auto()
     WRONG_NUMBER = auto()
-    vars().update(more("Refusal", vars()))

@@ -4,7 +4,6 @@ from enum import auto
 
 from dune_model.game.components import IXIANS, Faction
 from dune_model.game.homeworlds import settle_homeworlds
-from dune_model.game.names import more
 from dune_model.game.roster import DUKE_VIDAL, NATIVE, Group, Leader
 from dune_model.game.state import Game
 from dune_model.spec import Event, Span, Symbol, value
@@ -18,7 +17,8 @@ class Source(Symbol):
     AMBASSADOR = auto()
     #: Cyborgs that Suboids stand in for (IXI-5).
     EXCHANGE = auto()
-    vars().update(more("Source", vars()))
+    IX = auto()
+    EARLY = auto()
 
 
 @value

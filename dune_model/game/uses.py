@@ -2,7 +2,6 @@
 
 from enum import auto
 
-from dune_model.game.names import more
 from dune_model.spec import SetOf, Symbol
 
 
@@ -55,7 +54,35 @@ class Use(Symbol):
     CACHE_PURCHASE = auto()
     LEADER_GAP = auto()
     SPOILS = auto()
-    vars().update(more("Use", vars()))
+    CANCEL_SUBSTITUTION = auto()
+    CANCEL_BATTLE_INCOME = auto()
+    CANCEL_AUDIT = auto()
+    CANCEL_DANCER_SWAP = auto()
+    CANCEL_DUKE = auto()
+    CANCEL_OCCUPY = auto()
+    CANCEL_CYBORG_STRENGTH = auto()
+    CANCEL_ALLY_SUPPORT = auto()
+    CANCEL_BLACK_MARKET = auto()
+    CANCEL_CACHE_LOT = auto()
+    CANCEL_FILTER = auto()
+    CANCEL_TECHNOLOGY = auto()
+    CANCEL_REPLACEMENT = auto()
+    CANCEL_SHARED_INCOME = auto()
+    CANCEL_CHARITY_INCOME = auto()
+    CANCEL_INFLATION = auto()
+    CANCEL_SALE = auto()
+    CANCEL_CHOAM_REVIVAL = auto()
+    CANCEL_TLEILAXU_REVIVAL = auto()
+    CANCEL_TANKS_INCOME = auto()
+    CANCEL_RAISED_LIMIT = auto()
+    CANCEL_HALF_PRICE = auto()
+    CANCEL_EARLY_REVIVAL = auto()
+    CANCEL_FOREIGN_GHOLA = auto()
+    CANCEL_AMBASSADORS = auto()
+    CANCEL_TERROR = auto()
+    CANCEL_TRUCE = auto()
+    CANCEL_NO_FIELD = auto()
+    CANCEL_STRONGHOLD_MOVE = auto()
 
 
 class Uses(SetOf[Use]):

@@ -1,7 +1,6 @@
 """Spice that passes between factions, and that no change in spice goes unrecorded."""
 
 from dune_model.game.components import EMPEROR, GUILD, Faction
-from dune_model.game.names import lines
 from dune_model.game.payments import Charge, Charges, Paid
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
@@ -11,7 +10,14 @@ from dune_model.spec import Family, Log, claim
 monitor = SPECIFICATION.monitor(Family.EXACTLY_ONCE)
 
 TO_THE_BANK = Charges.of(
-    Charge.SUPPORT, Charge.BRIBE, Charge.GUILD_SHARE, *(Charge[row[0]] for row in lines("Charge") if "to-bank" in row)
+    Charge.SUPPORT,
+    Charge.BRIBE,
+    Charge.GUILD_SHARE,
+    Charge.BOX,
+    Charge.AMAL,
+    Charge.KAITAIN,
+    Charge.EMBASSY,
+    Charge.AMBASSADOR_CARD,
 )
 FROM_THE_BANK = Charges.of(
     Charge.CASH_IN,
@@ -21,7 +27,23 @@ FROM_THE_BANK = Charges.of(
     Charge.STRONGHOLDS,
     Charge.ESCROW,
     Charge.POISON,
-    *(Charge[row[0]] for row in lines("Charge") if "from-bank" in row),
+    Charge.BATTLE_INCOME,
+    Charge.ASSASSINS_BOUNTY,
+    Charge.SPLIT,
+    Charge.SHARED_INCOME,
+    Charge.TRIBUTE,
+    Charge.GIEDI_PRIME,
+    Charge.TECH,
+    Charge.CHARITY_INCOME,
+    Charge.RELIEF,
+    Charge.SALE,
+    Charge.TANKS_INCOME,
+    Charge.AMBASSADOR_GRANT,
+    Charge.AMBASSADOR_SALE,
+    Charge.ASSASSINATION,
+    Charge.EXTORTION,
+    Charge.GRUMMAN,
+    Charge.EN_ROUTE,
 )
 
 

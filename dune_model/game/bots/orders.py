@@ -1,12 +1,13 @@
 """What a bot hands back: an action, and its arguments by name."""
 
 from enum import auto
-from pkgutil import resolve_name
 
 from dune_model.game.choices import Element, Kind
 from dune_model.game.components import Card, Cards, Faction
 from dune_model.game.geography import Location, Territory
-from dune_model.game.names import lines, more
+from dune_model.game.modules import Tech, World
+from dune_model.game.records.bidding import Method
+from dune_model.game.records.entry import Terror
 from dune_model.game.roster import Leader
 from dune_model.spec import Symbol, value
 
@@ -78,7 +79,113 @@ class Do(Symbol):
     PLEDGE = auto()
     GIVE_SPICE = auto()
     BRIBE = auto()
-    vars().update(more("Do", vars()))
+    SUBSTITUTE = auto()
+    DIVIDE_SPOILS = auto()
+    RETAIN = auto()
+    ASSASSINATE = auto()
+    TAKE_TECH = auto()
+    REINFORCE = auto()
+    AUDIT = auto()
+    PAY_OFF_AUDIT = auto()
+    REVEAL_DANCER = auto()
+    REPLACE_FORCES = auto()
+    SWAP_DANCER = auto()
+    ASSIGN_DUKE = auto()
+    FIGHT_WITH_SAPHO = auto()
+    CHOOSE_LEAD = auto()
+    ATTACK_WITH_SAPHO = auto()
+    PLAY_RESIDUAL_POISON = auto()
+    FUND_SUPPORT = auto()
+    ADD_LEADER_GAP = auto()
+    ADD_SNOOPER = auto()
+    ACTIVATE = auto()
+    COMMIT_FORCES = auto()
+    OFFER_CARD = auto()
+    ANNOUNCE_LOT = auto()
+    PICK_LOT = auto()
+    CHOOSE_METHOD = auto()
+    SEAL_BID = auto()
+    KEEP_LOT = auto()
+    REMOVE_LOT = auto()
+    KEEP_FIRST_CARD = auto()
+    PUT_BACK = auto()
+    USE_TECHNOLOGY = auto()
+    SWAP_LOT = auto()
+    REPLACE_LOT = auto()
+    ASSIGN_BONUS = auto()
+    OPEN_BOX = auto()
+    TAKE_FROM_PILE = auto()
+    SHED = auto()
+    PLAY_DISTRANS = auto()
+    GIVE_CARD = auto()
+    BUY_FROM_CACHE = auto()
+    BID_WITH_SAPHO = auto()
+    WEAR_CLOAK = auto()
+    PLAY_THUMPER = auto()
+    PLAY_HARVESTER = auto()
+    PROPOSE_SPLIT = auto()
+    ACCEPT_SPLIT = auto()
+    SHARE_TRIBUTE = auto()
+    SEND_TO_GAMONT = auto()
+    PLAY_AMAL = auto()
+    INFLATE = auto()
+    SELL = auto()
+    OFFER_TRADE = auto()
+    ACCEPT_TRADE = auto()
+    PAY_TO_DISCARD = auto()
+    CASH_IN = auto()
+    BAR_REVIVAL = auto()
+    PLAY_LA_LA_LA = auto()
+    PLAY_RECRUITS = auto()
+    REQUEST_LEADER = auto()
+    NAME_PRICE = auto()
+    ACCEPT_PRICE = auto()
+    DEPLOY_REVIVED = auto()
+    SEND_AMBASSADORS = auto()
+    POST_AMBASSADOR = auto()
+    TRIGGER_AMBASSADOR = auto()
+    COPY_AMBASSADOR = auto()
+    TAKE_DUKE = auto()
+    PROPOSE_ALLIANCE = auto()
+    ACCEPT_ALLIANCE = auto()
+    DISCARD_FOR_SPICE = auto()
+    DISCARD_AND_DRAW = auto()
+    BUY_FROM_DECK = auto()
+    RELOCATE_GROUP = auto()
+    SHIP_FREE = auto()
+    REVIVE_FORCES_FREE = auto()
+    REVIVE_LEADER_FREE = auto()
+    PLANT_TERROR = auto()
+    STACK_TERROR = auto()
+    LIFT_TERROR = auto()
+    REVEAL_TERROR = auto()
+    OFFER_TRUCE = auto()
+    PAY_EXTORTION = auto()
+    STEAL_SPICE = auto()
+    STEAL_CARD = auto()
+    SHED_CARD = auto()
+    SLIP_CARD = auto()
+    SNEAK_IN = auto()
+    PROBE = auto()
+    PLACE_STRONGHOLD = auto()
+    MOVE_STRONGHOLD = auto()
+    RELOCATE = auto()
+    PLAY_BALISET = auto()
+    BAR_MOVE = auto()
+    PLAY_KULON = auto()
+    PLAY_ORNITHOPTER = auto()
+    SHIP_WITH_SAPHO = auto()
+    SHIP_NO_FIELD = auto()
+    SHIP_LENT_NO_FIELD = auto()
+    SHIP_NO_FIELD_ACROSS = auto()
+    LEND_NO_FIELD = auto()
+    MOVE_NO_FIELD = auto()
+    SHOW_NO_FIELD = auto()
+    SHIFT_FORCES = auto()
+    SHIP_FROM_BOTH = auto()
+    SHIP_BACK = auto()
+    GRANT_LICENCE = auto()
+    COME_IN_PAIR = auto()
 
 
 @value
@@ -114,14 +221,27 @@ class Order:
     spares_ally: bool = False
     call: bool = False
     yes: bool = False
-    for _name, _type in lines("Order"):
-        if _name not in __annotations__:
-            if _type in ("int", "bool"):
-                __annotations__[_name], vars()[_name] = (int, 0) if _type == "int" else (bool, False)
-            else:
-                _kind = resolve_name(_type)
-                _is_set = hasattr(_kind, "none")
-                __annotations__[_name], vars()[_name] = (_kind, _kind.none()) if _is_set else (_kind | None, None)
+    tech: Tech | None = None
+    first: bool = False
+    on_top: bool = False
+    wanted: Card | None = None
+    method: Method | None = None
+    is_elite: bool = False
+    doubles: bool = False
+    twin: Card | None = None
+    ambassador: Faction | None = None
+    terror: Terror | None = None
+    lends_duke: bool = False
+    moves_no_field: bool = False
+    counts_weapons: bool = False
+    via: Location | None = None
+    then_via: Location | None = None
+    world: World | None = None
+    worth: int = 0
+    from_salusa: int = 0
+    from_kaitain: int = 0
+    two_groups: bool = False
+    half_price: bool = False
 
 
 PASS, NOTHING = Order(Do.PASS), Order()
