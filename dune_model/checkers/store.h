@@ -123,12 +123,19 @@ INLINE int differ(const uint8_t *a, const uint8_t *b, size_t size) {
     return any != 0;
 }
 
+/* A step changes few blocks, and the C library passes over this many bytes faster than `differ` does. */
+#define STRETCH (16 * BLOCK)
+
 /* The root of `work`, which is then undone to `here`. Returns whether the two were different. */
 INLINE int seal(Root *root) {
     int depth = here.state.depth > work.state.depth ? here.state.depth : work.state.depth;
     for (int level = 0; level < LEVELS; level++) {
         int end = level ? level_at[level + 1] : (int)(offsetof(State, frames) + depth * sizeof(Frame));
         for (int at = level_at[level]; at < end; at += BLOCK) {
+            if (at % STRETCH == 0 && at + STRETCH <= end && !memcmp(work.bytes + at, here.bytes + at, STRETCH)) {
+                at += STRETCH - BLOCK;
+                continue;
+            }
             if (!differ(work.bytes + at, here.bytes + at, BLOCK)) continue;
             work.numbers[level_at[level + 1] / 4 + (at - level_at[level]) / BLOCK] =
                 intern(&blocks, work.bytes + at, hash_of(work.bytes + at, BLOCK), BLOCK, BLOCK);

@@ -32,6 +32,8 @@ class Observations:
         policy.check_shown(model.rules)
         #: (game; observer): what everybody may know, and the rest of what this observer may.
         self.public, self.private = self._knowledge(public=True), self._knowledge(public=False)
+        #: `public` without the game's own fields, for a checker that compares `public_cells` itself.
+        self.public_rest = self._knowledge(public=True, has_fields=False)
         #: (game; observer)
         self.views = self._views()
         self.steps = {step: self._step(step) for step in model.rules.steps}
@@ -44,12 +46,12 @@ class Observations:
             for cell in cells_of(".".join((root, *field.path)), field.type)
         }
 
-    def _knowledge(self, *, public: bool) -> ir.Function:
+    def _knowledge(self, *, public: bool, has_fields: bool = True) -> ir.Function:
         entry = Entry(self._unit, "public" if public else "private")
         out, observer = entry.out, entry.parameter(self._unit.seats)
         game = entry.names[GAME]
         assert isinstance(game, Place)
-        for field in self._policy.fields(self._rules.state, self._rules):
+        for field in self._policy.fields(self._rules.state, self._rules) if has_fields else ():
             if (field.to is Who.EVERYONE) != public or field.to is Who.NOBODY:
                 continue
             place = game

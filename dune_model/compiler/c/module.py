@@ -162,8 +162,17 @@ SHARED Move *next_move(void);"""
             by_step("model_attested", [step.attested for step in steps])
             yield flags("is_private", [step.is_private for step in steps])
             yield flags("attests", [step.attested is not None for step in steps])
-            for name in ("public", "private", "views"):
+            yield from self._public_bytes(observations.public_cells)
+            for name in ("public_rest", "private", "views"):
                 self._entries[f"model_{name}"] = c_name(getattr(observations, name))
+
+    def _public_bytes(self, cells: set[str]) -> Iterator[str]:
+        mask = bytearray(self.memory.size)
+        for name, slot in self.memory.slots.items():
+            if name in cells and name.startswith(f"{GAME}."):
+                mask[slot.offset : slot.end] = b"\xff" * (slot.end - slot.offset)
+        items = (f"{int.from_bytes(mask[at : at + 8], 'little'):#x}u" for at in range(0, len(mask), 8))
+        yield f"static const uint64_t public_mask[] = {{{', '.join(items)}}};"
 
     def _census(self) -> Iterator[str]:
         """Each census adds to its own SET_WORDS of `counted`."""
