@@ -37,6 +37,7 @@ _KEYS = (
     "expect",
     "rulings",
     "faults",
+    "revoked",
     "limits",
     "observer",
     "worlds",
@@ -54,6 +55,7 @@ class Fixture:
     scenario: str
     rulings: dict[str, str]
     faults: tuple[str, ...]
+    revoked: tuple[str, ...]
     #: False once the bug that it shows has been fixed in the rules themselves.
     violates: bool
     data: dict[str, Any]
@@ -98,12 +100,15 @@ def read_fixture(path: Path) -> Fixture:
             rulings = {name: expect(choice, str) for name, choice in expect(data.get("rulings", {}), dict).items()}
         with at("faults"):
             faults = tuple(expect(name, str) for name in expect(data.get("faults", []), list))
+        with at("revoked"):
+            revoked = tuple(expect(name, str) for name in expect(data.get("revoked", []), list))
         with at("expect"):
             violates = pick("expectation", data.get("expect", "violated"), ["violated", "fixed"]) == "violated"
         with at("model"):
             model = expect(data["model"], str)
         with at("scenario"):
-            return Fixture(path, model, expect(data.get("scenario", path.stem), str), rulings, faults, violates, data)
+            scenario = expect(data.get("scenario", path.stem), str)
+        return Fixture(path, model, scenario, rulings, faults, revoked, violates, data)
 
 
 def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
@@ -148,6 +153,7 @@ def fixture_text(setting: Setting, finding: Finding, scenario: str, faults: list
         "expect": "violated",
         "rulings": dict(setting.rulings),
         "faults": faults,
+        **({"revoked": list(policy.revoked)} if (policy := setting.model.policy) and policy.revoked else {}),
         "limits": {
             "most": scope.most,
             "draws": [one.id for one in scope.draws],

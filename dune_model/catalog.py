@@ -45,7 +45,7 @@ def default_budget(names: Sequence[str]) -> float | None:
 
 @attrs.frozen
 class Subject:
-    """A model with its faults applied. Its scenarios must come from the same copy of the rules."""
+    """A model with its faults and revocations applied. Its scenarios must come from the same copy of the rules."""
 
     model: Model
     faults: tuple[Fault, ...]
@@ -94,7 +94,7 @@ class Subject:
 
     def contents(self, what: str) -> list[dict[str, Any]]:
         model = self.model
-        match pick("list", what, ["scenarios", "properties", "faults", "rulings", "goals"]):
+        match pick("list", what, ["scenarios", "properties", "faults", "rulings", "releases", "goals"]):
             case "scenarios":
                 return [{"name": one.name, "about": one.about} for one in self.scenarios()]
             case "properties":
@@ -108,6 +108,14 @@ class Subject:
                 return [{"name": one.name, "family": one.family, "about": one.about} for one in faults]
             case "rulings":
                 return [attrs.asdict(one) for one in model.rulings]
+            case "releases":
+                entries = (
+                    {fact.name: (kind, fact.rule) for kind, fact in model.policy.entries()} if model.policy else {}
+                )
+                return [
+                    {"name": name, "rule": rule, "kind": kind, "about": f"{rule:<7} {kind}"}
+                    for name, (kind, rule) in sorted(entries.items(), key=lambda entry: (entry[1][1], entry[0]))
+                ]
         return [{"name": name} for name in model.specification.goals]
 
     def _sample(self, scenario: Scenario, settings: Mapping[str, int]) -> Scenario:
@@ -121,13 +129,28 @@ class Subject:
         return attrs.evolve(scenario, setups=(setup,), depth=depth, limits=limits)
 
 
+def load(name: str = DUNE, faults: tuple[Fault, ...] = (), revoked: Sequence[str] = ()) -> Subject:
+    """`revoked` names releases and attestations that the secrecy policy is to do without."""
+    subject = _imported(name, faults)
+    if revoked:
+        known = [row["name"] for row in subject.contents("releases")]
+        subject = _stricter(name, faults, frozenset(pick("release", one, known) for one in revoked))
+    # Even plain Python relies on what the compiler checks, such as guards coming before changes.
+    compile_model(subject.model)
+    return subject
+
+
 @cache
-def load(name: str = DUNE, faults: tuple[Fault, ...] = ()) -> Subject:
+def _stricter(name: str, faults: tuple[Fault, ...], revoked: frozenset[str]) -> Subject:
+    subject = _imported(name, faults)
+    assert subject.model.policy
+    return attrs.evolve(subject, model=attrs.evolve(subject.model, policy=subject.model.policy.without(revoked)))
+
+
+@cache
+def _imported(name: str, faults: tuple[Fault, ...]) -> Subject:
     path, attribute, _ = MODELS[pick("model", name, MODELS)]
     path = _SAVED_GAMES if path == MODELS[DUNE][0] else path
     entry = import_with(faults, path) if faults else importlib.import_module(path)
     module, narrow = (entry.dune, entry.narrow) if path == _SAVED_GAMES else (entry, None)
-    model = getattr(module, attribute)
-    # Even plain Python relies on what the compiler checks, such as guards coming before changes.
-    compile_model(model)
-    return Subject(model, faults, module, narrow)
+    return Subject(getattr(module, attribute), faults, module, narrow)

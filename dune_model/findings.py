@@ -66,11 +66,12 @@ def replay_fixture(
     fixture: Fixture,
     *,
     faults: Sequence[Fault] = (),
+    revoked: Sequence[str] = (),
     rulings: Mapping[str, str] = {},
     preset: str | None = None,
     clean: bool = False,
 ) -> Replay:
-    """`clean` leaves out the fixture's own faults and rulings."""
+    """`clean` leaves out the fixture's own faults, revocations and rulings."""
     with at(fixture.path):
         given = {Path(fault.name).name for fault in faults}
         named = [name for name in fixture.faults if not clean and name not in given]
@@ -80,7 +81,8 @@ def replay_fixture(
                 raise InputError(
                     f"it needs the fault {name!r}, which is not bundled: pass its file with --fault, or use --clean"
                 )
-        subject = catalog.load(fixture.model, tuple(dict.fromkeys([*map(read_fault, named), *faults])))
+        faults = tuple(dict.fromkeys([*map(read_fault, named), *faults]))
+        subject = catalog.load(fixture.model, faults, [*(() if clean else fixture.revoked), *revoked])
         own = {} if clean else subject.rulings(fixture.rulings)
     setting, witnesses = fixture.open(subject.model, own | subject.rulings(rulings, preset))
     first = witnesses[0].property

@@ -17,6 +17,7 @@ from dune_model.commands.options import (
     ModelName,
     Out,
     Preset,
+    Revoked,
     Rulings,
     Seconds,
     Seed,
@@ -55,6 +56,7 @@ def check(
     ruling: Rulings = None,
     preset: Preset = None,
     fault: Faults = None,
+    revoke: Revoked = None,
     skip: Skips = None,
     settings: Settings = None,
     budget: Seconds = None,
@@ -78,7 +80,7 @@ def check(
     check_writable(files=[json_file, junit], folder=out)
     known = [one.value for one in (*SEARCHES, Method.PROVE)]
     methods = tuple(dict.fromkeys(Method(pick("method", name, known)) for name in method or ())) or SEARCHES
-    subject = catalog.load(model, read_faults(fault))
+    subject = catalog.load(model, read_faults(fault), revoke or ())
     rulings = subject.rulings(pairs("--ruling", ruling), preset)
     chosen = _scenarios(subject, scenarios or [], methods, rulings, numbers(settings))
     request = Request(
@@ -119,6 +121,7 @@ def prove(
     ruling: Rulings = None,
     preset: Preset = None,
     fault: Faults = None,
+    revoke: Revoked = None,
     skip: Skips = None,
     settings: Settings = None,
     budget: Seconds = None,
@@ -136,6 +139,7 @@ def prove(
         ruling=ruling,
         preset=preset,
         fault=fault,
+        revoke=revoke,
         skip=skip,
         settings=settings,
         budget=budget,

@@ -13,6 +13,7 @@ from dune_model.commands.options import (
     Junit,
     Out,
     Preset,
+    Revoked,
     Rulings,
     Seconds,
     deadline_after,
@@ -25,7 +26,7 @@ from dune_model.findings import keep, replay_fixture
 from dune_model.spec.files import check_writable
 from dune_model.spec.model import Model
 
-Clean = Annotated[bool, typer.Option("--clean", help="Leave out the fixture's own faults and rulings.")]
+Clean = Annotated[bool, typer.Option("--clean", help="Leave out the fixture's own faults, revocations and rulings.")]
 
 
 def replay(
@@ -33,6 +34,7 @@ def replay(
     ruling: Rulings = None,
     preset: Preset = None,
     fault: Faults = None,
+    revoke: Revoked = None,
     clean: Clean = False,
     json_file: Json = None,
     junit: Junit = None,
@@ -41,7 +43,9 @@ def replay(
     check_writable(files=[json_file, junit])
     rulings, faults = pairs("--ruling", ruling), read_faults(fault)
     replays = [
-        replay_fixture(read_fixture(path), faults=faults, rulings=rulings, preset=preset, clean=clean)
+        replay_fixture(
+            read_fixture(path), faults=faults, revoked=revoke or (), rulings=rulings, preset=preset, clean=clean
+        )
         for path in fixtures
     ]
     for one in replays:
@@ -66,6 +70,7 @@ def shrink(
     ruling: Rulings = None,
     preset: Preset = None,
     fault: Faults = None,
+    revoke: Revoked = None,
     budget: Seconds = None,
     out: Out = Path("found"),
     json_file: Json = None,
@@ -73,7 +78,9 @@ def shrink(
     """Shrink a failing trace into a fixture. The exit status is that of replay."""
     check_writable(files=[json_file], folder=out)
     deadline, fixture = deadline_after(budget), read_fixture(trace)
-    one = replay_fixture(fixture, faults=read_faults(fault), rulings=pairs("--ruling", ruling), preset=preset)
+    one = replay_fixture(
+        fixture, faults=read_faults(fault), revoked=revoke or (), rulings=pairs("--ruling", ruling), preset=preset
+    )
     result = one.result
     if one.finding:
         result = keep(one.setting, one.finding, fixture.scenario, Method.REPLAY, one.faults, out, deadline)

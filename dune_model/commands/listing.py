@@ -14,7 +14,7 @@ from dune_model.spec.files import write_text
 
 
 def list_(
-    what: Annotated[str, typer.Argument(metavar="scenarios|properties|faults|rulings|goals")],
+    what: Annotated[str, typer.Argument(metavar="scenarios|properties|faults|rulings|releases|goals")],
     model: ModelName = catalog.DUNE,
     json_file: Json = None,
 ) -> None:

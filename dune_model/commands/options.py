@@ -28,6 +28,7 @@ Backend = Annotated[str | None, option("--backend", "native|python", "The defaul
 Rulings = Annotated[Texts, option("--ruling", "NAME=VALUE", "Choose an alternative. Repeatable.")]
 Preset = Annotated[str | None, option("--preset", "NAME", "`source`: the rulings of the source documents.")]
 Faults = Annotated[Texts, option("--fault", "NAME|FILE", "Seed a fault in the rules. Repeatable.")]
+Revoked = Annotated[Texts, option("--revoke", "ENTRY", "Take a release out of the secrecy policy. Repeatable.")]
 Skips = Annotated[Texts, option("--skip", "FAMILY", "Leave out a family of properties. Repeatable.")]
 Settings = Annotated[Texts, option("--set", "NAME=NUMBER", "lots, max-bid, depth or twins; managers or players.")]
 Seconds = Annotated[float | None, option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")]

@@ -138,7 +138,8 @@ class Observations:
             entry = Entry(self._unit, f"attested {step.name}")
             entry.take_move(step)
             entry.take_frame(step)
-            entry.out.add(ir.Show(exprs(entry.ask(policy.attests.function))))
+            for fact in policy.attests:
+                entry.out.add(ir.Show(exprs(entry.ask(fact.function))))
             attested = entry.end()
         return StepSecrecy(appearance, attested, policy.is_private)
 

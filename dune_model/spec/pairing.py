@@ -101,8 +101,7 @@ class Pairing:
         return self.knowledge(after, observer), after.log.seen_by(observer)
 
     def attested(self, game: Any, step: Step, move: Move) -> Hashable:
-        fact = self.steps[step].attests
-        return call(fact.function, step.names(game, move.by, move.args)) if fact else None
+        return tuple([call(fact.function, step.names(game, move.by, move.args)) for fact in self.steps[step].attests])
 
     def answer(self, game: Any, move: Move) -> Hashable:
         """The reason for which a move is refused, or None."""

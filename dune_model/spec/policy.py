@@ -1,6 +1,7 @@
 """The secrecy policy: who may know each field, and what each step lawfully gives away."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from copy import copy
 from enum import Enum, auto
 
 import attrs
@@ -59,7 +60,7 @@ class Fact:
 class StepPolicy:
     is_private: bool = False
     arguments: dict[str, Label] = attrs.Factory(dict)
-    attests: Fact | None = None
+    attests: list[Fact] = attrs.Factory(list)
     releases: list[Fact] = attrs.Factory(list)
     is_decline: bool = False
 
@@ -74,6 +75,8 @@ class Policy:
         self._labels: dict[tuple[type, str], Label] = {}
         self._facts: list[tuple[type[Frame] | None, Fact]] = []
         self._steps: dict[tuple[Function, type[Frame] | None], StepPolicy] = {}
+        #: The releases and attestations that `without` has taken out.
+        self.revoked: tuple[str, ...] = ()
 
     def label(self, record: type, *fields: str, to: Audience, rule: str) -> None:
         for field in fields:
@@ -98,11 +101,11 @@ class Policy:
             self._entry(step).is_decline = True
 
     def attests(self, *steps: Function, rule: str) -> Callable[[Fn], Fn]:
-        """The secret fact that a seat gives away by making this move at all."""
+        """A secret fact that a seat gives away by making this move at all. A move may attest several."""
 
         def add(fact: Fact) -> None:
             for step in steps:
-                self._entry(step).attests = fact
+                self._entry(step).attests.append(fact)
 
         return self._decorator(Who.EVERYONE, rule, add)
 
@@ -114,6 +117,26 @@ class Policy:
                 self._entry(step, on).releases.append(fact)
 
         return self._decorator(to, rule, add)
+
+    def entries(self) -> Iterator[tuple[str, Fact]]:
+        """Every release and attestation with its kind, once for each step that has it."""
+        for step in self._steps.values():
+            yield from (("attests", fact) for fact in step.attests)
+            yield from (("releases", fact) for fact in step.releases)
+
+    def without(self, names: Collection[str]) -> "Policy":
+        """A copy that lacks these releases and attestations. It pairs the same states, and excuses less."""
+
+        def kept(facts: list[Fact]) -> list[Fact]:
+            return [fact for fact in facts if fact.name not in names]
+
+        stricter = copy(self)
+        stricter.revoked = tuple(sorted({*self.revoked, *names}))
+        stricter._steps = {
+            key: attrs.evolve(step, attests=kept(step.attests), releases=kept(step.releases))
+            for key, step in self._steps.items()
+        }
+        return stricter
 
     def _entry(self, step: Function, on: type[Frame] | None = None) -> StepPolicy:
         return self._steps.setdefault((step, on), StepPolicy())

@@ -162,7 +162,7 @@ POLICY.argument(Inspection.inspect, "first_pick", "second_pick", to=NOBODY, rule
 
 
 @POLICY.attests(AuditPrice.pay_off_audit, rule="SEE-8")
-def can_pay_that_price(game: Game, by: Faction, count: int) -> bool:
+def can_pay_off_the_audit(game: Game, by: Faction, count: int) -> bool:
     pool = game.hands[by] - game.battle.shown[by].cards()
     return count == min(1 if CHOAM in game.reckoning.struck else 2, len(pool)) and count <= spare_spice(game, by)
 

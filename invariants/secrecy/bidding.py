@@ -67,8 +67,13 @@ def can_pay(game: Game, by: Faction) -> bool:
 
 
 @POLICY.attests(Payment.default, rule="SEE-34")
-def cannot_settle(game: Game, by: Faction) -> bool:
-    return not can_pay(game, by) and not can_play_karama(game, by)
+def defaulter_cannot_pay(game: Game, by: Faction) -> bool:
+    return not can_pay(game, by)
+
+
+@POLICY.attests(Payment.default, rule="SEE-34")
+def defaulter_has_no_karama(game: Game, by: Faction) -> bool:
+    return not can_play_karama(game, by)
 
 
 @POLICY.attests(Swapping.give_back, rule="SEE-9")

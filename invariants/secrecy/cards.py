@@ -132,7 +132,13 @@ def holds_those_cards(game: Game, by: Faction, card: Card, cards: Cards) -> bool
 
 @POLICY.attests(KullOffer.declare_kull, rule="SEE-4")
 def holds_kull(game: Game, by: Faction) -> bool:
-    return holds_that_card(game, by, KULL_WAHAD)
+    return KULL_WAHAD in free_cards(game, by)
+
+
+@POLICY.attests(KullOffer.declare_kull, rule="SEE-34")
+def kull_breaks_no_promise(game: Game) -> bool:
+    """After promising a Worthless card, CHOAM can spare Kull Wahad only if it holds another."""
+    return can_part_with(game, CHOAM, Cards.of(KULL_WAHAD))
 
 
 # What steps release
@@ -167,7 +173,7 @@ def cancelled_conversion(frame: Conversion, game: Game) -> Card | None:
 
 @POLICY.releases(Window.close, on=KullCounter, to=EVERYONE, rule="SEE-34")
 def declared_kull_is_still_held(frame: KullCounter, game: Game) -> bool:
-    return not frame.cancelled and holds_kull(game, CHOAM)
+    return not frame.cancelled and holds_that_card(game, CHOAM, KULL_WAHAD)
 
 
 @POLICY.releases(SpecialKarama.resume, on=CashIn, to=EVERYONE, rule="SEE-33")

@@ -45,10 +45,14 @@ POLICY.argument(SemutaChoice.take, "card", to=ACTOR, rule="SEE-19")
 
 
 @POLICY.attests(semuta.play_semuta, rule="SEE-19")
-def holds_semuta_and_has_room(game: Game, by: Faction) -> bool:
-    """Outside Bidding, to need a free slot is to show that there is one (SEE-34)."""
-    fits = game.rulings.semuta_full_hand is FullHand.EXCHANGE or has_spare_room(game, by)
-    return fits and SEMUTA_DRUG in free_cards(game, by)
+def holds_semuta(game: Game, by: Faction) -> bool:
+    return SEMUTA_DRUG in free_cards(game, by)
+
+
+@POLICY.attests(semuta.play_semuta, rule="SEE-34")
+def has_room_for_semuta(game: Game, by: Faction) -> bool:
+    """Outside Bidding, to need a free slot is to show that there is one."""
+    return game.rulings.semuta_full_hand is FullHand.EXCHANGE or has_spare_room(game, by)
 
 
 @POLICY.attests(SemutaChoice.take, rule="SEE-19")

@@ -106,8 +106,13 @@ POLICY.releases(IxiansBenefit.discard_and_draw, to=ecaz, rule="INF-31")(poison_i
 
 
 @POLICY.attests(RichesesBenefit.buy_from_deck, rule="SEE-34")
-def has_room_and_three_spice(game: Game, by: Faction) -> bool:
-    return has_free_slot(game, by) and can_spend(game, by, 3)
+def buyer_has_room(game: Game, by: Faction) -> bool:
+    return has_free_slot(game, by)
+
+
+@POLICY.attests(RichesesBenefit.buy_from_deck, rule="INF-6")
+def buyer_has_three_spice(game: Game, by: Faction) -> bool:
+    return can_spend(game, by, 3)
 
 
 @POLICY.attests(Proposal.accept_alliance, rule="SEE-12")

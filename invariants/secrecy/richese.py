@@ -127,7 +127,9 @@ def card_sent(game: Game, card: Card, faction: Faction) -> Card | None:
     return card if has_spare_room(game, faction) else None
 
 
-POLICY.attests(gifts.give_card, rule="SEE-10")(holds_that_card)
+@POLICY.attests(gifts.give_card, rule="SEE-10")
+def holds_its_gift(game: Game, by: Faction, card: Card) -> bool:
+    return holds_that_card(game, by, card)
 
 
 @POLICY.releases(gifts.give_card, to=EVERYONE, rule="SEE-34")
