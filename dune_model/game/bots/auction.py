@@ -31,7 +31,7 @@ def limit(me: Mind, lot: Card | None) -> int:
 
 
 def bid(me: Mind, view: View, auction: Auction) -> Order:
-    if me.seat is HARKONNEN and me.specials and me.rivals:
+    if me.seat is HARKONNEN and me.specials and me.rivals and me.chance(5, 20):
         victim = me.any_faction(2, me.rivals)
         if view.hand_sizes[victim] >= 2:
             return Order(Do.EXCHANGE_CARDS, card=me.specials.first(), faction=victim, count=view.hand_sizes[victim])
@@ -40,7 +40,7 @@ def bid(me: Mind, view: View, auction: Auction) -> Order:
     amount = auction.bid + 1
     if amount <= min(limit(me, view.lot), me.means):
         return Order(Do.BID, amount=amount)
-    if me.karamas and auction.origin is Origin.ROW and amount < 2 * _DEAR and me.chance(3, 10):
+    if me.karamas and auction.origin is Origin.ROW and amount < 2 * _DEAR and me.chance(3, 4):
         if me.chance(4, 50) and view.leeway.stock.may_overbid:
             return Order(Do.BID, amount=amount + _DEAR)  # KAR-4
         return Order(Do.BUY_WITH_KARAMA, card=me.karamas.first())

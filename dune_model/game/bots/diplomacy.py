@@ -1,23 +1,18 @@
-"""A bot's dealings with other seats: alliances, spice, and the Karamas that it plays against them."""
+"""A bot's dealings with other seats: alliances, spice, and its answers to their cards and shipments."""
 
 from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
-from dune_model.game.components import EMPEROR, TRUTHTRANCES, WORTHLESS, Faction, Factions
+from dune_model.game.components import EMPEROR, WORTHLESS, Faction, Factions
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.questions import Prompt, Question
-from dune_model.game.records.battle import Battle
 from dune_model.game.records.desert import Blow
 from dune_model.game.records.traffic import Traffic
 from dune_model.game.state import Board, Phase
-from dune_model.game.uses import Use, Uses
 from dune_model.game.views import Screen
 
 #: Spice that a bot keeps for itself.
 _COMFORTABLE = 8
-_DECIDE_BATTLES = Uses.of(
-    Use.CANCEL_VOICE, Use.CANCEL_PRESCIENCE, Use.CANCEL_FULL_STRENGTH, Use.CANCEL_ALLY_TRAITOR, Use.CANCEL_CAPTURE
-)
 
 
 def negotiate(me: Mind, board: Board, blow: Blow) -> Order:
@@ -59,23 +54,6 @@ def share_spice(me: Mind, screen: Screen, board: Board, phase: Phase, question: 
 
 def is_near_victory(me: Mind, board: Board, faction: Faction) -> bool:
     return strongholds_lacking(board, faction, players(me, board)) <= 1
-
-
-def ask_about_shipment(me: Mind, traffic: Traffic) -> Order:
-    cards = me.cards & TRUTHTRANCES
-    waiting = me.rivals - traffic.shipped
-    if cards and waiting and me.chance(4, 15):
-        return Order(Do.ASK_WILL_SHIP, card=cards.first(), faction=me.any_faction(5, waiting), least=1 + me.roll(6, 4))
-    return NOTHING
-
-
-def cancel(me: Mind, prompt: Prompt, battle: Battle) -> Order:
-    if not me.karamas or prompt.about not in me.rivals:
-        return PASS
-    is_decisive = me.seat in battle.sides and prompt.use in _DECIDE_BATTLES
-    if me.chance(1, 70 if prompt.use is Use.CANCEL_KULL else 4 if me.has_whim() else 70 if is_decisive else 0):
-        return Order(Do.CANCEL, card=me.karamas.first())
-    return PASS
 
 
 def react(me: Mind, prompt: Prompt) -> Order:

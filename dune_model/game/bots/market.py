@@ -20,6 +20,9 @@ def deal(me: Mind, allowance: Allowance, spare_spice: int) -> Order:
         if unwanted and spare_spice >= _KEPT + KAITAIN_PRICE:
             return Order(Do.PAY_TO_DISCARD, cards=Cards.of(unwanted.first()))
         return PASS
+    order = cash_in(me) if me.chance(6, 25) else NOTHING
+    if order.action is not None:
+        return order
     for card in allowance.for_sale - WORTHLESS:
         twins = (me.cards & COPIES[card]).minus(card)
         if twins and me.chance(2, 30):

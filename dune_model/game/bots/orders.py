@@ -75,6 +75,13 @@ class Do(Symbol):
     ASK_WILL_DIAL = auto()
     ASK_WILL_SHIP = auto()
     ASK_TRAITOR = auto()
+    ASK_WILL_LEAD_WITH = auto()
+    ASK_WILL_SHIP_TO = auto()
+    ASK_CARD = auto()
+    ASK_KIND = auto()
+    ASK_SPICE = auto()
+    ASK_PREDICTED_FACTION = auto()
+    ASK_PREDICTED_TURN = auto()
     ANSWER = auto()
     PLEDGE = auto()
     GIVE_SPICE = auto()
@@ -224,6 +231,7 @@ class Order:
     tech: Tech | None = None
     first: bool = False
     on_top: bool = False
+    named: Card | None = None
     wanted: Card | None = None
     method: Method | None = None
     is_elite: bool = False

@@ -1,7 +1,7 @@
 """The four bots: which decision each question calls for (docs/play.md)."""
 
 from dune_model.game.bots import auction as bidder
-from dune_model.game.bots import battles, campaign, desert, diplomacy, plans, revivals
+from dune_model.game.bots import battles, campaign, curiosity, desert, diplomacy, karamas, plans, revivals
 from dune_model.game.bots.mind import LEVELS, VETERAN, Mind, mind_of
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.parts import aftermath as aftermath_part
@@ -16,7 +16,6 @@ from dune_model.game.components import Faction
 from dune_model.game.factions.fremen import elite_in_half
 from dune_model.game.phases.charity import CHARITY
 from dune_model.game.questions import Question
-from dune_model.game.records.aftermath import Reckoning
 from dune_model.game.records.battle import Battle
 from dune_model.game.records.bidding import Auction
 from dune_model.game.records.desert import Blow, Weather
@@ -28,6 +27,23 @@ from dune_model.game.state import MOST_PROMISES, Board, Phase, Table
 from dune_model.game.views import View
 from dune_model.spec import BoundedList
 from dune_model.spec.bots import Bots
+
+#: What its judgement always takes, and a whim may turn down.
+_OFFERS = (
+    Question.GRANT,
+    Question.PLACE_WORM,
+    Question.RIDE,
+    Question.VOICE,
+    Question.PRESCIENCE,
+    Question.CAPTURE,
+    Question.AUDIT,
+    Question.SUBSTITUTE,
+    Question.TRIGGER_AMBASSADOR,
+    Question.COPY_AMBASSADOR,
+    Question.PLANT_TERROR,
+    Question.GRUMMAN,
+    Question.SNEAK_IN,
+)
 
 
 def has_promised(promises: BoundedList[Promise], seat: Faction) -> bool:
@@ -44,7 +60,6 @@ def answer(
     traffic: Traffic,
     battle: Battle,
     commerce: Commerce,
-    reckoning: Reckoning,
     intrigue: Intrigue,
     promises: BoundedList[Promise],
     seat: Faction,
@@ -52,11 +67,16 @@ def answer(
     luck: int,
 ) -> Order:
     me = mind_of(view, table, board, seat, level, luck, has_promised(promises, seat))
+    question = view.prompt.question
+    if question is Question.CANCEL:
+        return karamas.cancel(me, view.prompt, battle)
+    if question in _OFFERS and me.has_whim() and me.chance(20, 8):
+        return PASS
     order = desert_part.answer(me, view, table, board, weather, blow)
     if order.action is None:
-        order = economy_part.answer(me, view, table, board, commerce)
+        order = economy_part.answer(me, view, board, commerce)
     if order.action is None:
-        order = bidding_part.answer(me, view, table, board, auction)
+        order = bidding_part.answer(me, view, board, auction)
     if order.action is None:
         order = traffic_part.answer(me, view, table, board, traffic)
     if order.action is None:
@@ -64,12 +84,9 @@ def answer(
     if order.action is None:
         order = battle_part.answer(me, view, table, board, battle)
     if order.action is None:
-        order = aftermath_part.answer(me, view, table, board, battle, reckoning)
+        order = aftermath_part.answer(me, view, board, battle)
     if order.action is not None:
         return order
-    question = view.prompt.question
-    if question is Question.CANCEL:
-        return diplomacy.cancel(me, view.prompt, battle)
     if question in (Question.KULL, Question.SEMUTA):
         return diplomacy.react(me, view.prompt) if view.leeway.may_react else PASS
     if question is Question.TAKE:
@@ -153,13 +170,10 @@ def interject(
     view: View,
     table: Table,
     board: Board,
-    weather: Weather,
-    blow: Blow,
     auction: Auction,
     traffic: Traffic,
     battle: Battle,
     commerce: Commerce,
-    reckoning: Reckoning,
     intrigue: Intrigue,
     promises: BoundedList[Promise],
     seat: Faction,
@@ -172,21 +186,15 @@ def interject(
     me = mind_of(view, table, board, seat, level, luck, has_promised(promises, seat))
     order = revivals.use_ghola(me, board, view.screen.dead_leaders)
     if order.action is None:
-        order = desert_part.interject(me, view, table, board, weather, blow)
+        order = economy_part.interject(me, view, board, commerce)
     if order.action is None:
-        order = economy_part.interject(me, view, table, board, commerce)
-    if order.action is None:
-        order = bidding_part.interject(me, view, table, board, auction)
+        order = bidding_part.interject(me, view, board, auction)
     if order.action is None:
         order = traffic_part.interject(me, view, table, board, traffic)
     if order.action is None:
         order = entry_part.interject(me, view, table, board, intrigue)
-    if order.action is None:
-        order = battle_part.interject(me, view, table, board, battle)
-    if order.action is None:
-        order = aftermath_part.interject(me, view, table, board, battle, reckoning)
-    if order.action is None and view.phase is Phase.SHIPMENT and len(promises) < MOST_PROMISES:
-        order = diplomacy.ask_about_shipment(me, traffic)
+    if order.action is None and len(promises) < MOST_PROMISES:
+        order = curiosity.ask(me, view, traffic, battle)
     if order.action is None:
         order = diplomacy.share_spice(me, view.screen, board, view.phase, question)
     no_bribes = view.phase is Phase.MENTAT_PAUSE or commerce.inflation is Inflation.DOUBLE  # BRI-3

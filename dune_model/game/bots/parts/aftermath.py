@@ -7,18 +7,14 @@ from dune_model.game.factions.face_dancers import TLEILAX
 from dune_model.game.forces import present
 from dune_model.game.geography import HOMEWORLDS, STRONGHOLDS
 from dune_model.game.questions import Prompt, Question
-from dune_model.game.records.aftermath import Reckoning
 from dune_model.game.records.battle import Battle
 from dune_model.game.roster import DISCS_OF, STRENGTH, Leaders
-from dune_model.game.state import Board, Table
-from dune_model.game.uses import Use, Uses
+from dune_model.game.state import Board
 from dune_model.game.views import View
 from dune_model.spec import known
 
 #: A bot pays to call off an audit only if that leaves it this much.
 CUSHION = 4
-#: What a combatant may think worth a Karama.
-SETBACKS = Uses.of(Use.CANCEL_CAPTURE, Use.CANCEL_AUDIT, Use.CANCEL_SUBSTITUTION, Use.CANCEL_BATTLE_INCOME)
 
 
 def replace_forces(me: Mind, board: Board, battle: Battle, left: int) -> Order:
@@ -50,12 +46,9 @@ def as_moritanis_side(me: Mind, prompt: Prompt, traitors: Leaders) -> Order:
     return Order(Do.ASSASSINATE, leader=marks.first()) if marks else PASS
 
 
-def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle, reckoning: Reckoning) -> Order:
+def answer(me: Mind, view: View, board: Board, battle: Battle) -> Order:
     prompt = view.prompt
     question = prompt.question
-    if question is Question.CANCEL and prompt.use in SETBACKS and me.seat in battle.sides:
-        objects = bool(me.karamas) and prompt.about in me.rivals and me.chance(1, 35)
-        return Order(Do.CANCEL, card=me.karamas.first()) if objects else PASS
     if question is Question.LOSSES:
         return Order(Do.TAKE_LOSSES, at=prompt.places.first(), regular=prompt.group.regular, elite=prompt.group.elite)
     if question is Question.KEEP_CARDS:
@@ -87,8 +80,4 @@ def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle, rec
         return swap_dancer(me, board, view.screen.traitors)
     if question is Question.DUKES_HOLDER:
         return Order(Do.ASSIGN_DUKE, faction=me.any_faction(1, prompt.factions))
-    return NOTHING
-
-
-def interject(me: Mind, view: View, table: Table, board: Board, battle: Battle, reckoning: Reckoning) -> Order:
     return NOTHING

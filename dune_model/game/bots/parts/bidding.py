@@ -9,17 +9,13 @@ from dune_model.game.cards.sapho import SAPHO
 from dune_model.game.components import CACHE, RICHESE, WORTHLESS, Card, Cards
 from dune_model.game.questions import Question
 from dune_model.game.records.bidding import Auction, Method, Origin
-from dune_model.game.state import Board, Table
-from dune_model.game.uses import Use, Uses
+from dune_model.game.state import Board
 from dune_model.game.views import View
 
 #: Only the Black Market may use the last.
 _METHODS = (Method.ONCE_AROUND, Method.ONCE_AROUND_BACK, Method.SILENT, Method.ORDINARY)
 #: The worth of a card that is not worth keeping.
 _JUNK = 1
-_WORTH_STOPPING = Uses.of(
-    Use.CANCEL_BONUS, Use.CANCEL_BLACK_MARKET, Use.CANCEL_FILTER, Use.CANCEL_TECHNOLOGY, Use.CANCEL_REPLACEMENT
-)
 
 
 def any_card(me: Mind, die: int, among: Cards) -> Card:
@@ -33,15 +29,13 @@ def holds_junk(me: Mind) -> bool:
     return bool(me.cards & WORTHLESS) or (bool(me.cards) and me.has_whim())
 
 
-def answer(me: Mind, view: View, table: Table, board: Board, auction: Auction) -> Order:
+def answer(me: Mind, view: View, board: Board, auction: Auction) -> Order:
     question = view.prompt.question
     cards = view.prompt.cards
     if question in (Question.BID, Question.BLACK_MARKET, Question.ANNOUNCE_LOT):
         order = move_cards(me, view, board, auction)
         if order.action is not None:
             return order
-    if question is Question.CANCEL and view.prompt.use in _WORTH_STOPPING and view.prompt.about in me.rivals:
-        return Order(Do.CANCEL, card=me.karamas.first()) if me.karamas and me.chance(1, 5) else PASS
     if question is Question.SEAL_BID:
         return Order(Do.SEAL_BID, amount=me.roll(2, 1 + max(0, min(limit(me, view.lot), me.means))))
     if question is Question.FIRST_CARD:
@@ -81,7 +75,7 @@ def sell(me: Mind, view: View) -> Order:
     return NOTHING
 
 
-def interject(me: Mind, view: View, table: Table, board: Board, auction: Auction) -> Order:
+def interject(me: Mind, view: View, board: Board, auction: Auction) -> Order:
     return move_cards(me, view, board, auction) if view.prompt.question is Question.BID else NOTHING
 
 

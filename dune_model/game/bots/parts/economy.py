@@ -6,11 +6,11 @@ from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.cards.amal import AMAL
 from dune_model.game.questions import Question
 from dune_model.game.records.economy import Commerce
-from dune_model.game.state import Board, Table
+from dune_model.game.state import Board
 from dune_model.game.views import View
 
 
-def answer(me: Mind, view: View, table: Table, board: Board, commerce: Commerce) -> Order:
+def answer(me: Mind, view: View, board: Board, commerce: Commerce) -> Order:
     question = view.prompt.question
     if question is Question.AMAL:
         return Order(Do.PLAY_AMAL) if AMAL in me.cards and me.spice < 4 and not me.is_bound else PASS
@@ -33,6 +33,6 @@ def answer(me: Mind, view: View, table: Table, board: Board, commerce: Commerce)
     return NOTHING
 
 
-def interject(me: Mind, view: View, table: Table, board: Board, commerce: Commerce) -> Order:
+def interject(me: Mind, view: View, board: Board, commerce: Commerce) -> Order:
     order = revivals.use_recruits(me, board, commerce) if view.prompt.question is Question.REVIVE else NOTHING
     return market.cash_in(me) if order.action is None else order
