@@ -6,6 +6,7 @@ from dune_model.game.choices import DEFENSES, WEAPONS
 from dune_model.game.components import HARKONNEN, KARAMAS, WORTHLESS, Card, Cards
 from dune_model.game.records.bidding import Auction, Origin
 from dune_model.game.views import View
+from dune_model.spec import known
 
 #: A price above which a Karama is the cheaper way to pay.
 _DEAR = 4
@@ -31,9 +32,11 @@ def limit(me: Mind, lot: Card | None) -> int:
 
 
 def bid(me: Mind, view: View, auction: Auction) -> Order:
-    if me.seat is HARKONNEN and me.specials and me.rivals and me.chance(5, 20):
-        victim = me.any_faction(2, me.rivals)
-        if view.hand_sizes[victim] >= 2:
+    if me.seat is HARKONNEN and me.specials and me.rivals:
+        # A high bid may rest on a Karama.
+        is_suspect = auction.leader in me.rivals and auction.bid > _DEAR
+        victim = known(auction.leader) if is_suspect else me.any_faction(2, me.rivals)
+        if view.hand_sizes[victim] >= (1 if is_suspect else 2) and me.chance(5, 90 if is_suspect else 5):
             return Order(Do.EXCHANGE_CARDS, card=me.specials.first(), faction=victim, count=view.hand_sizes[victim])
     if not view.leeway.stock.has_room or (auction.leader is not None and auction.leader not in me.rivals):
         return PASS

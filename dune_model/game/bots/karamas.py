@@ -11,7 +11,6 @@ _DECIDE_BATTLES = Uses.of(
     Use.CANCEL_VOICE,
     Use.CANCEL_PRESCIENCE,
     Use.CANCEL_FULL_STRENGTH,
-    Use.CANCEL_ALLY_TRAITOR,
     Use.CANCEL_CAPTURE,
     Use.CANCEL_SARDAUKAR,
     Use.CANCEL_FEDAYKIN,
@@ -23,7 +22,6 @@ _DECIDE_BATTLES = Uses.of(
 _ROUTINE = Uses.of(
     Use.CANCEL_PEEK,
     Use.CANCEL_INCOME,
-    Use.CANCEL_BONUS,
     Use.CANCEL_STORM_PEEK,
     Use.CANCEL_SPICE_PEEK,
     Use.CANCEL_CHARITY,
@@ -43,6 +41,7 @@ _RARE = Uses.of(
     Use.CANCEL_ALLY_SAFETY,
     Use.CANCEL_WORM_PLACEMENT,
     Use.CANCEL_RIDE,
+    Use.CANCEL_ROUTE,
     Use.CANCEL_STORM_SAFETY,
     Use.CANCEL_FREE_REVIVAL,
     Use.CANCEL_PAID_REVIVAL,
@@ -66,11 +65,11 @@ _RARE = Uses.of(
 def eagerness(me: Mind, use: Use | None, battle: Battle) -> int:
     """How often in a hundred it cancels."""
     if use in _RARE:
-        return 70
+        return 85
     if use in _DECIDE_BATTLES:
         return 50 if me.seat in battle.sides else 2
     if use in _ROUTINE:
-        return 2 if me.has_whim() else 0
+        return 4 if me.has_whim() else 0
     return 12 if me.has_whim() else 4
 
 
