@@ -10,13 +10,14 @@ from dune_model.game.factions.benefits import Benefit
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.probe import probe
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal, Proposal, can_leave_ally
+from dune_model.game.hands import has_spare_room
 from dune_model.game.phases.entry import MeetsAmbassador
 from dune_model.game.promises import can_spend
 from dune_model.game.records.entry import Intrigue, Plots
 from dune_model.game.roster import Leader
 from dune_model.game.state import Game
 from dune_model.invariants.secrecy.policy import ACTOR, EVERYONE, POLICY, choam, ecaz, open_move, public
-from dune_model.invariants.terms import free_cards, has_free_slot, poison_income
+from dune_model.invariants.terms import free_cards, poison_income
 
 
 def the_informed(game: Game) -> Factions:
@@ -107,7 +108,7 @@ POLICY.releases(IxiansBenefit.discard_and_draw, to=ecaz, rule="INF-31")(poison_i
 
 @POLICY.attests(RichesesBenefit.buy_from_deck, rule="SEE-34")
 def buyer_has_room(game: Game, by: Faction) -> bool:
-    return has_free_slot(game, by)
+    return has_spare_room(game, by)
 
 
 @POLICY.attests(RichesesBenefit.buy_from_deck, rule="INF-6")

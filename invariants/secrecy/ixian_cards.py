@@ -8,7 +8,7 @@ from dune_model.game.phases.lots import FilterDue
 from dune_model.game.records.bidding import Backroom
 from dune_model.game.state import Game
 from dune_model.game.windows import Window
-from dune_model.invariants.secrecy.policy import ACTOR, EVERYONE, NOBODY, POLICY, ecaz, open_move, public
+from dune_model.invariants.secrecy.policy import ACTOR, EVERYONE, NOBODY, POLICY, ecaz, public
 from dune_model.invariants.terms import free_cards, poison_income
 
 
@@ -27,9 +27,8 @@ public(Sifting, "left", "INF-11")
 public(Sharing, "to left", "INF-1")
 POLICY.argument(FirstPick.keep_first_card, "card", to=ACTOR, rule="SEE-6")
 POLICY.argument(Sharing.share, "card", to=its_receiver, rule="SEE-5")
-POLICY.argument(Filtering.put_back, "card", to=ACTOR, rule="SEE-15")
+POLICY.argument(Filtering.put_back, "card", "on_top", to=ACTOR, rule="SEE-15")
 POLICY.argument(Shuffling.shuffle_in, "card", to=NOBODY, rule="SEE-15")
-open_move(Filtering.put_back, "on_top", "SEE-34")
 
 
 @POLICY.fact(to=EVERYONE, rule="INF-11")

@@ -59,15 +59,13 @@ def hand_size(game: Game, owner: Faction) -> int:
 
 @value
 class Piles:
-    on_top: int
-    shuffled: int
-    at_bottom: int
+    deck: int
     discarded: int
 
 
 @POLICY.fact(to=EVERYONE, rule="SEE-34")
 def pile_sizes(game: Game) -> Piles:
-    return Piles(len(game.deck.top), len(game.deck.middle), len(game.deck.bottom), len(game.discard))
+    return Piles(len(game.deck.top) + len(game.deck.middle) + len(game.deck.bottom), len(game.discard))
 
 
 @POLICY.fact(to=EVERYONE, rule="INF-11")

@@ -8,6 +8,7 @@ from dune_model.game.factions.terror_cards import Fallout, LosingCard, RobberDis
 from dune_model.game.factions.terror_forces import SneakOffer, Stalking
 from dune_model.game.fares import can_ship, promised_cargo
 from dune_model.game.geography import AROUND, Location
+from dune_model.game.hands import has_spare_room
 from dune_model.game.phases.entry import MeetsTerror
 from dune_model.game.promises import can_spend
 from dune_model.game.records.entry import Intrigue, Plots, Terror
@@ -128,7 +129,7 @@ def entrant_has_a_card(frame: Strike, game: Game) -> bool:
 
 @POLICY.releases(SlipOffer.slip_card, to=EVERYONE, rule="SEE-34")
 def entrant_has_room(frame: SlipOffer, game: Game) -> bool:
-    return has_free_slot(game, frame.entrant)
+    return has_spare_room(game, frame.entrant)
 
 
 @POLICY.releases(Robbery.steal_card, to=EVERYONE, rule="SEE-34")
