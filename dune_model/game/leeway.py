@@ -5,11 +5,10 @@ from dune_model.game.cards.truthtrance import Trance, can_keep
 from dune_model.game.choices import Promise
 from dune_model.game.components import Faction
 from dune_model.game.discards import FreshDiscard
-from dune_model.game.sights import aftermath, battle, bidding, desert, economy, entry, traffic
+from dune_model.game.sights import aftermath, battle, bidding, economy, entry, traffic
 from dune_model.game.sights.aftermath import Spoils
 from dune_model.game.sights.battle import Arsenal
 from dune_model.game.sights.bidding import Stock
-from dune_model.game.sights.desert import Outlook
 from dune_model.game.sights.economy import Allowance
 from dune_model.game.sights.entry import Schemes
 from dune_model.game.sights.traffic import Passage
@@ -19,7 +18,6 @@ from dune_model.spec import value
 
 @value
 class Leeway:
-    outlook: Outlook = Outlook()
     allowance: Allowance = Allowance()
     stock: Stock = Stock()
     passage: Passage = Passage()
@@ -46,7 +44,6 @@ def may_react(game: Game, seat: Faction) -> bool:
 
 def leeway(game: Game, seat: Faction) -> Leeway:
     return Leeway(
-        desert.sight(game, seat),
         economy.sight(game, seat),
         bidding.sight(game, seat),
         traffic.sight(game, seat),

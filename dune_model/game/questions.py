@@ -125,6 +125,8 @@ class Question(Symbol):
     RELOCATE = auto()
     BALISET = auto()
     SHIPPING_ORDER = auto()
+    SHOW_NO_FIELD = auto()
+    LOSE_RESERVES = auto()
 
 
 @value

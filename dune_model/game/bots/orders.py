@@ -4,7 +4,7 @@ from enum import auto
 
 from dune_model.game.choices import Element, Kind
 from dune_model.game.components import Card, Cards, Faction
-from dune_model.game.geography import Location, Territory
+from dune_model.game.geography import NOWHERE, Location, Locations, Territory
 from dune_model.game.modules import Tech, World
 from dune_model.game.records.bidding import Method
 from dune_model.game.records.entry import Terror
@@ -250,6 +250,8 @@ class Order:
     from_kaitain: int = 0
     two_groups: bool = False
     half_price: bool = False
+    spared: Locations = NOWHERE
+    at_no_field: bool = False
 
 
 PASS, NOTHING = Order(Do.PASS), Order()
