@@ -58,7 +58,7 @@ def has_no_field(game: Game, by: Faction) -> bool:
 
 
 def behind_no_field(game: Game, by: Faction) -> Group:
-    """The reserves that its No-Field will bring into the battle, which only Richese may know (RIC-5)."""
+    """The reserves that its No-Field will bring into the battle, known only to Richese and their dialer (RIC-5)."""
     return Group(min(game.no_field, game.board.armies[RICHESE].reserves.regular) if has_no_field(game, by) else 0)
 
 
@@ -88,6 +88,8 @@ def clear_battle(game: Game) -> None:
         battle.forces[faction] = Group()
         battle.shown[faction] = NO_PLAN
         battle.declared[faction] = Group()
+    for faction in game.table.seated:  # An explosion also hits a native that is not fighting.
+        battle.elite_given[faction] = 0
     battle.sides = NOBODY
     battle.aggressor = ATREIDES
     battle.defender = ATREIDES

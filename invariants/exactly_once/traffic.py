@@ -69,7 +69,7 @@ def stronghold_travels_once(before: Game, after: Game, log: Log, ledger: VoyageL
         passed = around(at) | around(course.via) | around(course.then_via) | around(course.to)
         for place in board.spice.held():
             lost = board.spice[place] - after.board.spice[place]
-            owed = min(load, board.spice[place]) if place in passed - IN_SECTOR[board.storm] else 0
+            owed = min(load, board.spice[place]) if place in passed - IN_SECTOR[board.storm] - course.spared else 0
             is_called_at = place in (at, course.via, course.then_via, course.to)
             claim(lost == owed or (lost == 0 and not is_called_at), "it took the wrong amount of spice")
             taken += lost

@@ -14,6 +14,7 @@ from dune_model.game.payments import means, spare_spice
 from dune_model.game.phases.battle import Accusing, ChoosingBattle, ChoosingLead, Planning, Preparing, adds_up, suspect
 from dune_model.game.phases.battle_order import BattleOrder
 from dune_model.game.phases.battle_result import Committing, Resolving, is_explosion
+from dune_model.game.phases.reserve_losses import LosingReserves
 from dune_model.game.records.battle import Battle
 from dune_model.game.roster import Leader
 from dune_model.game.slots import (
@@ -34,6 +35,7 @@ from dune_model.invariants.secrecy.policy import (
     POLICY,
     atreides,
     atreides_and_combatants,
+    ecaz,
     no_field_in,
     open_move,
     public,
@@ -133,21 +135,23 @@ POLICY.label(Game, "told", to=atreides_and_combatants, rule="SEE-27")
 POLICY.label(Game, "foreseen", to=atreides, rule="SEE-28")
 
 
-public(Battle, "beside sardaukar_are_free ecaz_added has_declared declared", "INF-2")
+public(Battle, "beside sardaukar_are_free ecaz_added has_declared declared elite_given", "INF-2")
 public(Battle, "is_revealed as_poison spent activated", "SEE-29")
 public(Battle, "adds_leader_gap goes_first goes_last", "SEE-4")
-public(Battle, "choam_paid", "INF-6")
+public(Battle, "choam_paid", "SEE-34")
 public(ChoosingLead, "at foe", "INF-1")
 public(Poisoned, "victim", "SEE-4")
 public(PoisonDraw, "victim", "SEE-4")
 public(Arming, "left", "INF-1")
 public(Committing, "side", "INF-1")
+public(LosingReserves, "owner", "INF-1")
 
 open_move(BattleOrder.fight_with_sapho, "first", "SEE-4")
 open_move(ChoosingLead.choose_lead, "faction", "INF-1")
 open_move(PoisonDraw.poison_leader, "leader", "INF-24")
 open_move(Arming.activate, "yes", "SEE-29")
 open_move(Committing.commit_forces, "elite regular", "INF-2")
+open_move(LosingReserves.lose_reserves, "elite", "INF-2")
 POLICY.argument(SupportOffer.fund_support, "spice", to=actor_and_ally, rule="INF-7")
 sapho_plays(BattleOrder.fight_with_sapho, BattleCards.attack_with_sapho)
 karama_plays(LeaderGapOffer.add_leader_gap)
@@ -174,14 +178,20 @@ def has_a_leader_to_poison(frame: Poisoned, game: Game) -> bool:
     return bool(available_leaders(game, frame.victim))
 
 
-@POLICY.releases(ChoosingLead.choose_lead, to=EVERYONE, rule="SEE-34")
+@POLICY.fact(to=ecaz, rule="SEE-34")
+def no_field_beside_ecaz(game: Game) -> int:
+    """Its dial commits those forces, so it must know how many there are."""
+    return no_field_in(game, game.battle.field) if game.battle.beside is RICHESE else 0
+
+
+@POLICY.releases(ChoosingLead.choose_lead, to=ecaz, rule="SEE-34")
 def no_field_that_ecaz_dials(frame: ChoosingLead, game: Game, faction: Faction) -> int:
     return no_field_in(game, REGION[frame.at][game.board.storm]) if game.board.ally[faction] is RICHESE else 0
 
 
 @POLICY.releases(Planning.show_plans, to=EVERYONE, rule="SEE-31")
 def no_field_in_battle(game: Game) -> int:
-    return no_field_in(game, game.battle.field) if RICHESE in game.battle.sides else 0
+    return no_field_in(game, game.battle.field) if RICHESE in game.battle.sides or game.battle.beside is RICHESE else 0
 
 
 @POLICY.releases(Resolving.resolve, to=EVERYONE, rule="SEE-31")
@@ -189,8 +199,9 @@ def no_field_in_explosion(game: Game) -> int:
     return no_field_in(game, AROUND[game.battle.at]) if is_explosion(game) else 0
 
 
-@POLICY.releases(Resolving.resolve, to=EVERYONE, rule="INF-6")
+@POLICY.releases(Resolving.resolve, to=EVERYONE, rule="SEE-34")
 def support_that_choam_pays(game: Game) -> int:
+    """CHOAM's open income leaves out what it paid for its ally (CHO-7)."""
     ally = game.board.ally[CHOAM]
     if ally is None or ally not in game.battle.sides or game.battle.callers == Factions.of(ally):
         return 0

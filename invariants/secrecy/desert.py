@@ -157,8 +157,8 @@ public(Blow, "is_under_way worm_came nexus_due rides offers", "INF-1")
 public(Blow, "giedi_prime_paid fremen_gain_is_odd", "INF-6")
 
 
-public(Trip, "faction at is_elite", "SEE-4")
-open_move(GamontOffer.send_to_gamont, "faction at is_elite", "SEE-4")
+public(Trip, "faction at is_elite at_no_field", "SEE-4")
+open_move(GamontOffer.send_to_gamont, "faction at is_elite at_no_field", "SEE-4")
 
 
 @POLICY.attests(GamontOffer.send_to_gamont, rule="SEE-4")
@@ -168,4 +168,4 @@ def holds_trip_to_gamont(game: Game, by: Faction) -> bool:
 
 @POLICY.releases(WorthlessPower.resume, on=Trip, to=EVERYONE, rule="SEE-31")
 def no_field_sent_to_gamont(frame: Trip, game: Game) -> int:
-    return no_field_in(game, Locations.of(frame.at)) if frame.paid and frame.faction is Faction.RICHESE else 0
+    return no_field_in(game, Locations.of(frame.at)) if frame.paid and frame.at_no_field else 0

@@ -117,8 +117,8 @@ def can_spare_two_forces(game: Game, by: Faction) -> bool:
 public(stronghold.StrongholdMove, "course", "INF-2")
 public(stronghold.Relocation, "course", "SEE-4")
 open_move(stronghold.PlacingStronghold.place_stronghold, "to", "INF-2")
-open_move(stronghold.StrongholdOffer.move_stronghold, "via then_via to", "INF-2")
-open_move(stronghold.relocate, "via to", "SEE-4")
+open_move(stronghold.StrongholdOffer.move_stronghold, "via then_via to spared", "INF-2")
+open_move(stronghold.relocate, "via to spared", "SEE-4")
 karama_plays(stronghold.relocate)
 
 

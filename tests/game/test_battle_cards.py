@@ -150,6 +150,13 @@ def test_prescience_hears_nothing_of_reinforcements_which_add_two_and_cost_three
 
 
 @rules("SLT-4")
+def test_their_owner_chooses_how_many_reinforcements_are_elite():
+    table = clash(armed([], [REINFORCEMENTS], game="advanced"), {}, {"weapon": REINFORCEMENTS})
+    table.skip_to("lose-reserves").play("emperor", "lose-reserves", elite=2)
+    assert (table.tanks("emperor"), table.reserves("emperor")) == ((6, 2), (9, 3))
+
+
+@rules("SLT-4")
 def test_reinforcements_need_three_reserves():
     table = armed([REINFORCEMENTS], tanks={"guild": 12})
     assert bad_plan(table, "guild", 0, "guild-rep", defense=REINFORCEMENTS) == "not-an-option"

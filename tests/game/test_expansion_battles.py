@@ -124,11 +124,23 @@ def test_choam_pays_first_for_its_allys_support():
     assert dials(funded(2, hands={"emperor": ["karama-1"]}).cancel("emperor", "ally-support"), "guild") == 2.5
 
 
+@rules("RIC-5", "ECA-3")
+def test_a_no_field_that_ecaz_dials_is_hidden_from_the_foe_until_the_plans():
+    def led(worth):
+        forces = {"guild": {AT: 1}, "ecaz": {AT: 1}, "richese": {}}
+        setup = {"game": "basic", "alliances": [["ecaz", "richese"]], "no_field": {"at": AT, "worth": worth}}
+        table = position("battle", forces, **setup).skip_to("fight").play("guild", "fight", at=AT, faction="ecaz")
+        return table.play("ecaz", "choose-lead", faction="ecaz").skip_to("plan")
+
+    assert led(3).told_apart_by(led(5)) == {"ecaz", "richese"}
+    assert "the No-Field is a 3" in seal(seal(led(3), "ecaz", 3, "bindikk-narvi"), "guild", 0, "guild-rep").heard()
+
+
 def invasion(world, native, **setup):
     return fight({"guild": {world: 4}, native: {}}, **{"game": "basic"} | HOMEWORLDS | setup)
 
 
-@rules("HOM-6", "HOM-7")
+@rules("HOM-1", "HOM-6", "HOM-7")
 @pytest.mark.parametrize(("dial", "wins", "left"), [(2, "harkonnen", 3), (3, "guild", 0)])
 def test_a_native_fights_with_its_reserves_and_its_bonus_and_alone_calls_traitors(dial, wins, left):
     table = invasion("giedi-prime", "harkonnen", tanks={"harkonnen": 17})
@@ -151,6 +163,38 @@ def test_a_native_cannot_withdraw_or_dial_its_reinforcements():
     table = invasion("southern-hemisphere", "fremen", hands=hands, tanks={"fremen": 16}, card_sets=["base", "ecaz"])
     assert bad_plan(table, "fremen", 0, "jamis", weapon="ecaz-harass-withdraw") == "not-an-option"
     assert bad_plan(table, "fremen", 2, "jamis", weapon="ecaz-reinforcements") == "dial-does-not-add-up"
+
+
+@rules("HOM-6", "BAT-11")
+def test_a_native_chooses_whom_an_explosion_takes():
+    table = invasion("ix", "ixians", hands={"guild": ["lasgun", "shield-1"]})
+    seal(seal(table, "guild", 0, "guild-rep", weapon="lasgun", defense="shield-1"), "ixians", 0, "cammar-pilru")
+    assert table.skip_to("lose-reserves").refusal("ixians", "lose-reserves", elite=3) == "not-an-option"
+    assert table.play("ixians", "lose-reserves", elite=1).finish().tanks("ixians") == (1, 1)
+
+
+@rules("SLT-4", "HOM-6")
+@pytest.mark.parametrize(("dial", "given"), [(0, {0, 1, 2}), (2, {0, 1}), (4, {0})])
+def test_a_native_chooses_its_reinforcements_from_what_it_has_not_dialed(dial, given):
+    def sealed():
+        setup = {"hands": {"ixians": ["ecaz-reinforcements"]}, "card_sets": ["base", "ecaz"]}
+        table = seal(invasion("ix", "ixians", tanks={"ixians": (10, 5)}, **setup), "guild", 0, "guild-rep")
+        return seal(table, "ixians", dial, "cammar-pilru", weapon="ecaz-reinforcements").play(
+            "ixians", "decide-traitor"
+        )
+
+    assert (sealed().asked == "lose-reserves") == (len(given) > 1)
+    if len(given) > 1:
+        assert sealed().refusal("ixians", "lose-reserves", elite=max(given) + 1) == "not-an-option"
+        assert sealed().play("ixians", "lose-reserves", elite=1).tanks("ixians") == (12, 6)
+
+
+@rules("SLT-4", "HOM-6")
+def test_a_native_may_dial_its_regular_forces_and_give_up_elite_ones():
+    setup = {"hands": {"ixians": ["ecaz-reinforcements"]}, "card_sets": ["base", "ecaz"]}
+    table = seal(invasion("ix", "ixians", tanks={"ixians": (12, 4)}, **setup), "guild", 0, "guild-rep")
+    seal(table, "ixians", 0.5, "cammar-pilru", weapon="ecaz-reinforcements").play("ixians", "decide-traitor")
+    assert table.tanks("ixians") == (12, 7)
 
 
 @rules("HWC-4")

@@ -90,8 +90,16 @@ def test_trip_to_gamont_comes_before_the_victory_check():
 @pytest.mark.parametrize(("worth", "left"), [(0, {}), (3, {"carthag:10": 2})])
 def test_trip_to_gamont_shows_a_no_field_and_is_spent_either_way(worth, left):
     table = gamont({}, no_field={"at": "carthag:10", "worth": worth})
-    table.play("choam", "send-to-gamont", faction="richese", at="carthag:10").finish()
+    table.play("choam", "send-to-gamont", faction="richese", at="carthag:10", at_no_field=True).finish()
     assert (table.forces("richese"), table.hand("choam")) == (left, set())
+
+
+@rules("WOR-6", "RIC-5")
+@pytest.mark.parametrize(("at_no_field", "left"), [(True, 2), (False, 1)])
+def test_trip_to_gamont_is_aimed_at_a_no_field_or_at_a_force_beside_it(at_no_field, left):
+    table = gamont({"carthag:10": 2}, no_field={"at": "carthag:10", "worth": 0})
+    table.play("choam", "send-to-gamont", faction="richese", at="carthag:10", at_no_field=at_no_field).finish()
+    assert (table.forces("richese"), table.game.board.no_field is None) == ({"carthag:10": left}, at_no_field)
 
 
 @rules("WOR-1", "SEMUTA-4", "SEMUTA-5")

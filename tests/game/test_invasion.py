@@ -50,6 +50,15 @@ def test_a_low_junction_grants_nothing_and_keeps_half_of_a_fee():
     assert purses(20) == [5, 8, 12]
 
 
+@rules("HWC-6", "HWC-17")
+def test_half_of_a_fee_is_rounded_once_whoever_contributes():
+    table = shipping(
+        {"emperor": {}, "harkonnen": {}, "guild": {}}, tanks={"guild": 16}, alliances=[["emperor", "harkonnen"]]
+    )
+    table.play("harkonnen", "pledge", spice=1).play("emperor", "ship", to="red-chasm:6", regular=1).skip_to("move")
+    assert [table.spice(seat) for seat in ("emperor", "harkonnen", "guild")] == [9, 9, 6]
+
+
 @rules("HWC-6", "GUI-1")
 def test_the_guilds_own_pledge_goes_first_into_the_half_that_it_loses():
     table = shipping({"emperor": {}, "guild": {}}, tanks={"guild": 16}, alliances=[["emperor", "guild"]])

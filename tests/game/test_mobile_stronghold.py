@@ -1,7 +1,7 @@
 from support.table import BG, position, rules
 
 HMS = "hidden-mobile-stronghold"
-COURSE = {"via": "cielago-north:2", "then_via": "cielago-depression:1", "to": "cielago-south:1"}
+COURSE = {"via": "cielago-north:2", "then_via": "cielago-depression:1", "to": "cielago-south:1", "spared": []}
 SPICE = {"cielago-north:2": 8, "cielago-south:1": 3, "red-chasm:6": 8}
 
 
@@ -49,6 +49,20 @@ def test_it_takes_two_spice_a_force_at_each_stop_unless_that_is_cancelled():
     assert (points_at(table), table.spice("ixians"), table.asked) == ("polar-sink", 0, "dial-storm")
 
 
+@rules("IXI-7")
+def test_it_may_leave_spice_lying_on_its_course():
+    table = manned("storm")
+    assert table.refusal("ixians", "move-stronghold", **COURSE | {"spared": ["red-chasm:6"]}) == "not-an-option"
+    table.play("ixians", "move-stronghold", **COURSE | {"spared": ["cielago-north:2"]}).stands("stronghold-move")
+    assert (table.spice("ixians"), table.board_spice) == (3, {"cielago-north:2": 8, "red-chasm:6": 8})
+
+
+@rules("IXI-6", "BAT-1")
+def test_nobody_fights_in_it_under_the_storm():
+    assert manned("battle", {"emperor": {HMS: 1}}, mobile_stronghold="cielago-west:0").asked == "fight"
+    assert manned("battle", {"emperor": {HMS: 1}}, mobile_stronghold="cielago-west:17").game.paused
+
+
 @rules("IXI-7", "HWC-8")
 def test_it_cannot_cross_the_storm_or_leave_while_ix_is_low():
     assert manned("storm", storm=2).refusal("ixians", "move-stronghold", **COURSE) == "not-an-option"
@@ -60,7 +74,7 @@ def test_it_cannot_cross_the_storm_or_leave_while_ix_is_low():
 def test_the_special_karama_moves_it_two_borders_even_after_the_move():
     table = manned("shipment", hands={"ixians": ["karama-1"]}).skip_to("move")
     table.play("ixians", "move", origin=HMS, to="polar-sink", regular=1)
-    far = {"card": "karama-1", "via": "cielago-north:2"}
+    far = {"card": "karama-1", "via": "cielago-north:2", "spared": []}
     assert table.refusal("ixians", "relocate", to="cielago-south:1", **far) == "not-an-option"
     table.play("ixians", "relocate", to="cielago-depression:1", **far)
     assert (points_at(table), table.spice("ixians"), table.waiting) == ("cielago-depression:1", 2, {"emperor"})
@@ -70,9 +84,8 @@ def test_the_special_karama_moves_it_two_borders_even_after_the_move():
 def test_kull_wahad_leaves_it_where_it_is():
     hands = {"ixians": ["karama-1"], "choam": ["ix-kull-wahad"]}
     table = manned("shipment", {"choam": {}}, hands=hands, card_sets=["base", "ix"])
-    table.play("ixians", "relocate", card="karama-1", to="cielago-north:2").play("choam", "declare-kull").passes(
-        "ixians"
-    )
+    table.play("ixians", "relocate", card="karama-1", to="cielago-north:2", spared=[])
+    table.play("choam", "declare-kull").passes("ixians")
     assert (points_at(table), table.hand("ixians"), table.asked) == ("polar-sink", {"karama-1"}, "ship")
     assert not table.game.special_karama_used
 

@@ -42,6 +42,20 @@ def test_none_is_shown_at_will_once_battles_begin():
     assert table.refusal("richese", "show-no-field") == "wrong-moment"
 
 
+@rules("RIC-5")
+def test_richese_may_show_one_after_the_last_move():
+    def met(worth):
+        forces = {"richese": {}, "emperor": {"polar-sink": 1}}
+        table = position("shipment", forces, no_field={"at": "imperial-basin:9", "worth": worth})
+        return table.skip_to("move", "emperor").play(
+            "emperor", "move", origin="polar-sink", to="imperial-basin:9", regular=1
+        )
+
+    assert (met(0).asked, met(0).told_apart_by(met(5))) == ("show-no-field", {"richese"})
+    assert met(0).play("richese", "show-no-field").forces("richese") == {}
+    assert met(5).passes("richese").game.paused
+
+
 @rules("HWC-11")
 def test_real_forces_come_along_only_from_a_high_world_and_a_low_one_pins_the_token():
     escorted = {"to": "carthag:10", "worth": 3, "regular": 2}

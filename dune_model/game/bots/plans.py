@@ -3,7 +3,7 @@
 from dune_model.game.bots.mind import MASTER, VETERAN, Mind
 from dune_model.game.bots.orders import Do, Order
 from dune_model.game.cards.after_plans import PORTABLE_SNOOPER
-from dune_model.game.cards.reinforcements import REINFORCEMENTS, less_reinforcements
+from dune_model.game.cards.reinforcements import REINFORCEMENTS, can_reinforce_at_home
 from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, NO_PLAN, OF_KIND, SHIELDS, WEAPONS, Element, Kind, Plan
 from dune_model.game.components import FREMEN, Card, Cards, Faction
 from dune_model.game.dials import can_dial, least_support
@@ -154,7 +154,7 @@ def draft(me: Mind, arsenal: Arsenal, theirs: Forecast) -> Plan:
     has_escort = plan.leader is not None or plan.hero is not None
     plan = evolve(plan, kwisatz_haderach=arsenal.has_kwisatz_haderach and has_escort)
     plan = with_dial(me, arsenal, plan, wanted_dial(me, arsenal, plan, theirs))
-    if arsenal.is_at_home and not can_dial(less_reinforcements(arsenal.troops), plan.half_points, plan.support):
+    if arsenal.is_at_home and not can_reinforce_at_home(arsenal.troops, plan):
         return without(plan, Cards.of(REINFORCEMENTS))
     return plan
 

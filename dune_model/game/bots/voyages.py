@@ -4,6 +4,7 @@ from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import PASS, Do, Order
 from dune_model.game.components import IXIANS
 from dune_model.game.factions.mobile_stronghold import MOORINGS, can_travel, course_ends, next_stops, region_of
+from dune_model.game.forces import occupied_by_any, side_of
 from dune_model.game.geography import Location
 from dune_model.game.state import Board
 
@@ -27,7 +28,9 @@ def sail(me: Mind, board: Board) -> Order:
     if not ends or me.chance(3, 15):
         return PASS
     to = me.any_place(4, ends & board.spice.held() if ends & board.spice.held() else ends)
-    return Order(Do.MOVE_STRONGHOLD, via=via, then_via=then_via, to=to)
+    allys = occupied_by_any(board, side_of(board, IXIANS).minus(IXIANS))
+    spared = allys & board.spice.held() & region_of(board, to)
+    return Order(Do.MOVE_STRONGHOLD, via=via, then_via=then_via, to=to, spared=spared)
 
 
 def relocate(me: Mind, board: Board) -> Order:

@@ -25,13 +25,17 @@ class GamontOffer(Offer):
         return present(game.board, faction) - HOMEWORLDS
 
     @action(faction=others, at=places)
-    def send_to_gamont(self, game: Game, by: Faction, faction: Faction, at: Location, is_elite: bool) -> None:
+    def send_to_gamont(
+        self, game: Game, by: Faction, faction: Faction, at: Location, is_elite: bool, at_no_field: bool
+    ) -> None:
         check_power(game, by, Card.TRIP_TO_GAMONT)
         army = game.board.armies[faction]
-        is_hidden = faction is RICHESE and at is game.board.no_field
-        require(army.elite[at] > 0 if is_elite else army.regular[at] > 0 or is_hidden, Refusal.WRONG_NUMBER)
+        if at_no_field:
+            require(faction is RICHESE and at is game.board.no_field and not is_elite, Refusal.WRONG_NUMBER)
+        else:
+            require(army.elite[at] > 0 if is_elite else army.regular[at] > 0, Refusal.WRONG_NUMBER)
         game.stack.finish()
-        declare_power(game, Trip(False, faction, at, is_elite), Card.TRIP_TO_GAMONT)
+        declare_power(game, Trip(False, faction, at, is_elite, at_no_field), Card.TRIP_TO_GAMONT)
 
 
 @frame(inside=None)
@@ -39,8 +43,13 @@ class Trip(WorthlessPower):
     faction: Faction
     at: Location
     is_elite: bool
+    at_no_field: bool
 
     def carry_out(self, game: Game) -> None:
-        if self.faction is RICHESE and self.at is game.board.no_field:
+        """A No-Field that brings nobody costs no force that stands beside it."""
+        is_empty = self.at_no_field and min(game.no_field, game.board.armies[RICHESE].reserves.regular) == 0
+        if self.at_no_field:
             reveal_no_field(game)
-        withdraw(game, self.faction, self.at, NOWHERE, Group(0, 1) if self.is_elite else Group(1))
+        withdraw(
+            game, self.faction, self.at, NOWHERE, Group() if is_empty else Group(0, 1) if self.is_elite else Group(1)
+        )

@@ -1,7 +1,8 @@
 """Reinforcements, and Harass & Withdraw: cards for either slot that move forces (SLT-4, SLT-5)."""
 
+from dune_model.game.choices import Plan
 from dune_model.game.components import ECAZ, Card, Cards, Faction
-from dune_model.game.dials import Troops
+from dune_model.game.dials import Troops, can_dial
 from dune_model.game.forces import kill_natives, withdraw
 from dune_model.game.modules import HOME_OF, WORLD_AT
 from dune_model.game.roster import Group
@@ -13,8 +14,9 @@ REINFORCEMENTS, HARASS = Card.ECAZ_REINFORCEMENTS, Card.ECAZ_HARASS_WITHDRAW
 RESERVES_SPENT, REINFORCEMENT_BONUS = 3, 2
 
 
-def regulars_first(group: Group, count: int) -> Group:
-    regular = min(group.regular, count)
+def part_of(group: Group, count: int, elite: int) -> Group:
+    """`count` of them, or all, with as near to `elite` elite forces as can be."""
+    regular = min(group.regular, max(0, count - min(elite, group.elite)))
     return Group(regular, min(group.elite, count - regular))
 
 
@@ -29,24 +31,30 @@ def unplayable(game: Game, by: Faction) -> Cards:
     return barred.plus(REINFORCEMENTS) if spare_reserves(game, by).size() < RESERVES_SPENT else barred
 
 
-def less_reinforcements(troops: Troops) -> Troops:
+def leaves_the_dial(troops: Troops, plan: Plan, elite: int) -> bool:
     """On its homeworld the three come from the forces in the battle, so they cannot be dialed as well."""
-    return evolve(troops, group=troops.group.minus(regulars_first(troops.group, RESERVES_SPENT)))
+    left = troops.group.minus(part_of(troops.group, RESERVES_SPENT, elite))
+    return can_dial(evolve(troops, group=left), plan.half_points, plan.support)
+
+
+def can_reinforce_at_home(troops: Troops, plan: Plan) -> bool:
+    return any(leaves_the_dial(troops, plan, elite) for elite in range(RESERVES_SPENT + 1))
 
 
 def set_reinforcements_apart(game: Game, side: Faction) -> None:
     battle = game.battle
     if side is native_in_battle(game) and REINFORCEMENTS in battle.shown[side].cards():
-        battle.forces[side] = battle.forces[side].minus(regulars_first(battle.forces[side], RESERVES_SPENT))
+        three = part_of(battle.forces[side], RESERVES_SPENT, battle.elite_given[side])
+        battle.forces[side] = battle.forces[side].minus(three)
 
 
 def spend_reinforcements(game: Game, side: Faction) -> None:
-    spent = spare_reserves(game, side)
+    spare = spare_reserves(game, side)
+    world = HOME_OF[side]
     if side is native_in_battle(game):
-        kept = game.battle.forces[side]
-        kill_natives(game, known(WORLD_AT[game.battle.at]), regulars_first(spent.minus(kept), RESERVES_SPENT))
-    else:
-        kill_natives(game, HOME_OF[side], regulars_first(spent, RESERVES_SPENT))
+        spare = spare.minus(game.battle.forces[side])
+        world = known(WORLD_AT[game.battle.at])
+    kill_natives(game, world, part_of(spare, RESERVES_SPENT, game.battle.elite_given[side]))
 
 
 def withdraw_undialed(game: Game, side: Faction) -> None:

@@ -7,7 +7,7 @@ from dune_model.game.dials import can_make_dial, open_dials
 from dune_model.game.hands import held_karamas, unreserved
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Leader, Leaders
-from dune_model.game.sides import has_no_field, opponent_of_side
+from dune_model.game.sides import dialer, has_no_field, opponent_of_side
 from dune_model.game.slots import is_possible, open_slots, with_answer
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -20,7 +20,7 @@ class PrescienceOffer(Offer):
     """ATR-3, ATR-4."""
 
     def elements(self, game: Game) -> Elements:
-        is_masked = has_no_field(game, opponent_of_side(game, ATREIDES))  # RIC-5
+        is_masked = has_no_field(game, dialer(game, opponent_of_side(game, ATREIDES)))  # RIC-5
         return Elements.all().minus(Element.DIAL) if is_masked else Elements.all()
 
     @action(element=elements)

@@ -167,6 +167,6 @@ class FreeRide(Ability):
 
 @frame(inside=None)
 class RiderLanded(Frame):
-    """Its step is in phases/shipment.py, since an entry in turn concerns Bene Gesserit."""
+    """Its step is in phases/entry.py, since an entry in turn concerns Bene Gesserit."""
 
     to: Location

@@ -63,6 +63,8 @@ class Course:
     via: Location | None
     then_via: Location | None
     to: Location
+    #: Where the Ixians leave the spice lying.
+    spared: Locations
 
 
 @value
@@ -97,14 +99,18 @@ def course_ends(board: Board, last: Location | None) -> Locations:
     return (next_stops(board, start if last is None else last) & MOORINGS).minus(start)
 
 
-def travel(game: Game, course: Course) -> None:
+def spice_passed(game: Game, via: Location | None, then_via: Location | None, to: Location) -> Locations:
     """A step within a territory costs nothing (MAP-2), so it passes all the spice that a stop is connected to."""
     board = game.board
-    passed = region_of(board, board.mobile_stronghold) | region_of(board, course.to)
-    passed |= region_of(board, course.via) | region_of(board, course.then_via)
+    passed = region_of(board, board.mobile_stronghold) | region_of(board, to)
+    return (passed | region_of(board, via) | region_of(board, then_via)) & board.spice.held()
+
+
+def travel(game: Game, course: Course) -> None:
+    board = game.board
     load = SPICE_A_FORCE * group_in(board, IXIANS, Locations.of(MOBILE_STRONGHOLD)).size()
     before = board.spice.total()
-    for place in passed & board.spice.held():
+    for place in spice_passed(game, course.via, course.then_via, course.to) - course.spared:
         board.spice[place] -= min(load, board.spice[place])
     board.mobile_stronghold = course.to
     game.log.announce(StrongholdMoved(course))
@@ -133,11 +139,11 @@ class StrongholdOffer(Offer):
     def ends(self, game: Game, via: Location | None, then_via: Location | None) -> Locations:
         return course_ends(game.board, via if then_via is None else then_via)
 
-    @action(via=first_stops, then_via=second_stops, to=ends)
+    @action(via=first_stops, then_via=second_stops, to=ends, spared=spice_passed)
     def move_stronghold(
-        self, game: Game, by: Faction, via: Location | None, then_via: Location | None, to: Location
+        self, game: Game, by: Faction, via: Location | None, then_via: Location | None, to: Location, spared: Locations
     ) -> None:
-        game.stack.replace(StrongholdMove(NOBODY, IXIANS, False, Course(via, then_via, to)))
+        game.stack.replace(StrongholdMove(NOBODY, IXIANS, False, Course(via, then_via, to, spared)))
 
 
 @frame(inside=None)
@@ -155,9 +161,15 @@ def relocation_ends(game: Game, by: Faction, via: Location | None) -> Locations:
     return course_ends(game.board, via) if by is IXIANS else NOWHERE
 
 
-@action(card=held_karamas, via=first_stops, to=relocation_ends)
-def relocate(frame: OwnTurn, game: Game, by: Faction, card: Card, via: Location | None, to: Location) -> None:
-    attempt_special(game, Relocation(IXIANS, False, Course(via, None, to)), by, card)
+def spice_passed_in_relocation(game: Game, via: Location | None, to: Location) -> Locations:
+    return spice_passed(game, via, None, to)
+
+
+@action(card=held_karamas, via=first_stops, to=relocation_ends, spared=spice_passed_in_relocation)
+def relocate(
+    frame: OwnTurn, game: Game, by: Faction, card: Card, via: Location | None, to: Location, spared: Locations
+) -> None:
+    attempt_special(game, Relocation(IXIANS, False, Course(via, None, to, spared)), by, card)
 
 
 def offer_relocation(game: Game) -> None:

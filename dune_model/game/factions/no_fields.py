@@ -6,6 +6,7 @@ from dune_model.game.forces import open_to_shipment, reveal_no_field
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, Location, Locations
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import World
+from dune_model.game.phases.lulls import AfterLastTurn
 from dune_model.game.phases.movement import March, Moving, destinations, regular_there
 from dune_model.game.phases.shipment import Route, Shipment, Shipping, elite_in_reserve
 from dune_model.game.ranges import no_field_can_leave
@@ -101,7 +102,8 @@ def show_no_field(game: Game, by: Faction) -> None:
     """It waits until no window is open, since what is declared there may count on the reserves or the token."""
     require(by is RICHESE and game.board.no_field is not None, Refusal.NO_SUCH_ABILITY)
     check_interruption(game)
-    require(game.phase in BEFORE_BATTLE and not game.stack.parent_is(Frame), Refusal.WRONG_MOMENT)
+    is_calm = game.stack.top_is(AfterLastTurn) or not game.stack.parent_is(Frame)
+    require(game.phase in BEFORE_BATTLE and is_calm, Refusal.WRONG_MOMENT)
     require(not game.traffic.flown.no_field, Refusal.WRONG_MOMENT)  # Its forces could be the second group (RCC-4).
     require(can_fill_no_field(game), Refusal.BREAKS_A_PROMISE)
     reveal_no_field(game)

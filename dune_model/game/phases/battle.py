@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.after_plans import offer_late_choices
 from dune_model.game.cards.before_plans import BattleCards, might_play_first
-from dune_model.game.cards.reinforcements import REINFORCEMENTS, less_reinforcements, set_reinforcements_apart
+from dune_model.game.cards.reinforcements import REINFORCEMENTS, can_reinforce_at_home
 from dune_model.game.cards.sapho import sapho_can_exist
 from dune_model.game.choices import NO_PLAN, HalfPoints, Plan
 from dune_model.game.components import (
@@ -27,10 +27,12 @@ from dune_model.game.phases.aftermath import NextBattle
 from dune_model.game.phases.battle_order import BattleOrder, at_war, contested, earliest, enemies, foes_at
 from dune_model.game.phases.battle_preparations import abilities_in_battle, next_ability, offer_ability
 from dune_model.game.phases.battle_result import Resolving
+from dune_model.game.phases.reserve_losses import ask_for_reserves
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import HERO_TRAITOR, Forces, Leader, Leaders
 from dune_model.game.sides import (
+    combatants,
     count_forces,
     fight_as_one,
     has_no_field,
@@ -141,8 +143,6 @@ class ChoosingLead(Frame):
     @action(faction=pair)
     def choose_lead(self, game: Game, by: Faction, faction: Faction) -> None:
         game.battle.beside = game.board.ally[faction]
-        if game.battle.beside is RICHESE and game.board.no_field in REGION[self.at][game.board.storm]:
-            reveal_no_field(game)  # Ecaz is to dial those forces, so it must know how many there are.
         aggressor = earliest(game, Factions.of(faction, self.foe))
         begin_battle(game, self.at, aggressor, self.foe if aggressor is faction else faction)
         declare(game, ECAZ, Use.CANCEL_OCCUPY)
@@ -171,7 +171,7 @@ def begin_battle(game: Game, at: Location, aggressor: Faction, defender: Faction
 def adds_up(game: Game, by: Faction, plan: Plan) -> bool:
     troops = troops_of(game, by)
     if by is native_in_battle(game) and REINFORCEMENTS in plan.cards():
-        troops = less_reinforcements(troops)
+        return can_reinforce_at_home(troops, plan)
     return can_dial(troops, plan.half_points, plan.support)
 
 
@@ -256,7 +256,7 @@ class Planning(Frame):
             game.plans[side] = NO_PLAN
         game.told = NO_PLAN
         game.foreseen = NO_PLAN
-        if RICHESE in battle.sides and has_no_field(game, RICHESE):
+        if RICHESE in combatants(game) and has_no_field(game, RICHESE):
             reveal_no_field(game)
         count_forces(game)
         battle.is_revealed = True
@@ -264,7 +264,6 @@ class Planning(Frame):
             battle.ecaz_added = (battle.forces[ECAZ].size() + 1) // 2
         for side in battle.sides:
             battle.as_poison |= poison_by_role(battle.shown[side], battle.shown[opponent(game, side)])
-            set_reinforcements_apart(game, side)
         game.stack.replace(Accusing(might_accuse(game)))
         offer_late_choices(game)
 
@@ -313,3 +312,4 @@ class Accusing(Frame):
                 battle.callers |= side_of(game.board, faction) & battle.sides
                 if faction is HARKONNEN and faction not in battle.sides:
                     declare(game, HARKONNEN, Use.CANCEL_ALLY_TRAITOR)
+        ask_for_reserves(game)

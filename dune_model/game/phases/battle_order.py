@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.sapho import check_sapho, spend_sapho
 from dune_model.game.components import NOBODY, Faction, Factions
-from dune_model.game.forces import occupied, side_of
+from dune_model.game.forces import occupied, side_of, under_storm
 from dune_model.game.geography import NOWHERE, POLAR_SINK, REGION, Location, Locations
 from dune_model.game.homeworlds import natives
 from dune_model.game.modules import NATIVE_OF, PLACE_OF
@@ -12,8 +12,8 @@ from dune_model.spec import Event, action, frame, value
 
 
 def standing(board: Board, faction: Faction) -> Locations:
-    """Where it has fighters. On its homeworld those are its reserves (HOM-6)."""
-    places = occupied(board, faction)
+    """Where it has fighters clear of the storm. On its homeworld those are its reserves (HOM-6)."""
+    places = occupied(board, faction) - under_storm(board)
     for world in board.worlds:
         if NATIVE_OF[world] is faction and natives(board, world).size() > 0:
             places = places.plus(PLACE_OF[world])

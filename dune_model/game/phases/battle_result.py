@@ -5,7 +5,8 @@ from dune_model.game.cards.reinforcements import (
     HARASS,
     REINFORCEMENT_BONUS,
     REINFORCEMENTS,
-    regulars_first,
+    RESERVES_SPENT,
+    part_of,
     spend_reinforcements,
     withdraw_undialed,
 )
@@ -80,6 +81,12 @@ def home_bonus(game: Game) -> int:
     """HOM-6."""
     world = known(WORLD_AT[game.battle.at])
     return HIGH_BONUS[world] if is_high(game.board, world) else LOW_BONUS[world]
+
+
+def reserves_owed(game: Game, by: Faction) -> int:
+    """For Reinforcements, and to an explosion on its homeworld (SLT-4, HOM-6)."""
+    owed = RESERVES_SPENT if REINFORCEMENTS in game.battle.shown[by].cards() else 0
+    return owed + home_bonus(game) if by is native_in_battle(game) and is_explosion(game) else owed
 
 
 def undialed_tokens(game: Game, side: Faction) -> int:
@@ -190,7 +197,7 @@ def take_forces(game: Game, result: Outcome) -> None:
     winner = result.winner
     losers = combatants(game) if winner is None else combatants(game) - with_partner(game, winner)
     native = native_in_battle(game)
-    toll = home_bonus(game) if native is not None else 0
+    toll = reserves_owed(game, native) if native is not None else 0
     for side in battle.sides:
         if withdraws(game, side):
             withdraw_undialed(game, side)
@@ -200,11 +207,12 @@ def take_forces(game: Game, result: Outcome) -> None:
     area = AROUND[battle.at] if result.is_explosion else battle.field
     wipe_out(game, game.table.seated if result.is_explosion else losers, area)
     for side in battle.sides:
-        if REINFORCEMENTS in battle.shown[side].cards():
+        if REINFORCEMENTS in battle.shown[side].cards() and not (side is native and result.is_explosion):
             spend_reinforcements(game, side)
     if native is not None and (native in losers or result.is_explosion):
         world = known(WORLD_AT[battle.at])
-        dead = regulars_first(natives(game.board, world), toll) if result.is_explosion else battle.forces[native]
+        blasted = part_of(natives(game.board, world), toll, battle.elite_given[native])
+        dead = blasted if result.is_explosion else battle.forces[native]
         if dead.size() > 0:
             kill_natives(game, world, dead)
 

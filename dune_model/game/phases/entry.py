@@ -1,11 +1,11 @@
 """What forces set off by entering a territory (MOV-4)."""
 
-from dune_model.game.components import Faction
-from dune_model.game.factions.bene_gesserit import offer_intrusion
+from dune_model.game.components import BENE_GESSERIT, Faction
+from dune_model.game.factions.bene_gesserit import RiderLanded, offer_intrusion
 from dune_model.game.geography import STRONGHOLDS, Location
 from dune_model.game.roster import Forces
 from dune_model.game.state import Game
-from dune_model.spec import Frame, frame
+from dune_model.spec import Frame, automatic, frame
 
 
 @frame(inside=None)
@@ -33,3 +33,9 @@ def enter(game: Game, entrant: Faction, to: Location, count: int) -> None:
         if game.intrigue.ambassador_in(to) is not None:
             game.stack.push(MeetsAmbassador(entrant, to))
     offer_intrusion(game, entrant, to)
+
+
+@automatic
+def resume(frame: RiderLanded, game: Game) -> None:
+    game.stack.finish()
+    enter(game, BENE_GESSERIT, frame.to, 1)

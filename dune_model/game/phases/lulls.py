@@ -1,6 +1,9 @@
 """The moments of Shipment and Movement at which cards and powers may change what comes next."""
 
-from dune_model.spec import Frame, value
+from dune_model.game.components import NOBODY, RICHESE, Factions
+from dune_model.game.state import Game
+from dune_model.game.windows import Window
+from dune_model.spec import Frame, frame, value
 
 
 @value
@@ -11,3 +14,11 @@ class Lull(Frame):
 @value
 class OwnTurn(Lull):
     """A lull in which the mover is asked."""
+
+
+@frame(inside=None)
+class AfterLastTurn(Window):
+    """RIC-5: Richese may still show its No-Field once everybody has moved."""
+
+    def might_react(self, game: Game) -> Factions:
+        return NOBODY if game.board.no_field is None else Factions.of(RICHESE)

@@ -23,7 +23,7 @@ from dune_model.game.forces import (
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, REGION, TERRITORY, Location, Locations
 from dune_model.game.hands import unreserved
 from dune_model.game.phases.entry import enter
-from dune_model.game.phases.lulls import OwnTurn
+from dune_model.game.phases.lulls import AfterLastTurn, OwnTurn
 from dune_model.game.ranges import barred_to, free_group, move_ends, move_origins, plain_range
 from dune_model.game.records.traffic import Flight, Flown
 from dune_model.game.refusals import Refusal
@@ -195,6 +195,8 @@ class Moving(OwnTurn):
         traffic.has_kulon = False
         game.denied &= Uses.of(Use.CANCEL_TIMING)
         game.stack.replace(NextMover())
+        if traffic.done == game.table.seated and game.board.no_field is not None:
+            game.stack.push(AfterLastTurn(NOBODY))
 
 
 def end_flight(game: Game, by: Faction) -> None:

@@ -3,9 +3,8 @@
 from enum import auto
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
-from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, NOBODY, RICHESE, Card, Cards, Faction, Factions
-from dune_model.game.discards import discard
-from dune_model.game.factions.bene_gesserit import RiderLanded, offer_free_ride
+from dune_model.game.components import BENE_GESSERIT, FREMEN, GUILD, NOBODY, RICHESE, Card, Faction, Factions
+from dune_model.game.factions.bene_gesserit import offer_free_ride
 from dune_model.game.factions.fremen import lose_half
 from dune_model.game.factions.guild import StopOffer, pay_fee
 from dune_model.game.fares import (
@@ -36,6 +35,7 @@ from dune_model.game.payments import means
 from dune_model.game.phases.entry import enter
 from dune_model.game.phases.lulls import OwnTurn
 from dune_model.game.phases.movement import Moving, described, elite_there, regular_there
+from dune_model.game.phases.shipment_end import end_shipment, put_back_no_field
 from dune_model.game.phases.storm import exposed
 from dune_model.game.ranges import departures
 from dune_model.game.records.traffic import Licence
@@ -216,28 +216,6 @@ class Shipping(KaramaTarget, OwnTurn):
         game.traffic.rate_by = by
 
 
-def put_back_no_field(game: Game) -> None:
-    """One that was picked and never placed stays secret, and counts as unused."""
-    game.traffic.no_field_lent = False
-    if game.board.no_field is None:
-        game.no_field = 0
-
-
-def end_shipment(game: Game, *, is_refunded: bool = False) -> None:
-    """Call it last in a step, since it may discard the rate card."""
-    card = game.traffic.rate_card
-    owner = game.traffic.rate_by
-    game.traffic.rate_card = None
-    game.traffic.rate_by = None
-    game.traffic.licence = None
-    put_back_no_field(game)
-    if card is not None and owner is not None:
-        if is_refunded:
-            game.hands[owner] = game.hands[owner].plus(card)
-        else:
-            discard(game, owner, Cards.of(card), shown=True)
-
-
 def fill_lent_no_field(game: Game, its: Shipment) -> Group:
     """RIC-7."""
     reserves = game.board.armies[its.by].reserves
@@ -324,9 +302,3 @@ class Landed(Frame):
         game.stack.replace(Moving(its.by, 1))
         if its.is_from_off_planet() and its.to not in HOMEWORLDS and its.by is not BENE_GESSERIT:
             offer_free_ride(game, its.to)
-
-
-@automatic
-def resume(frame: RiderLanded, game: Game) -> None:
-    game.stack.finish()
-    enter(game, BENE_GESSERIT, frame.to, 1)

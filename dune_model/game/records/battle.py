@@ -9,7 +9,7 @@ from dune_model.game.geography import (
     Locations,
     Territory,
 )
-from dune_model.game.roster import Forces, Group, Leader
+from dune_model.game.roster import Elite, Forces, Group, Leader
 from dune_model.spec import Array, fresh, state
 
 
@@ -53,6 +53,8 @@ class Battle:
     #: The tokens that make up a dial, for the sides that had to say so before the result (WPN-9, SLT-5).
     has_declared: Factions = NOBODY
     declared: Array[Faction, Group] = fresh(lambda: Array(dict.fromkeys(Faction, Group())))
+    #: How many elite forces each faction wants among the reserves that the result costs it (SLT-4, HOM-6).
+    elite_given: Array[Faction, Elite] = fresh(lambda: Array(dict.fromkeys(Faction, 0)))
     #: The sides for which a traitor is called.
     callers: Factions = NOBODY
     is_resolved: bool = False

@@ -11,6 +11,7 @@ from dune_model.game.geography import Locations
 from dune_model.game.phases.battle import ChoosingLead, Planning
 from dune_model.game.phases.battle_order import BattleOrder
 from dune_model.game.phases.battle_result import Committing
+from dune_model.game.phases.reserve_losses import LosingReserves, elite_to_give
 from dune_model.game.promises import is_planning
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.sides import native_in_battle
@@ -60,4 +61,7 @@ def prompt(game: Game, seat: Faction | None) -> Prompt:
         return Prompt(Question.LATE_SNOOPER)
     if stack.top_is(Arming):
         return Prompt(Question.ACTIVATE)
+    if stack.top_is(LosingReserves):
+        fewest = elite_to_give(game, stack.top(LosingReserves).owner).low
+        return Prompt(Question.LOSE_RESERVES, count=fewest)
     return Prompt(Question.COMMIT_FORCES) if stack.top_is(Committing) else Prompt()

@@ -4,22 +4,12 @@ from dune_model.game.cards.gamont import GamontOffer
 from dune_model.game.cards.harvester import HarvesterWindow
 from dune_model.game.cards.jubba_cloak import CloakOffer
 from dune_model.game.cards.thumper import ThumperWindow
-from dune_model.game.components import Cards, Faction
+from dune_model.game.components import Faction
 from dune_model.game.geography import Locations
 from dune_model.game.phases.collection import Splitting, Tribute
 from dune_model.game.phases.setup import PlacingForces
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.state import Game
-from dune_model.spec import value
-
-
-@value
-class Outlook:
-    dealt: Cards = Cards.none()
-
-
-def sight(game: Game, seat: Faction) -> Outlook:
-    return Outlook()
 
 
 def prompt(game: Game, seat: Faction | None) -> Prompt:

@@ -6,6 +6,7 @@ from dune_model.game.components import Faction
 from dune_model.game.factions.mobile_stronghold import PlacingStronghold, RelocationOffer, StrongholdOffer
 from dune_model.game.fares import Cargo, has_guild_fare, has_guild_route, has_rate_card, landing_places, promised_cargo
 from dune_model.game.geography import AREA, NOWHERE
+from dune_model.game.phases.lulls import AfterLastTurn
 from dune_model.game.phases.movement import Moving
 from dune_model.game.phases.shipment import Shipping
 from dune_model.game.questions import Prompt, Question
@@ -42,6 +43,8 @@ def prompt(game: Game, seat: Faction | None) -> Prompt:
         return Prompt(Question.MOVE_STRONGHOLD)
     if stack.top_is(RelocationOffer):
         return Prompt(Question.RELOCATE)
+    if stack.top_is(AfterLastTurn):
+        return Prompt(Question.SHOW_NO_FIELD)
     if stack.top_is(BalisetOffer):
         return Prompt(Question.BALISET, game.traffic.mover, places=AREA[stack.top(BalisetOffer).territory])
     return Prompt(Question.SHIPPING_ORDER) if stack.top_is(BeforeFirstTurn) else Prompt()

@@ -14,19 +14,10 @@ from dune_model.game.forces import side_of
 from dune_model.game.questions import Question
 from dune_model.game.records.battle import Battle
 from dune_model.game.state import Board, Table
-from dune_model.game.uses import Use, Uses
 from dune_model.game.views import View
 from dune_model.game.weapons import disc
 
 _MOST_FUNDED = 6
-_ADD_STRENGTH = Uses.of(
-    Use.CANCEL_SARDAUKAR,
-    Use.CANCEL_FEDAYKIN,
-    Use.CANCEL_KWISATZ_HADERACH,
-    Use.CANCEL_CYBORG_STRENGTH,
-    Use.CANCEL_OCCUPY,
-    Use.CANCEL_ALLY_SUPPORT,
-)
 
 
 def play_first(me: Mind, battle: Battle) -> Order:
@@ -45,7 +36,8 @@ def any_command(me: Mind, cards: Cards) -> Order:
 
 def prescience(me: Mind, board: Board, battle: Battle) -> Order:
     order = battles.prescience(me)
-    is_masked = RICHESE in battle.sides - side_of(board, me.seat) and board.no_field in battle.field
+    is_present = RICHESE in battle.sides or battle.beside is RICHESE
+    is_masked = is_present and RICHESE not in side_of(board, me.seat) and board.no_field in battle.field
     return Order(Do.USE_PRESCIENCE, element=Element.LEADER) if is_masked and order.element is Element.DIAL else order
 
 
@@ -68,9 +60,6 @@ def commit_forces(me: Mind, battle: Battle, troops: Troops) -> Order:
 
 def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle) -> Order:
     question = view.prompt.question
-    if question is Question.CANCEL and view.prompt.use in _ADD_STRENGTH and me.seat in battle.sides:
-        is_wanted = bool(me.karamas) and view.prompt.about in me.rivals and me.chance(1, 40)
-        return Order(Do.CANCEL, card=me.karamas.first()) if is_wanted else PASS
     if question is Question.BATTLE_ORDER:
         return Order(Do.FIGHT_WITH_SAPHO, first=me.chance(2, 70)) if SAPHO in me.cards and me.chance(1, 25) else PASS
     if question is Question.LEAD:
@@ -92,7 +81,3 @@ def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle) -> 
     if question is Question.ACTIVATE:
         return activate(me, battle)
     return commit_forces(me, battle, view.leeway.arsenal.troops) if question is Question.COMMIT_FORCES else NOTHING
-
-
-def interject(me: Mind, view: View, table: Table, board: Board, battle: Battle) -> Order:
-    return NOTHING

@@ -48,7 +48,8 @@ def send_to_gamont(me: Mind, board: Board) -> Order:
         for at in present(board, rival) - HOMEWORLDS:
             group = group_in(board, rival, Locations.of(at))
             if (at in STRONGHOLDS and group.size() <= 1) or me.has_whim():
-                return Order(Do.SEND_TO_GAMONT, faction=rival, at=at, is_elite=group.elite > 0)
+                is_hidden = group.size() == 0
+                return Order(Do.SEND_TO_GAMONT, faction=rival, at=at, is_elite=group.elite > 0, at_no_field=is_hidden)
     return PASS
 
 
@@ -72,8 +73,4 @@ def answer(me: Mind, view: View, table: Table, board: Board, weather: Weather, b
         return Order(Do.SHARE_TRIBUTE, spice=(prompt.count + 1) // 2) if me.chance(1, 5 * min(me.spice, 12)) else PASS
     if question is Question.GAMONT:
         return send_to_gamont(me, board) if Card.TRIP_TO_GAMONT in powers else PASS
-    return NOTHING
-
-
-def interject(me: Mind, view: View, table: Table, board: Board, weather: Weather, blow: Blow) -> Order:
     return NOTHING

@@ -76,6 +76,8 @@ def answer(me: Mind, view: View, table: Table, board: Board, traffic: Traffic) -
         return voyages.sail(me, board)
     if prompt.question is Question.RELOCATE:
         return voyages.relocate(me, board)
+    if prompt.question is Question.SHOW_NO_FIELD:  # Its forces collect more than the token would.
+        return Order(Do.SHOW_NO_FIELD) if board.no_field in board.spice.held() or me.has_whim() else PASS
     if prompt.question is Question.BALISET:
         is_worth_it = prompt.about in me.rivals and (bool(prompt.places & STRONGHOLDS) or me.has_whim())
         return Order(Do.BAR_MOVE) if has_power(me, view, Card.BALISET) and is_worth_it else PASS
