@@ -18,6 +18,9 @@ def attempt_costs_nothing(before: Game, after: Game, log: Log) -> None:
         for faction in Faction:
             claim(after.hands[faction] == before.hands[faction], "a card moved before the attempt committed")
             claim(after.spice[faction] == before.spice[faction], "spice moved before the attempt committed")
+            claim(after.board.armies[faction].tanks == before.board.armies[faction].tanks, "forces came back too soon")
+            claim(after.courts[faction].dead == before.courts[faction].dead, "a leader came back too soon")
+        claim(after.special_karama_used == before.special_karama_used, "a power was used up before it committed")
     for spent in log.of(KaramaSpent):
         attempt = before.stack.top(KaramaAttempt)
         claim(spent.by is attempt.by and spent.card is attempt.card, "another card stood in for the one named")

@@ -32,6 +32,7 @@ def discard_together(game: Game, by: Faction, cards: Cards, other: Faction, othe
 def _put_on_pile(game: Game, by: Faction, cards: Cards, shown: bool) -> None:
     game.hands[by] -= cards
     game.discard |= cards
+    game.commerce.finished = NOBODY
     game.log.announce(Discarded(by, len(cards), cards if shown else Cards.none()))
     pay_for_poison(game, cards)
     game.battle.played -= cards

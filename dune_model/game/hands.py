@@ -1,6 +1,6 @@
 """What a faction holds, and what it may do with it."""
 
-from dune_model.game.components import HAND_LIMIT, KARAMAS, WORTHLESS, Card, Cards, Faction, Factions
+from dune_model.game.components import HAND_LIMIT, KARAMAS, NOBODY, WORTHLESS, Card, Cards, Faction, Factions
 from dune_model.game.events import Handed, HandedCards, Received
 from dune_model.game.records.bidding import Origin
 from dune_model.game.state import Board, Game
@@ -42,6 +42,7 @@ def hand_over(game: Game, giver: Faction, taker: Faction, cards: Cards) -> None:
     """SEE-10. It is no discard (DCK-2)."""
     game.hands[giver] -= cards
     game.hands[taker] |= cards
+    game.commerce.finished = NOBODY
     game.log.announce(Handed(giver, taker, len(cards)))
     game.log.tell(Factions.of(giver, taker), HandedCards(giver, taker, cards))
 

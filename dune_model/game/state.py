@@ -31,6 +31,9 @@ MOST_DEATHS = 99
 #: Both Truthtrance cards, one of them again through Semuta Drug, and one to spare.
 MOST_PROMISES = 4
 KWISATZ_LOSSES = 7
+#: Far more than the cards of one phase allow.
+ATTEMPT_NUMBERS = 64
+AttemptNumber = Annotated[int, Range(0, ATTEMPT_NUMBERS - 1)]
 Lots = Annotated[int, Range(0, MOST_SEATS)]
 Turn = Annotated[int, Range(1, LAST_TURN)]
 Dial = Annotated[int, Range(0, 20)]
@@ -171,6 +174,8 @@ class Game:
     #: Who must be left a free slot for a card that is on its way, and who may be one over until it discards (GEN-4).
     expecting: Factions = NOBODY
     overdrawn: Factions = NOBODY
+    #: Karama attempts so far in this phase (KULL-17).
+    attempts_made: AttemptNumber = 0
     kull_declared: bool = False
     karama_blocked: Factions = NOBODY
     barred_worthless: Cards = Cards.none()

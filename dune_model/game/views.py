@@ -11,6 +11,7 @@ from dune_model.game.payments import means, pledged_to, spare_spice
 from dune_model.game.prompts import prompt
 from dune_model.game.questions import Prompt
 from dune_model.game.roster import Leaders
+from dune_model.game.sights.attempts import Attempt, pending_attempt
 from dune_model.game.sights.bidding import lot_seen_by
 from dune_model.game.state import Game, Phase, Prediction, StormCard
 from dune_model.game.uses import Uses
@@ -56,6 +57,8 @@ class View:
     discard_size: int
     row_size: int
     lot: Card | None
+    attempt: Attempt
+    #: A block expires with this phase.
     karama_blocked: Factions
     barred_worthless: Cards
     special_karama_used: Factions
@@ -83,6 +86,7 @@ def view(game: Game, seat: Faction | None) -> View:
         discard_size=len(game.discard),
         row_size=len(game.row),
         lot=lot_seen_by(game, seat),
+        attempt=pending_attempt(game),
         karama_blocked=game.karama_blocked,
         barred_worthless=game.barred_worthless,
         special_karama_used=game.special_karama_used,

@@ -73,14 +73,11 @@ def trade_once_a_turn(before: Game, after: Game, log: Log) -> None:
 
 @SPECIFICATION.monitor(Family.RULE)
 def market_waits_for_its_owners(before: Game, after: Game, log: Log) -> None:
-    """A sale, a trade or a paid discard asks both owners again (ECON-3)."""
-    if after.stack.top_is(Sale) and before.stack.top_is(Market):
-        claim(not after.stack.parent(Market).passed, "a sale left an owner finished")
-    if before.stack.top_is(TradeOffer) and after.commerce.traded:
-        claim(not after.stack.top(Market).passed, "a trade left an owner finished")
-    if paid_for(log, Charge.KAITAIN) > 0:
-        market = after.stack.top(Market) if after.stack.top_is(Market) else after.stack.parent(Market)
-        claim(not market.passed, "a paid discard left an owner finished")
+    """A sale, a discard or a card that changes hands asks both owners again. So does the next window (ECON-3)."""
+    has_moved = any(True for _ in log.of(Discarded)) or any(True for _ in log.of(Handed))
+    if has_moved or (after.stack.top_is(Sale) and before.stack.top_is(Market)):
+        claim(not after.commerce.finished, "a card action left an owner finished")
+    claim(not (after.commerce.finished and phase_ends(before, after)), "an owner is finished with the next window")
 
 
 @monitor

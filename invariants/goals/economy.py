@@ -146,15 +146,13 @@ def kaitain_discard_after_a_trade(before: Game, log: Log) -> bool:
 
 @sometimes
 def finished_owner_is_asked_again(before: Game, after: Game) -> bool:
-    if not before.stack.top_is(Market) or EMPEROR not in before.stack.top(Market).passed:
-        return False
-    return after.stack.top_is(Sale) and not after.stack.parent(Market).passed
+    return EMPEROR in before.commerce.finished and after.stack.top_is(Sale) and not after.commerce.finished
 
 
 @sometimes
 def empty_hand_is_not_waited_for(before: Game, after: Game) -> bool:
     is_closed = before.stack.top_is(Market) and not after.stack.top_is(Market) and not after.stack.parent_is(Market)
-    return is_closed and EMPEROR not in before.stack.top(Market).passed and not before.hands[EMPEROR]
+    return is_closed and EMPEROR not in before.commerce.finished and not before.hands[EMPEROR]
 
 
 @sometimes

@@ -206,3 +206,27 @@ def test_a_blocked_faction_may_trade_its_karama_in_the_market():
     assert blocked(table) == {"guild"}
     table.play("choam", "offer-trade", card="shield-1").play("guild", "accept-trade", card="karama-1")
     assert (table.hand("choam"), table.hand("guild")) == ({"karama-1"}, {"shield-1"})
+
+
+@rules("KULL-17")
+def test_all_see_the_innermost_attempt_under_a_number_of_its_own():
+    def seen():
+        (attempt,) = {table.view(seat).attempt for seat in ("guild", "choam", None)}
+        return attempt.number, attempt.use and attempt.use.id
+
+    table = Table("guild choam", hands={"guild": ["karama-1", "karama-2"], "choam": ["kull wahad"]}).draw("hajr")
+    assert seen() == (0, None)
+    table.play("guild", "buy-with-karama", card="karama-1").play("choam", "declare-kull")
+    assert seen() == (1, "purchase")
+    table.play("guild", "cancel", card="karama-2")
+    assert seen() == (2, "cancel-kull")
+    table.passes("choam")
+    assert seen() == (0, None)
+
+
+@rules("KULL-17", "KAR-3")
+def test_all_see_whose_shipment_a_karama_is_for():
+    seats = {"emperor": {}, "guild": {}, "choam": {}}
+    table = position("shipment", seats, hands={"guild": ["karama-1"]}, card_sets=["base", "ix"])
+    attempt = table.skip_to("ship").play("guild", "ship-with-karama", card="karama-1").view(None).attempt
+    assert (attempt.by.id, attempt.recipient.id) == ("guild", "emperor")

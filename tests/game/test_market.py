@@ -141,3 +141,13 @@ def test_poison_income_tells_only_ecaz_until_ecaz_spends_it():
     assert poison.told_apart_by(shield) == {"ecaz"}
     assert shield.refusal("ecaz", "revive", regular=3) == "cannot-fund"
     assert SPECTATOR in poison.play("ecaz", "revive", regular=3).told_apart_by(shield)
+
+
+@rules("ECON-3")
+def test_a_card_from_outside_the_window_asks_a_finished_owner_again():
+    distrans = "richese-distrans"
+    hands = {"choam": ["shield-1"], "ecaz": [distrans, "kulon"], "emperor": ["lasgun"]}
+    table = closing(hands, extra_cards=[distrans]).passes("emperor")
+    assert table.waiting == {"choam"}
+    assert table.play("ecaz", "play-distrans", card="kulon", faction="emperor").waiting == {"emperor", "choam"}
+    assert table.play("emperor", "pay-to-discard", cards=["kulon"]).hand("emperor") == {"lasgun"}

@@ -140,3 +140,12 @@ def test_axlotl_tanks_pay_for_a_free_revival_by_anybody_but_tleilaxu(by, action,
     setup = {"modules": ["tech-tokens"], "tech_tokens": {"guild": ["axlotl-tanks"]}, "tanks": {by: 1}}
     table = revival("emperor tleilaxu guild", hands={"emperor": ["karama-1", "tleilaxu-ghola"]}, **setup)
     assert table.skip_to("revive", by).play(by, action, regular=1, **more).finish().spice("guild") == 10 + income
+
+
+@rules("CHO-3", "TLX-6")
+def test_tleilaxu_can_raise_the_limit_that_a_karama_has_put_on_choam():
+    table = revival("choam tleilaxu", tanks={"choam": 9}, hands={"tleilaxu": ["karama-1"]})
+    table.play("choam", "revive", regular=8).cancel("tleilaxu", "choam-revival")
+    table.play("tleilaxu", "grant").stands("raised-limit")
+    assert table.refusal("choam", "revive", regular=6) == "over-the-limit"
+    assert table.play("choam", "revive", regular=5).skip_to("revive").tanks("choam") == 4

@@ -136,3 +136,11 @@ def test_kull_stops_the_purchase_before_anything_is_paid():
 def test_a_purchase_that_can_no_longer_be_paid_for_costs_nothing():
     table = purchase("richese choam").play("richese", "bribe", faction="choam", spice=3).passes("choam")
     assert (table.asked, table.spice("richese"), "karama-1" in table.hand("richese")) == ("black-market", 2, True)
+
+
+@rules("RIC-2", "RIC-8", "GEN-6")
+def test_richese_can_give_a_card_away_to_make_room_for_an_unwanted_lot():
+    hands = {"richese": [*FULL[:3], BURNER]}
+    table = cache_lot("once-around", hands=hands, alliances=[["richese", "guild"]]).passes("guild fremen")
+    table.play("richese", "give-card", card=BURNER).play("richese", "keep-lot")
+    assert (table.hand("richese"), table.hand("guild")) == ({*FULL[:3], MIRROR}, {BURNER})

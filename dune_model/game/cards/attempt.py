@@ -3,7 +3,7 @@
 from dune_model.game.components import Card, Cards, Faction
 from dune_model.game.discards import discard
 from dune_model.game.events import KaramaFailed
-from dune_model.game.state import Game
+from dune_model.game.state import AttemptNumber, Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import KaramaTarget
 from dune_model.spec import Frame, frame
@@ -19,6 +19,8 @@ class KaramaAttempt(Frame):
     converted: bool
     kull_due: bool
     conversion_due: bool
+    #: With the turn and the phase, it names this attempt.
+    number: AttemptNumber
 
     def end(self, game: Game) -> None:
         game.reserved[self.by] = game.reserved[self.by].minus(self.card)

@@ -10,7 +10,7 @@ from dune_model.game.hands import held_karamas
 from dune_model.game.promises import can_part_with
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import KullConversion
-from dune_model.game.state import Game
+from dune_model.game.state import ATTEMPT_NUMBERS, Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, KaramaTarget, check_interruption
 from dune_model.spec import action, automatic, evolve, require
@@ -29,7 +29,9 @@ def attempt_karama(game: Game, target: KaramaTarget, by: Faction, card: Card) ->
     converted = card not in KARAMAS
     game.reserved[by] = game.reserved[by].plus(card)
     game.log.announce(KaramaAttempted(by, target.use()))
-    game.stack.push(KaramaAttempt(by, card, target.use(), converted, kull_can_stop(game, by), converted))
+    game.attempts_made = (game.attempts_made + 1) % ATTEMPT_NUMBERS
+    kull_due = kull_can_stop(game, by)
+    game.stack.push(KaramaAttempt(by, card, target.use(), converted, kull_due, converted, game.attempts_made))
 
 
 @action(card=held_karamas)

@@ -42,6 +42,8 @@ class Technology(Ability):
 
 @frame(inside=None)
 class LotSwap(Undisturbed):
+    """Technology has stood, and naming the card only completes it."""
+
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(IXIANS)
 

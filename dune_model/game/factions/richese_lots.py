@@ -137,6 +137,8 @@ def open_cache(frame: CacheLotDue, game: Game) -> None:
 
 @frame(inside=())
 class Picking(Undisturbed):
+    """The look into the cache and the pick are one step, so the cache cannot run out in between."""
+
     picker: Faction
 
     def waits_for(self, game: Game) -> Factions:

@@ -1,12 +1,20 @@
-"""Tleilaxu: their income from the Tanks, and their special Karama."""
+"""Tleilaxu: the higher limit that they grant, their income from the Tanks, and their special Karama."""
 
+from dune_model.game.allowances import RAISED_LIMIT, force_limit
 from dune_model.game.cards.special import SpecialKarama
 from dune_model.game.components import NOBODY, TLEILAXU, Faction, Spice
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.game.windows import Ability
+from dune_model.game.windows import Ability, offer_favour
 from dune_model.spec import frame
+
+
+def offer_higher_limit(game: Game, reviver: Faction) -> None:
+    """TLX-6, where it would make a difference."""
+    dead = game.board.armies[reviver].tanks.size()
+    if TLEILAXU in game.table.seated.minus(reviver) and force_limit(game, reviver) < min(dead, RAISED_LIMIT):
+        offer_favour(game, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
 
 
 def declare_tanks_income(game: Game, amount: int) -> None:

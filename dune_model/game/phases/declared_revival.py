@@ -15,7 +15,7 @@ from dune_model.game.cards.special import attempt_special, has_special_karama, k
 from dune_model.game.cards.worthless import power_can_exist
 from dune_model.game.components import CHOAM, IXIANS, NOBODY, TLEILAXU, Card, Cards, Faction, Factions, Spice
 from dune_model.game.factions.deployment import offer_deployment
-from dune_model.game.factions.tleilaxu import RevivalBar, declare_tanks_income, pay_for_revival
+from dune_model.game.factions.tleilaxu import RevivalBar, declare_tanks_income, offer_higher_limit, pay_for_revival
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import Tech, World
 from dune_model.game.roster import Group, Leader
@@ -119,6 +119,8 @@ class DeclaredRevival(Frame):
             carry_out_revival(game, self.by, self.group, self.leader, price)
         else:
             game.log.announce(RevivalLapsed(self.by))
+            if self.by is CHOAM and CHOAM not in game.commerce.no_revival:  # A Karama may have given it a limit.
+                offer_higher_limit(game, CHOAM)
 
 
 def carry_out_revival(game: Game, by: Faction, group: Group, leader: Leader | None, price: int) -> None:

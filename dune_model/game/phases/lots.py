@@ -4,7 +4,6 @@ from dune_model.game.components import MOST_SEATS, NOBODY, RICHESE, Faction, Fac
 from dune_model.game.hands import has_room
 from dune_model.game.records.bidding import Method, Origin
 from dune_model.game.state import Game, Lots, next_after
-from dune_model.game.windows import Undisturbed
 from dune_model.spec import Frame, frame
 
 
@@ -29,8 +28,8 @@ class CacheLotDue(Frame):
 
 
 @frame(inside=())
-class Unwanted(Undisturbed):
-    """RIC-2: nobody has bid on the cache lot."""
+class Unwanted(Frame):
+    """RIC-2: nobody has bid on the cache lot. Richese can still make room for it."""
 
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(RICHESE)

@@ -22,8 +22,8 @@ from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import PreventedWorthless
 from dune_model.game.state import Board, Game, Phase
 from dune_model.game.uses import Use
-from dune_model.game.windows import Ability, Offer, Undisturbed, Window
-from dune_model.spec import Event, action, decline, evolve, frame, known, require, value
+from dune_model.game.windows import Ability, Offer, Undisturbed
+from dune_model.spec import Event, Frame, action, automatic, decline, frame, known, require, value
 
 WORTHLESS_PRICE, DUPLICATE_PRICE, KAITAIN_PRICE = 2, 3, 2
 
@@ -71,19 +71,30 @@ def may_have_cards(game: Game, owner: Faction) -> bool:
 
 def open_market(game: Game) -> None:
     if CHOAM in game.table.seated or kaitain_is_open(game):
-        game.stack.push(Market(NOBODY, False))
+        game.stack.push(Market(False))
 
 
 @frame(inside=None)
-class Market(Window):
-    """Its owners act in any order, and each action asks both again (ECON-1, ECON-3)."""
+class Market(Frame):
+    """Its owners act in any order, and each card action asks both again (ECON-1, ECON-3)."""
 
     #: One offer to a window, or a refused one could be made for ever.
     trade_offered: bool
 
-    def might_react(self, game: Game) -> Factions:
+    def waits_for(self, game: Game) -> Factions:
         asked = Factions.of(CHOAM) if CHOAM in game.table.seated and may_have_cards(game, CHOAM) else NOBODY
-        return asked.plus(EMPEROR) if kaitain_is_open(game) and may_have_cards(game, EMPEROR) else asked
+        if kaitain_is_open(game) and may_have_cards(game, EMPEROR):
+            asked = asked.plus(EMPEROR)
+        return asked - game.commerce.finished
+
+    @decline
+    def pass_(self, game: Game, by: Faction) -> None:
+        game.commerce.finished = game.commerce.finished.plus(by)
+
+    @automatic
+    def close(self, game: Game) -> None:
+        game.commerce.finished = NOBODY
+        game.stack.finish()
 
     def may_trade(self, game: Game, by: Faction) -> bool:
         return by is CHOAM and game.board.ally[by] is not None and not (game.commerce.traded or self.trade_offered)
@@ -93,7 +104,7 @@ class Market(Window):
         """A duplicate is shown with the copy that stays (SEE-4)."""
         require(twin is not None or card in WORTHLESS, Refusal.NOT_PLAYABLE)
         game.reserved[by] = game.reserved[by].plus(card)
-        game.stack.replace(evolve(self, passed=NOBODY))
+        game.commerce.finished = NOBODY
         game.stack.push(Sale(NOBODY, CHOAM, False, card, twin))
 
     @action(card=unreserved)
@@ -101,7 +112,7 @@ class Market(Window):
         """CHO-9."""
         require(self.may_trade(game, by), Refusal.NO_SUCH_ABILITY)
         game.deals.offered = Cards.of(card)
-        game.stack.replace(evolve(self, trade_offered=True))
+        game.stack.replace(Market(True))
         game.stack.push(TradeOffer(known(game.board.ally[by])))
 
     @action(cards=unreserved)
@@ -111,7 +122,6 @@ class Market(Window):
         require(bool(cards), Refusal.NOTHING_CHOSEN)
         require(KAITAIN_PRICE * len(cards) <= spare_spice(game, by), Refusal.CANNOT_FUND)
         pay(game, by, BANK, KAITAIN_PRICE * len(cards), Charge.KAITAIN)
-        game.stack.replace(evolve(self, passed=NOBODY))
         discard(game, by, cards, shown=False)
 
 
@@ -157,4 +167,3 @@ class TradeOffer(Offer, Undisturbed):
         game.deals.offered = Cards.none()
         game.commerce.traded = True
         game.stack.finish()
-        game.stack.replace(Market(NOBODY, True))

@@ -2,8 +2,6 @@
 
 from dune_model.game.allowances import (
     LIMIT,
-    RAISED_LIMIT,
-    force_limit,
     forces_left,
     forces_price,
     has_leader_revival,
@@ -15,6 +13,7 @@ from dune_model.game.allowances import (
 from dune_model.game.cohort import fewest_deaths
 from dune_model.game.components import ATREIDES, EMPEROR, FREMEN, NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.factions.emperor import PaidRevival
+from dune_model.game.factions.tleilaxu import offer_higher_limit
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
 from dune_model.game.phases.declared_revival import declare_revival
@@ -62,8 +61,7 @@ def next_reviver(game: Game, left: Factions) -> None:
         game.denied |= Uses.of(Use.CANCEL_RAISED_LIMIT, Use.CANCEL_HALF_PRICE)
         if game.board.ally[reviver] is TLEILAXU:
             offer_favour(game, TLEILAXU, Use.CANCEL_HALF_PRICE)
-        if force_limit(game, reviver) < min(dead, RAISED_LIMIT):
-            offer_favour(game, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
+        offer_higher_limit(game, reviver)
 
 
 @frame(inside=())

@@ -75,6 +75,7 @@ def end_phase(game: Game) -> None:
 
 def next_phase(game: Game) -> None:
     game.karama_blocked = NOBODY  # KULL-8
+    game.attempts_made = 0
     game.barred_worthless = Cards.none()
     game.denied = Uses.none()
     forget_promises(game)

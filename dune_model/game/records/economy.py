@@ -21,6 +21,8 @@ class Commerce:
     inflation_flipped: bool = False
     #: CHOAM and its ally have swapped cards this turn (CHO-9).
     traded: bool = False
+    #: Who is done with the closing window. Any card that is discarded or changes hands asks them again (ECON-3).
+    finished: Factions = NOBODY
     #: The rest lasts for one Revival phase. Forces that each faction has revived, and how many of them free.
     revived: Array[Faction, Forces] = fresh(lambda: Array(dict.fromkeys(Faction, 0)))
     revived_free: Array[Faction, Forces] = fresh(lambda: Array(dict.fromkeys(Faction, 0)))
