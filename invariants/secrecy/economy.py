@@ -94,13 +94,14 @@ def choam_and_ally(game: Game) -> Factions:
 
 
 public(Market, "trade_offered", "INF-1")
+public(Commerce, "finished", "INF-1")
 public(Sale, "card twin", "SEE-4")
 open_move(Market.sell, "card twin", "SEE-4")
 POLICY.label(Deals, "offered", to=choam, rule="INF-32")
 POLICY.argument(Market.offer_trade, "card", to=ACTOR, rule="INF-32")
 POLICY.argument(TradeOffer.accept_trade, "card", to=choam_and_ally, rule="SEE-10")
 POLICY.argument(Market.pay_to_discard, "cards", to=ACTOR, rule="SEE-33")
-POLICY.declines(TradeOffer.pass_)
+POLICY.declines(Market.pass_, TradeOffer.pass_)
 
 
 @POLICY.attests(Market.sell, rule="SEE-4")

@@ -19,7 +19,7 @@ from dune_model.spec import value
 
 POLICY.label(Game, "table", "rulings", "turn", "phase", "first_player", to=EVERYONE, rule="INF-1")
 POLICY.label(Game, "karama_blocked", "barred_worthless", "special_karama_used", to=EVERYONE, rule="INF-3")
-POLICY.label(Game, "kull_declared", to=EVERYONE, rule="SEE-4")
+POLICY.label(Game, "attempts_made", "kull_declared", to=EVERYONE, rule="SEE-4")
 POLICY.label(Game, "spice", to=OWNER, rule="INF-4")
 POLICY.label(Game, "hands", to=OWNER, rule="INF-8")
 POLICY.label(Game, "reserved", to=OWNER, rule="INF-32")
