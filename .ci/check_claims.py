@@ -20,7 +20,7 @@ PAGE = ROOT / "docs" / "claims.md"
 COMMAND = "python .ci/check_claims.py --write"
 INTRODUCTION = f"""# Claims
 
-What the engine must do beyond the printed rules, under the default [rulings](rulings.md). `{COMMAND}`
+The requirements that go beyond the rulebooks, under the default [rulings](rulings.md). `{COMMAND}`
 makes this page from `invariants/claims.toml`, and CI fails if it is stale or if a claim has an empty cell.
 
 A [scenario](scenarios.md) reaches a claim through a `[[reach]]` goal that lists it, and the gate fails unless that
