@@ -25,6 +25,7 @@ def json_report(results: list[Result], model: Model, rulings: dict[str, str], fa
         "seed": seed,
         "model": model.name,
         "faults": faults,
+        "revoked": list(model.policy.revoked) if model.policy else [],
         "rulings": {one.name: one.under(rulings) for one in model.rulings},
         "standings": {one.name: one.standing for one in model.rulings},
         "results": [attrs.asdict(result) for result in results],

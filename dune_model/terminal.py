@@ -70,7 +70,8 @@ def _cell(results: list[Result]) -> str:
 
 def _rulings(result: Result, model: Model) -> list[str]:
     changed = [one for one in model.rulings if not one.is_default(result.rulings)]
-    return [f"{one.name}={one.under(result.rulings)} [{one.standing}]" for one in changed]
+    revoked = [f"{name} revoked" for name in (model.policy.revoked if model.policy else ())]
+    return [f"{one.name}={one.under(result.rulings)} [{one.standing}]" for one in changed] + revoked
 
 
 def show_searches(results: list[Result], model: Model) -> None:

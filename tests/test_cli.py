@@ -222,7 +222,7 @@ def test_without_a_compiler_it_says_so_and_uses_python(run, monkeypatch):
     assert run("check last-card --backend native") == 2
 
 
-@pytest.mark.parametrize("what", ["scenarios", "properties", "faults", "rulings", "goals"])
+@pytest.mark.parametrize("what", ["scenarios", "properties", "faults", "rulings", "goals", "releases"])
 def test_list(run, what):
     assert run(f"list {what} --json r.json") == 0
     assert len(run.report) >= 8
