@@ -191,6 +191,7 @@ class Do(Symbol):
     SHIFT_FORCES = auto()
     SHIP_FROM_BOTH = auto()
     SHIP_BACK = auto()
+    LOSE_RESERVES = auto()
     GRANT_LICENCE = auto()
     COME_IN_PAIR = auto()
 
