@@ -78,6 +78,8 @@ def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle) -> 
     if question is Question.LATE_SNOOPER:
         is_armed = battle.shown[opponent(me, battle)].weapon is not None
         return Order(Do.ADD_SNOOPER) if PORTABLE_SNOOPER in me.cards and is_armed else PASS
+    if question is Question.LOSE_RESERVES:
+        return Order(Do.LOSE_RESERVES, elite=view.prompt.count)
     if question is Question.ACTIVATE:
         return activate(me, battle)
     return commit_forces(me, battle, view.leeway.arsenal.troops) if question is Question.COMMIT_FORCES else NOTHING
