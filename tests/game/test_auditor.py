@@ -128,3 +128,18 @@ def test_the_snapshot_follows_no_card_and_ends_with_the_next_storm():
     table.play("guild", "ghola-forces", regular=1)
     assert seen(table) == {"tleilaxu-ghola"}
     assert not seen(table.skip_to("storm-cards"))
+
+
+@rules("AUD-2", "AUDIT-2")
+def test_survival_sets_the_number_whoever_wins():
+    hand = ["stunner", "hajr", "kulon", "baliset"]
+    beaten = fight(FIELD, hands={"guild": hand})
+    seal(seal(beaten, "choam", leader="auditor"), "guild", leader="staban-tuek")
+    beaten.skip_to("audit").play("choam", "audit").stands("audit")
+    table = fight(FIELD | {"choam": {"basin:8": 9}}, hands={"guild": hand})
+    seal(seal(table, "choam", 4, "auditor"), "guild", leader="guild-rep", weapon="stunner").skip_to("losses")
+    table.play("choam", "take-losses", at="basin:8", regular=8).play("choam", "audit").stands("audit")
+    assert [(one.game.battle.winner.id, one.view("guild").prompt.price) for one in (beaten, table)] == [
+        ("guild", 2),
+        ("choam", 1),
+    ]

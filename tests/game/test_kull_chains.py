@@ -230,3 +230,38 @@ def test_all_see_whose_shipment_a_karama_is_for():
     table = position("shipment", seats, hands={"guild": ["karama-1"]}, card_sets=["base", "ix"])
     attempt = table.skip_to("ship").play("guild", "ship-with-karama", card="karama-1").view(None).attempt
     assert (attempt.by.id, attempt.recipient.id) == ("guild", "emperor")
+
+
+@rules("KULL-2")
+def test_a_blocked_faction_may_send_its_karama_away_with_distrans():
+    distrans = "richese-distrans"
+    hands = {"guild": ["karama-1", distrans], "choam": ["kull wahad"]}
+    table = Table("guild choam", hands=hands, extra_cards=[distrans]).draw("hajr")
+    table.play("guild", "buy-with-karama", card="karama-1").play("choam", "declare-kull").stands("kull")
+    table.play("guild", "play-distrans", card="karama-1", faction="choam")
+    assert (table.hand("choam"), table.asked) == ({"karama-1"}, "bid")
+
+
+@rules("KULL-9")
+def test_a_countered_kull_is_kept_and_cannot_meet_the_next_attempt():
+    table = purchase(harkonnen=[THIRD], guild=["karama-1", "karama-2"]).play("choam", "declare-kull")
+    table.play("harkonnen", "cancel", card=THIRD).passes("choam")
+    assert (table.hand("guild"), table.hand("choam")) == ({"karama-2", "hajr"}, {"ix-kull-wahad"})
+    table.play("guild", "buy-with-karama", card="karama-2")
+    assert table.refusal("choam", "declare-kull") == "not-playable"
+
+
+@rules("KULL-12")
+def test_an_exchange_lifts_no_block():
+    table = purchase(harkonnen=[THIRD, "shield-1"]).play("choam", "declare-kull").stands("kull")
+    assert blocked(exchange(table, "guild", "karama-1", "karama-1")) == {"guild"}
+    assert table.refusal("guild", "buy-with-karama", card="karama-1") == "karama-blocked"
+
+
+@rules("KULL-15", "TRU-2")
+def test_bene_gesserit_cannot_convert_the_worthless_card_that_it_has_promised():
+    hands = {"atreides": ["truthtrance-1"], BG: ["kulon"]}
+    table = fight({"atreides": {"basin:8": 1}, BG: {"basin:8": 1}}, hands=hands).skip_to("prescience")
+    table.play("atreides", "ask-will-play", card="truthtrance-1", faction=BG, kind="worthless")
+    table.play(BG, "answer", yes=True).play("atreides", "use-prescience", element="dial")
+    assert table.refusal(BG, "cancel", card="kulon") == "breaks-a-promise"

@@ -151,3 +151,10 @@ def test_a_card_from_outside_the_window_asks_a_finished_owner_again():
     assert table.waiting == {"choam"}
     assert table.play("ecaz", "play-distrans", card="kulon", faction="emperor").waiting == {"emperor", "choam"}
     assert table.play("emperor", "pay-to-discard", cards=["kulon"]).hand("emperor") == {"lasgun"}
+
+
+@rules("ECON-2", "DCK-3")
+def test_kaitain_charges_for_each_card_and_plays_none():
+    table = closing({"emperor": ["karama-1", "tleilaxu-ghola"], "choam": ["kull wahad"]}, card_sets=["base", "ix"])
+    table.play("emperor", "pay-to-discard", cards=["karama-1", "tleilaxu-ghola"])
+    assert (table.spice("emperor"), table.hand("emperor"), table.asked) == (0, set(), "market")

@@ -79,7 +79,7 @@ def test_a_leader_is_bought_back_early_at_a_private_price():
     assert table.refusal("guild", "request-leader", leader="guild-rep") == "not-an-option"
 
 
-@rules("TLX-8", "AUD-1", "DUK-4")
+@rules("TLX-8", "AUD-1", "DUK-4", "AUDIT-1")
 def test_foreign_gholas_fill_the_pool_to_five_at_half_price():
     dead = ["zoal", "frankos-aru", "lady-jalma", "auditor", "duke-vidal"]
     table = revival("tleilaxu choam ecaz", "advanced", dead_leaders=dead)
