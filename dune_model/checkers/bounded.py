@@ -29,6 +29,8 @@ from dune_model.spec.walk import Trace, Walk
 _EFFORT = 200_000_000
 #: A brief search goes no deeper once it has this many terms. It is a count, so the depth is the same everywhere.
 _FEW_TERMS = 3_000
+#: One step can make far more, such as a route across the board. The search then keeps the depth that it had.
+_MANY_TERMS, _BRIEF_EFFORT = 15_000, 3_000_000
 
 
 @deep_terms()
@@ -43,13 +45,21 @@ def search_bounded(
         if survey.witnesses:
             raise _Stopped(CUT_SHORT)
         _Search(model, scenario, survey, budget, walks).run(is_brief and scenario.depth is None)
+    except _TooLarge:
+        pass
     except _Stopped as reason:
         survey.stopped = str(reason)
+    if is_brief and not survey.paired:  # The secrets may arise only deeper, where the explorer pairs them.
+        survey.checked = [prop for prop in survey.checked if prop not in PAIRED]
     survey.seconds = time.perf_counter() - began
     return survey
 
 
 class _Stopped(Exception):
+    pass
+
+
+class _TooLarge(Exception):
     pass
 
 
@@ -81,6 +91,7 @@ class _Search:
         self.claims = {prop: function for prop, function in program.claims.items() if prop in survey.checked}
         self.levels: list[list[_Edge]] = []
         self.pair = None
+        self.may_give_up = False
         if program.observations and any(prop in PAIRED for prop in survey.checked):
             watchers = [0, *sorted({seat.bit for walk in walks for seat in model.rules.seated(walk.game)})]
             which = t.variable("observer", ir.NUMBER, 0, len(watchers) - 1)
@@ -91,6 +102,7 @@ class _Search:
     def run(self, is_brief: bool) -> None:
         fronts, deepest = self._first_fronts(), self.scenario.depth or DEFAULT_DEPTH
         for depth in range(deepest + 1):
+            self.may_give_up = is_brief and depth > 0
             is_last = depth == deepest or (is_brief and depth > 0 and self.t.count() > _FEW_TERMS)
             self.survey.extent = f"to {depth - 1} transitions" if depth else "before the first state"
             self.budget.progress(f"depth {depth} of {deepest}")
@@ -265,7 +277,11 @@ class _Search:
     def _is_possible(self, question: Term) -> bool:
         if question is self.t.false:
             return False
-        answer = self.solver.check(_EFFORT, self.budget.seconds_left, question)
+        if self.may_give_up and self.t.count() > _MANY_TERMS:
+            raise _TooLarge
+        answer = self.solver.check(_BRIEF_EFFORT if self.may_give_up else _EFFORT, self.budget.seconds_left, question)
+        if answer is Answer.UNKNOWN and self.may_give_up and self.budget.seconds_left > 0.05:
+            raise _TooLarge
         if answer is Answer.UNKNOWN:
             raise _Stopped(OUT_OF_TIME if self.budget.seconds_left <= 0.05 else "Z3 gave up within its limit")
         return answer is Answer.POSSIBLE
@@ -275,6 +291,7 @@ class _Search:
         t, survey, value = self.t, self.survey, self.solver.value
         open_ = {prop: t.or_(*ways) for prop, ways in breaks.items() if prop in survey.checked or prop is BOUNDS}
         while self._is_possible(t.or_(*open_.values())):
+            self.may_give_up = False
             for prop in [prop for prop, way in open_.items() if value(way)]:
                 del open_[prop]
                 if self.pair and prop in PAIRED:

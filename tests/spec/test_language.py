@@ -85,10 +85,10 @@ def test_a_field_outside_the_language_is_refused(annotation, repair):
     ("fault", "cause"),
     [
         (
-            patch("game/state.py", "    peeked: bool = False\n", "    peeked: bool = False\n    new: bool = False\n"),
-            "Auction.new",
+            patch("game/state.py", "    paused: bool = False\n", "    paused: bool = False\n    new: bool = False\n"),
+            "Game.new",
         ),
-        (patch("game/cards/kull.py", "by: Faction) -> None:", "by: Faction, aloud: bool) -> None:"), "'aloud'"),
+        (patch("game/cards/kull.py", "by: Faction) -> None:", "by: Faction, yes: bool) -> None:"), "'yes'"),
     ],
 )
 def test_an_unlabelled_field_or_argument_is_an_error(fault, cause):
