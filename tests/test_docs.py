@@ -16,7 +16,6 @@ from support.models import dune, scenario
 
 ROOT = Path(__file__).parent.parent
 FIXTURES, FAULTS = ROOT / "counterexamples" / "fixtures", ROOT / "counterexamples" / "faults"
-UNTESTED = {"HOM-1", "HWC-17"}
 
 
 def page(name):
@@ -58,7 +57,7 @@ def test_the_rule_ids_that_the_code_and_tests_cite_are_the_ones_explained():
 
 
 def test_every_rule_has_a_test():
-    assert set(rows(page("rule-ids"))) - marked_ids() == UNTESTED
+    assert set(rows(page("rule-ids"))) - marked_ids() == set()
 
 
 def test_the_page_on_conform_has_each_reading_and_a_case_that_agrees(tmp_path):
