@@ -204,12 +204,18 @@ def _lines_run(cause: Callable[[], object]) -> list[tuple[int, str]]:
     """Each line of the rules that runs, with its depth of calls."""
     lines: list[tuple[int, str]] = []
 
+    def note(frame: FrameType) -> None:
+        where = place(frame.f_globals.get("__name__", ""), frame.f_lineno)
+        lines.append((sum(1 for _ in traceback.walk_stack(frame)), where))
+
     def follow(frame: FrameType, event: str, _: object) -> Any:
         module = frame.f_globals.get("__name__", "")
         if module.startswith(("dune_model.spec", "attr", "enum")) or frame.f_code.co_filename.startswith("<"):
             return None
         if event == "line":
-            lines.append((sum(1 for _ in traceback.walk_stack(frame)), place(module, frame.f_lineno)))
+            note(frame)
+        elif event == "return" and frame.f_back and frame.f_back.f_trace is follow:
+            note(frame.f_back)  # The caller's line goes on, and may be the one that decides.
         return follow
 
     previous = sys.gettrace()

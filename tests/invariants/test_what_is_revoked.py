@@ -7,17 +7,22 @@ from pathlib import Path
 import pytest
 
 from dune_model import catalog
-from dune_model.counterexamples.fixture import read_fixture
+from dune_model.counterexamples.fixture import BUNDLED, read_fixture
+from dune_model.findings import replay_fixture
 from dune_model.invariants.dune import MODEL
 from dune_model.spec.errors import InputError
-from support.table import rules
+from support.table import ids, rules
 
+#: In every state that a search has reached, `spent-card` tells as much. Proofs pair other states too.
+ALSO_IN_THE_SPENT_CARD = {"card-is-still-held", "leader-is-still-dead"}
 LEAK = "check poison-income --method explore --backend python --workers 1 --revoke Poison_discarded_on_Kaitain"
 
 
 @rules("ECON-7", "ECON-8", "INF-31")
 def test_a_revocation_goes_from_the_check_to_its_fixture_and_through_replay_and_shrink(run):
     assert run(f"{LEAK} --json r.json") == 1
+    assert "poison-discarded-on-kaitain revoked" in run.out
+    assert run.report["revoked"] == ["poison-discarded-on-kaitain"]
     (leak,) = [result for result in run.report["results"] if result["verdict"] == "violated"]
     fixture = json.loads(Path(leak["fixture"]).read_text())
     assert (fixture["revoked"], fixture["observer"]) == (["poison-discarded-on-kaitain"], ["ecaz"])
@@ -60,3 +65,30 @@ def test_a_name_stands_for_one_entry():
     for kind, fact in MODEL.policy.entries():
         meanings[fact.name].add((kind, fact.function, fact.rule))
     assert [name for name, its in meanings.items() if len(its) > 1] == []
+
+
+def kept(entry):
+    """pytest replays each of these as well."""
+    return read_fixture(BUNDLED / f"release-{entry}.json")
+
+
+@rules("SEE-34")
+def test_each_secret_that_a_printed_rule_gives_away_has_a_fixture():
+    given_away = {fact.name for _, fact in MODEL.policy.entries() if fact.rule == "SEE-34"}
+    for entry in given_away - ALSO_IN_THE_SPENT_CARD:
+        assert (kept(entry).revoked, kept(entry).violates) == ((entry,), True)
+
+
+@rules("KULL-14", "SEE-34")
+@pytest.mark.parametrize("entry", ["defaulter-cannot-pay", "defaulter-has-no-karama"])
+def test_a_default_shows_a_spectator_too_little_spice_and_no_karama(entry):
+    finding = replay_fixture(kept(entry)).finding
+    assert (finding.leak.moves[0].action, ids(finding.witness.observer)) == ("default", set())
+
+
+@rules("ECON-8", "INF-6")
+def test_what_ecaz_spends_shows_a_spectator_its_poison_income():
+    finding = replay_fixture(kept("can-pay-for-those-forces")).finding
+    first, second = (world.setup for world in finding.witness.worlds)
+    assert (finding.leak.moves[0].action, ids(finding.witness.observer)) == ("revive", set())
+    assert first["spice"]["ecaz"] == second["spice"]["ecaz"]
