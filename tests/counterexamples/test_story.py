@@ -2,7 +2,7 @@ from pathlib import Path
 
 from dune_model.counterexamples.fixture import BUNDLED, read_fixture
 from dune_model.findings import replay_fixture
-from dune_model.game import windows
+from dune_model.game.cards import kull
 
 
 def story(name):
@@ -14,8 +14,8 @@ def test_a_leak_names_the_secret_the_difference_and_the_line():
     assert lines[0] == "A spectator can tell whether CHOAM holds Shield or Kull Wahad, by who is waited for."
     assert lines[-3].split() == ["waiting", "for", "nobody", "CHOAM", "<-", "differs"]
     file, _, number = lines[-1].removeprefix("Decided at ").rstrip(".").partition(":")
-    assert file == "game/windows.py"
-    assert "if not self.can_react" in Path(windows.__file__).read_text().splitlines()[int(number) - 1]
+    assert file == "game/cards/kull.py"
+    assert "KULL_WAHAD in unreserved" in Path(kull.__file__).read_text().splitlines()[int(number) - 1]
 
 
 def test_a_double_payment_shows_both():
