@@ -1,11 +1,12 @@
 """Moments of a battle, up to its result."""
 
 from dune_model.game.cards.before_plans import PoisonDraw, PoisonWasted
-from dune_model.game.components import ECAZ, RICHESE, Card
+from dune_model.game.components import CHOAM, ECAZ, RICHESE, Card
 from dune_model.game.events import PowerUsed
 from dune_model.game.forces import NoFieldShown, ReservesLost, Withdrew
 from dune_model.game.geography import HOMEWORLDS, MOBILE_STRONGHOLD
 from dune_model.game.leaders import LeaderKilled
+from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.battle import ChoosingBattle, NextAggressor
 from dune_model.game.phases.battle_result import Outcome
 from dune_model.game.roster import ZOAL
@@ -78,7 +79,8 @@ def mobile_stronghold_is_won(after: Game, log: Log) -> bool:
 
 @sometimes
 def choam_pays_support(after: Game, log: Log) -> bool:
-    return is_decided(log) and after.battle.choam_paid > 0
+    has_paid = any(paid.payer is CHOAM and paid.charge is Charge.SUPPORT for paid in log.of(Paid))
+    return has_paid and CHOAM not in after.battle.sides
 
 
 @sometimes

@@ -124,6 +124,14 @@ def test_choam_pays_first_for_its_allys_support():
     assert dials(funded(2, hands={"emperor": ["karama-1"]}).cancel("emperor", "ally-support"), "guild") == 2.5
 
 
+@rules("CHO-9", "INF-7")
+def test_only_the_allies_hear_who_paid_which_part_of_the_support():
+    def fought(spice):
+        return seal(seal(funded(spice), "guild", 2, "guild-rep", support=2), "emperor", 0, "bashar").skip_to("losses")
+
+    assert fought(1).told_apart_by(fought(2)) == {"guild", "choam"}
+
+
 @rules("RIC-5", "ECA-3")
 def test_a_no_field_that_ecaz_dials_is_hidden_from_the_foe_until_the_plans():
     def led(worth):

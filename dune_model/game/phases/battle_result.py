@@ -19,7 +19,7 @@ from dune_model.game.geography import AROUND, TERRITORY
 from dune_model.game.homeworlds import is_high, natives
 from dune_model.game.leaders import after_fighting, free_captives_if_due, kill_leader
 from dune_model.game.modules import HIGH_BONUS, LOW_BONUS, WORLD_AT
-from dune_model.game.payments import BANK, Charge, pay
+from dune_model.game.payments import BANK, Charge, Paid, pay, pay_privately
 from dune_model.game.phases.aftermath import begin_aftermath, count_atreides_losses
 from dune_model.game.roster import Elite, Forces, Group
 from dune_model.game.rulings import MirrorRetention
@@ -181,14 +181,19 @@ def compulsory_discards(game: Game, side: Faction) -> Cards:
 
 
 def pay_support(game: Game, side: Faction) -> None:
-    """CHOAM's pledge is spent first (CHO-9)."""
+    """CHOAM's pledge is spent first (CHO-9). Who paid which part stays between the allies (INF-7)."""
     support = game.battle.shown[side].support
-    share = min(support, game.pledged[CHOAM]) if side is game.board.ally[CHOAM] else 0
+    if side is not game.board.ally[CHOAM]:
+        if support > 0:
+            pay(game, side, BANK, support, Charge.SUPPORT)
+        return
+    share = min(support, game.pledged[CHOAM])
+    if not game.battle.callers:
+        game.battle.choam_paid = 2 * (support // 2 - (support - share) // 2)
     if share > 0:
-        game.battle.choam_paid = share
-        pay(game, CHOAM, BANK, share, Charge.SUPPORT)
+        pay_privately(game, Factions.of(side, CHOAM), Paid(CHOAM, BANK, share, Charge.SUPPORT))
     if support > share:
-        pay(game, side, BANK, support - share, Charge.SUPPORT)
+        pay_privately(game, Factions.of(side, CHOAM), Paid(side, BANK, support - share, Charge.SUPPORT))
 
 
 def take_forces(game: Game, result: Outcome) -> None:

@@ -46,7 +46,7 @@ class Battle:
     #: The played cards that even a winner must discard (SLT-3).
     spent: Cards = Cards.none()
     ecaz_added: Forces = 0
-    #: The part of its ally's support that CHOAM paid (CHO-9).
+    #: What CHOAM's income shows that it paid for its ally: two for each spice that the income loses (CHO-7).
     choam_paid: Forces = 0
     #: The sides that let a Poison Tooth loose, or set a Stone Burner to kill.
     activated: Factions = NOBODY
