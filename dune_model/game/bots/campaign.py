@@ -145,7 +145,7 @@ def ship(me: Mind, board: Board, traffic: Traffic, passage: Passage) -> Order:
         if across.gain > best.gain:
             return send(Do.SHIP_ACROSS, across, free_group(board, traffic, me.seat, across.origin))
     if best.count == 0:
-        return go_home(me, board, traffic) if may_cross and me.chance(5, 30) else PASS
+        return go_home(me, board, traffic) if may_cross and me.chance(5, 80) else PASS
     if me.karamas and not passage.is_half_fare and fee(me, passage, best.to, best.count) >= 6:
         return Order(Do.SHIP_WITH_KARAMA, card=me.karamas.first())
     return send(Do.SHIP, best, board.armies[me.seat].reserves)

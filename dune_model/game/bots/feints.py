@@ -39,12 +39,12 @@ def ship(me: Mind, board: Board, traffic: Traffic, passage: Passage, denied: Use
     """In place of the plain shipment to `aim` that it had in mind."""
     if me.is_bound:
         return NOTHING
-    if me.seat is RICHESE and board.no_field is not None and me.chance(18, 40):  # That frees it for this shipment.
-        return Order(Do.SHOW_NO_FIELD)
     if passage.may_cross and no_field_can_leave(board, traffic, me.seat) and me.means >= _DEAREST:
         ends = worthwhile(me, board, open_to_shipment(board, me.seat) - AROUND[known(board.no_field)])
-        if ends and me.chance(15, 40):
+        if ends and me.chance(15, 70):
             return Order(Do.SHIP_NO_FIELD_ACROSS, to=me.any_place(16, ends))
+    if me.seat is RICHESE and board.no_field is not None and me.chance(18, 40):  # That frees it for this shipment.
+        return Order(Do.SHOW_NO_FIELD)
     places = worthwhile(me, board, passage.cargo.places)
     if not places or Use.CANCEL_NO_FIELD in denied:
         return NOTHING

@@ -101,7 +101,7 @@ def site(me: Mind, board: Board, place: Location) -> Site:
     if ally is not None and occupied(board, ally) & area:  # ALL-3, ECA-2
         if me.seat not in ecaz_pair(board):
             return Site(mine=mine, hazard=4 * A_FORCE)
-        return Site(STRONGHOLD // 2 if place in STRONGHOLDS else 0, mine=mine)
+        return Site(STRONGHOLD // 2 if place in STRONGHOLDS else 0, board.spice[place], mine=mine)
     world = WORLD_AT[place]
     if world is not None:
         guards = natives(board, world).size()

@@ -1,6 +1,6 @@
 """The bots' decisions about a battle, up to its result."""
 
-from dune_model.game.bots import battles
+from dune_model.game.bots import battles, campaign
 from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.plans import opponent
@@ -78,6 +78,8 @@ def answer(me: Mind, view: View, table: Table, board: Board, battle: Battle) -> 
     if question is Question.LATE_SNOOPER:
         is_armed = battle.shown[opponent(me, battle)].weapon is not None
         return Order(Do.ADD_SNOOPER) if PORTABLE_SNOOPER in me.cards and is_armed else PASS
+    if question is Question.FLIP and battle.is_resolved:  # A Face Dancer's forces intrude (BEN-7).
+        return campaign.flip(me, board, view.prompt.places.first())
     if question is Question.LOSE_RESERVES:
         return Order(Do.LOSE_RESERVES, elite=view.prompt.count)
     if question is Question.ACTIVATE:
