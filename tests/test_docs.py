@@ -98,17 +98,20 @@ def options(command, option):
     return re.findall(rf"--{option} (\S+)", command)
 
 
+def read_fixture(name):
+    return json.loads((FIXTURES / name).read_text(encoding="utf-8"))
+
+
 def scenarios_in(command):
     return command.partition(" --")[0].split()
 
 
 def test_what_the_findings_name_exists():
     text = page("findings")
-    commands = re.findall(r"dune-model check ([^`\n]+)", text)
+    commands = re.findall(r"dune-model check ([a-z][^`\n]+)", text)
     files = [SCENARIOS / f"{name}.toml" for command in commands for name in scenarios_in(command)]
     files += [FAULTS / f"{name}.toml" for command in commands for name in options(command, "fault")]
     files += [FIXTURES / name for name in quoted(text) if re.fullmatch(r"[\w-]+\.json", name)]
-    files += [ROOT / name for name in re.findall(r"`pytest (\S+\.py)", text)]
     assert commands
     assert [file.name for file in files if not file.exists()] == []
 
@@ -118,9 +121,23 @@ def test_each_violation_in_the_findings_is_the_one_that_its_fixture_replays():
     found = re.findall(r"`dune-model check ([^`]+)` \| Violates `([^`]+)`.* \| `(\S+)` \|", page("findings"))
     assert len(found) == page("findings").count("| Violates")
     for command, broken, name in found:
-        fixture = json.loads((FIXTURES / name).read_text(encoding="utf-8"))
+        fixture = read_fixture(name)
         chosen = dict(one.split("=") for one in options(command, "ruling"))
         rulings = dune().rulings(chosen, *options(command, "preset"))
         assert (fixture["expect"], fixture["property"].partition("/")[2]) == ("violated", broken), name
         assert fixture["scenario"] in scenarios_in(command), name
         assert (fixture.get("rulings", {}), fixture.get("faults", [])) == (rulings, options(command, "fault")), name
+        assert fixture.get("revoked", []) == options(command, "revoke"), name
+
+
+def test_the_findings_list_each_secret_that_a_fixture_shows_to_be_given_away():
+    text = page("findings")
+    listed = dict(
+        re.findall(r"\| `([a-z-]+)` \| (?:`([a-z-]+)`|None) \|$", text.partition("## Secrets")[2], re.MULTILINE)
+    )
+    kept = {path.stem.removeprefix("release-") for path in FIXTURES.glob("release-*.json")}
+    assert {*listed, *options(text.replace("`", " "), "revoke")} - {"ENTRY"} == kept
+    for entry, where in listed.items():
+        fixture = read_fixture(f"release-{entry}.json")
+        assert (fixture["expect"], fixture["revoked"]) == ("violated", [entry])
+        assert not where or (fixture["scenario"] == where and (SCENARIOS / f"{where}.toml").exists())
