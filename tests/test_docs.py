@@ -95,7 +95,7 @@ def test_the_manuals_scenario_loads():
 
 
 def options(command, option):
-    return re.findall(rf"--{option} (\S+)", command)
+    return re.findall(rf"--{option} ([\w=-]+)", command)
 
 
 def read_fixture(name):
@@ -136,7 +136,7 @@ def test_the_findings_list_each_secret_that_a_fixture_shows_to_be_given_away():
         re.findall(r"\| `([a-z-]+)` \| (?:`([a-z-]+)`|None) \|$", text.partition("## Secrets")[2], re.MULTILINE)
     )
     kept = {path.stem.removeprefix("release-") for path in FIXTURES.glob("release-*.json")}
-    assert {*listed, *options(text.replace("`", " "), "revoke")} - {"ENTRY"} == kept
+    assert {*listed, *options(text, "revoke")} - {"ENTRY"} == kept
     for entry, where in listed.items():
         fixture = read_fixture(f"release-{entry}.json")
         assert (fixture["expect"], fixture["revoked"]) == ("violated", [entry])
