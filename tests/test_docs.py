@@ -112,7 +112,10 @@ def test_what_the_findings_name_exists():
     files = [SCENARIOS / f"{name}.toml" for command in commands for name in scenarios_in(command)]
     files += [FAULTS / f"{name}.toml" for command in commands for name in options(command, "fault")]
     files += [FIXTURES / name for name in quoted(text) if re.fullmatch(r"[\w-]+\.json", name)]
+    compositions = re.findall(r"\| (`.*`) \|$", text.partition("## The hard")[2].partition("\n## ")[0], re.MULTILINE)
+    files += [SCENARIOS / f"{name}.toml" for cell in compositions for name in quoted(cell)]
     assert commands
+    assert compositions
     assert [file.name for file in files if not file.exists()] == []
 
 
