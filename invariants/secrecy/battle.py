@@ -200,9 +200,9 @@ def no_field_in_explosion(game: Game) -> int:
 
 
 @POLICY.releases(Resolving.resolve, to=EVERYONE, rule="SEE-34")
-def support_that_choam_pays(game: Game) -> int:
-    """CHOAM's open income leaves out what it paid for its ally (CHO-7)."""
+def choams_income_from_its_ally(game: Game) -> int:
+    """It is paid in the open, and leaves out what CHOAM paid for its ally (CHO-7)."""
     ally = game.board.ally[CHOAM]
-    if ally is None or ally not in game.battle.sides or game.battle.callers == Factions.of(ally):
+    if ally is None or ally not in game.battle.sides or game.battle.callers:
         return 0
-    return min(game.battle.shown[ally].support, game.pledged[CHOAM])
+    return max(0, game.battle.shown[ally].support - game.pledged[CHOAM]) // 2
