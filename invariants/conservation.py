@@ -27,14 +27,25 @@ from dune_model.invariants.terms import (
     on_auction,
     phase_ends,
 )
-from dune_model.spec import Family, Log, claim
+from dune_model.spec import Family, Log, claim, value
 
 always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monitor(Family.CONSERVATION)
 
 
-def together(so_far: Cards, more: Cards) -> Cards:
-    claim(not so_far & more, "a card is in two places")
-    return so_far | more
+@value
+class Tally:
+    """One claim about all the unordered places is far easier to prove than one for each."""
+
+    seen: Cards = Cards.none()
+    twice: Cards = Cards.none()
+
+    def add(self, more: Cards) -> "Tally":
+        return Tally(self.seen | more, self.twice | self.seen & more)
+
+
+def and_also(so_far: Cards, card: Card) -> Cards:
+    claim(card not in so_far, "a card is in two places")
+    return so_far.plus(card)
 
 
 def in_flight(game: Game) -> Cards:
@@ -45,20 +56,20 @@ def in_flight(game: Game) -> Cards:
 @always
 def cards_in_one_place(game: Game) -> None:
     """Each card of the game is in exactly one place."""
-    seen = together(together(game.deck.middle, game.discard), on_auction(game))
-    seen = together(together(seen, game.out_of_game), just(game.traffic.rate_card))
-    seen = together(together(seen, game.backroom.cache), game.backroom.sifted)
-    seen = together(seen, in_flight(game))
-    for faction in Faction:
-        seen = together(seen, game.hands[faction])
+    ordered = on_auction(game)
     for card in game.deck.top:
-        seen = together(seen, Cards.of(card))
+        ordered = and_also(ordered, card)
     for card in game.deck.bottom:
-        seen = together(seen, Cards.of(card))
+        ordered = and_also(ordered, card)
     for card in game.row:
-        seen = together(seen, Cards.of(card))
-    claim(game.table.cards <= seen, "a card has vanished")
-    claim(seen <= game.table.cards, "a card has come from outside the game")
+        ordered = and_also(ordered, card)
+    tally = Tally(ordered).add(game.deck.middle).add(game.out_of_game).add(just(game.traffic.rate_card))
+    tally = tally.add(game.backroom.cache).add(game.backroom.sifted).add(in_flight(game)).add(game.discard)
+    for faction in Faction:
+        tally = tally.add(game.hands[faction])
+    claim(not tally.twice, "a card is in two places")
+    claim(game.table.cards <= tally.seen, "a card has vanished")
+    claim(tally.seen <= game.table.cards, "a card has come from outside the game")
 
 
 @always

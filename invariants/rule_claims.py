@@ -45,5 +45,13 @@ def every_discard_opens_a_window(before: Game, after: Game) -> None:
     """Where Semuta Drug exists, each batch is offered before anything else happens (SEMUTA-5)."""
     batch = after.discard - before.discard
     if batch and SEMUTA_DRUG in after.table.cards:
-        offered = after.stack.top_is(FreshDiscard) and after.stack.top(FreshDiscard).cards == batch
-        claim(offered, "a discard was not offered to Semuta Drug")
+        claim(after.stack.top_is(FreshDiscard), "a discard was not offered to Semuta Drug")
+        claim(batch <= after.stack.top(FreshDiscard).cards, "part of a discard was not offered to Semuta Drug")
+
+
+@monitor
+def only_fresh_discards_are_offered(before: Game, after: Game) -> None:
+    """A batch has no card that was in the pile already, or is not there now (SEMUTA-1)."""
+    batch = after.discard - before.discard
+    if batch and after.stack.top_is(FreshDiscard):
+        claim(after.stack.top(FreshDiscard).cards <= batch, "Semuta Drug was offered a card that is no fresh discard")

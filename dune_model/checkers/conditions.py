@@ -12,6 +12,7 @@ from dune_model.compiler.layout import cell_of
 from dune_model.compiler.observations import Observations
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.counting import Counter
+from dune_model.compiler.smt.courses import Course
 from dune_model.compiler.smt.execute import Event, Executor, Run, seen_by
 from dune_model.compiler.smt.reads import pieces, reads_of
 from dune_model.compiler.smt.terms import Term, Terms, members
@@ -91,11 +92,19 @@ class Encoder:
         refusal = t.choose([(t.not_(refused), t.const(0)), *reasons])
         return Ending(refusal, refused, going, breaches, stops)
 
-    def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
+    def step(
+        self,
+        world: World,
+        code: StepCode,
+        move: tuple[Term, ...],
+        *,
+        guards_only: bool = False,
+        course: Course | None = None,
+    ) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):
             return Transition(world, move, after, [], self.ending(gate.stops))
-        body = self.run(code.guards if guards_only else code.body, [after], move)
+        body = self.run(code.guards if guards_only else code.body, [after], move, course=course)
         return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops))
 
     def some_move(self, world: World, code: StepCode, by: Term) -> Term:
@@ -197,9 +206,12 @@ class Pair:
     def observed(self, first: World, second: World) -> Breaks:
         """Condition 1."""
         t, stops = self.t, list[Term]()
-        waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
         views = self._alike(self.observations.views, (first, second), [[self.observer]] * 2, stops)
-        return {TIMING: [t.not_(t.eq(*waiting))], VIEWS: [*map(t.not_, views), *stops]}
+        return self.waited_for(first, second) | {VIEWS: [*map(t.not_, views), *stops]}
+
+    def waited_for(self, first: World, second: World) -> Breaks:
+        waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
+        return {TIMING: [self.t.not_(self.t.eq(*waiting))]}
 
     def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
         """Condition 3."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, zip_longest
 
 import attrs
@@ -13,7 +13,9 @@ from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, cells_of, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
 from dune_model.compiler.smt import arrays
+from dune_model.compiler.smt.courses import each_course
 from dune_model.compiler.smt.execute import TOO_DEEP
+from dune_model.compiler.smt.reads import reads_of
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
 from dune_model.compiler.smt.terms import Term, reachable
 from dune_model.compiler.smt.world import WINDOW, Tops, World, arbitrary, bags_add_up, row, same_game
@@ -126,6 +128,8 @@ class _Ground:
         self.claims = {prop: its for prop, its in program.claims.items() if prop.name not in aside}
         self.encoder = Encoder(program, exact=False)
         self._ledgers = {prop.name: _ledgers_of(prop) for prop in program.claims}
+        #: Those that look at the stack after a step. A ledger's claims stay together.
+        self.on_stack = {prop for prop, its in self.claims.items() if reads_of(its).stacks[-1] or _ledgers_of(prop)}
         self.t, observations = self.encoder.t, program.observations
         self.widest = max((var.sort for function in program.functions for var in function.variables), default=0)
         # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
@@ -314,7 +318,8 @@ class _Prover:
             self._refute(POLICY, failing, [], _joined(premises, more), _POLICY_FAILS)
             at_hand = {name for name, facts in self.ground.given_for_views.items() if facts <= set(both[name])}
             settled = {way: uses for way, uses in self.ground.alike_views.items() if {GIVEN, *uses} <= at_hand}
-            for prop, ways in self.pair.observed(world, other).items():
+            compare = self.pair.observed if self._takes_up(VIEWS) else self.pair.waited_for
+            for prop, ways in compare(world, other).items():
                 self._refute(
                     prop, [way for way in ways if way not in settled], [], both, "paired states can differ in it"
                 )
@@ -328,24 +333,36 @@ class _Prover:
         self.where = location(code.step.function)
         for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
             world, premises = ground.assumed("a", ground.tops(code), window)
-            tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
-            after, claims = tried.after.copy(), {}
-            for prop, function in ground.claims.items():
-                if prop.form is Form.MONITOR:
-                    claims[prop] = encoder.run(function, [world, after], log=tried.events).stops
-            claims |= {prop: encoder.run(function, [after]).stops for prop, function in ground.invariants()}
-            if not any(why is TOO_DEEP for stops in (tried.ending.stops, *claims.values()) for _, why in stops):
+            take = partial(encoder.step, world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
+            tried = take()
+            courses = each_course(self.t, lambda course, take=take: take(course=course)) or [([], tried)]
+            # Claims that ignore the stack would mostly be asked the same on every course.
+            cases = [(facts, one, self._claims_after(one, on_stack=True)) for facts, one in courses]
+            cases.append(([], tried, self._claims_after(tried, on_stack=False)))
+            every_stop = (stops for _, one, claims in cases for stops in (one.ending.stops, *claims.values()))
+            if not any(why is TOO_DEEP for stops in every_stop for _, why in stops):
                 break
         accepted = ground.passed(tried.ending.stops)
         self._note_checks(tried)
         self._checks_pass(IN_SIGHT, tried.ending.stops, premises)
         self._oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
         self._checks_pass(BOUNDS, tried.ending.stops, premises)
-        for prop, stops in claims.items():
-            self._oblige(prop, stops, accepted, premises)
+        for facts, one, claims in cases:
+            self._note_checks(one)
+            for prop, stops in claims.items():
+                self._oblige(prop, stops, [*facts, *ground.passed(one.ending.stops)], premises)
         if self.pair and not {OPTIONS.name, RELEASES.name, UNSEEN.name} <= ground.aside:
             self._secrecy(self.pair, code, tried, premises)
         self.proof.can_fire = self.asker.may_hold(accepted, premises)
+
+    def _claims_after(self, tried: Transition, *, on_stack: bool) -> dict[Property, Stops]:
+        """Monitors come first, since they bring the ledgers up to date."""
+        ground, after, claims = self.ground, tried.after.copy(), {}
+        for prop in sorted(ground.claims, key=lambda prop: prop.form is not Form.MONITOR):
+            if (prop in ground.on_stack) == on_stack:
+                worlds, log = ([tried.before, after], tried.events) if prop.form is Form.MONITOR else ([after], [])
+                claims[prop] = self.encoder.run(ground.claims[prop], worlds, log=log).stops
+        return claims
 
     def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
         encoder, t, policy = self.encoder, self.t, self.program.model.policy

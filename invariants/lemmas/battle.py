@@ -35,16 +35,17 @@ def a_battle_is_resolved_once(game: Game) -> None:
     claim(battle.winner is None or battle.is_resolved, "a battle has a winner and no result")
 
 
+def not_free(game: Game, side: Faction) -> Cards:
+    cards = game.plans[side].cards() | game.battle.shown[side].cards() & game.battle.played
+    return cards - (game.hands[side] - game.reserved[side])
+
+
 @lemma
 def battle_cards_stay_in_hand(game: Game) -> None:
     """The cards of a plan are in their owner's hand, and no frame has a claim on them."""
     battle = game.battle
-    is_accusing = STAGE.of(game.stack) is Stage.ACCUSING
-    on_table = Cards.none()
-    for side in battle.sides:
-        shown = battle.shown[side].cards()
-        on_table |= shown
-        cards = game.plans[side].cards() | shown & battle.played
-        claim(cards <= game.hands[side] - game.reserved[side], "a card in a plan is not free in its hand")
-        claim(not is_accusing or shown <= battle.played, "a card has left the table too soon")
-    claim(battle.played <= on_table, "a card on the table is in no plan")
+    shown = battle.shown[battle.aggressor].cards() | battle.shown[battle.defender].cards()
+    missing = not_free(game, battle.aggressor) | not_free(game, battle.defender)
+    claim(not missing, "a card in a plan is not free in its hand")
+    claim(battle.played <= shown, "a card on the table is in no plan")
+    claim(STAGE.of(game.stack) is not Stage.ACCUSING or shown <= battle.played, "a card has left the table too soon")

@@ -4,7 +4,8 @@ from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.choices import Query, Topic
 from dune_model.game.components import Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
-from dune_model.invariants.lemmas.stack import AS_KARAMA, ATTEMPTS, COVER, HOME, KULLS
+from dune_model.game.uses import Use
+from dune_model.invariants.lemmas.stack import ADVANTAGES, AS_KARAMA, ATTEMPTS, COVER, ENTRANTS_ARE_RIVALS, HOME, KULLS
 from dune_model.invariants.lemmas.stages import MOVERS_TURN, ON_AUCTION, STAGE, STAGES_OF, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
@@ -22,8 +23,9 @@ def frames_are_in_their_phase(game: Game) -> None:
 
 @lemma
 def the_stack_ends_with_the_game(game: Game) -> None:
-    """There is a frame for as long as play goes on."""
-    claim(bool(game.stack) != (game.paused or bool(game.winners)), "the stack and the game end apart")
+    """There is a bottom frame for as long as play goes on."""
+    has_ended = STAGE.of(game.stack) is Stage.ENDED
+    claim(has_ended == (game.paused or bool(game.winners)), "the stack and the game end apart")
 
 
 @lemma
@@ -36,6 +38,7 @@ def nothing_covers_an_open_batch(game: Game) -> None:
 def attempts_match_their_targets(game: Game) -> None:
     """An attempt is made with a Karama, for what the frame beneath it accepts one for."""
     claim(ATTEMPTS.of(game.stack).lawful, "a Karama is attempted for the wrong use")
+    claim(Use.SHIPMENT not in ADVANTAGES.of(game.stack), "a rate card would cancel an ability")
 
 
 @lemma
@@ -99,6 +102,18 @@ def promises_name_their_subjects(game: Game) -> None:
     if game.stack.top_is(Trance):
         claim(is_whole(game.stack.top(Trance).query), "a question is about nothing")
         claim(len(game.promises) < MOST_PROMISES, "there is no room for the promise")
+
+
+@lemma
+def sandtrout_comes_with_the_ix_cards(game: Game) -> None:
+    """It waits for a worm only in a game that has it."""
+    claim(game.table.ix_cards or not game.blow.sandtrout_waits, "Sandtrout is not in this game")
+
+
+@lemma
+def nobody_sets_off_its_own_token(game: Game) -> None:
+    """So an alliance that a token brings about is between two factions."""
+    claim(ENTRANTS_ARE_RIVALS.of(game.stack), "a faction has set off its own token")
 
 
 @lemma

@@ -7,14 +7,19 @@ from dune_model.game.cards.kull import KullCounter
 from dune_model.game.cards.nullentropy_box import Rummaging
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.cards.truthtrance import Trance
-from dune_model.game.components import KARAMAS, NOBODY, WORTHLESS, Factions
+from dune_model.game.components import ECAZ, KARAMAS, MORITANI, NOBODY, WORTHLESS, Factions
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import Foretelling, Prescience, PrescienceOffer
 from dune_model.game.factions.harkonnen import Exchange, Swapping
+from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
+from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
+from dune_model.game.factions.strikes import TerrorOffer, Truce, TruceDeclared
+from dune_model.game.phases.battle import Preparing
 from dune_model.game.phases.market import TradeOffer
+from dune_model.game.phases.shipment import InTransit
 from dune_model.game.state import Phase
-from dune_model.game.uses import Use
-from dune_model.game.windows import KaramaTarget
+from dune_model.game.uses import Use, Uses
+from dune_model.game.windows import Advantage, Favour, KaramaTarget
 from dune_model.invariants.lemmas.stages import STAGES_OF, Stage, Stages
 from dune_model.spec import Frame, Summary, value
 
@@ -75,6 +80,20 @@ def _target(below: Attempts, frame: KaramaTarget) -> Attempts:
     return Attempts(frame.use(), below.lawful)
 
 
+#: The uses that are, or will be, declared as a plain advantage.
+ADVANTAGES = Summary(Uses.none())
+
+
+@ADVANTAGES.case
+def _advantage(below: Uses, frame: Advantage | Favour) -> Uses:
+    return below.plus(frame.purpose)
+
+
+@ADVANTAGES.case
+def _due(below: Uses, frame: InTransit | Preparing) -> Uses:
+    return below | frame.due
+
+
 @value
 class Kulls:
     declared: bool = False
@@ -87,6 +106,30 @@ KULLS = Summary(Kulls())
 @KULLS.case
 def _kull(below: Kulls, frame: KullCounter) -> Kulls:
     return Kulls(True, below.declared or below.twice)
+
+
+#: Whether no token's owner counts as the entrant that set it off.
+ENTRANTS_ARE_RIVALS = Summary(True)
+
+
+@ENTRANTS_ARE_RIVALS.case
+def _ambassador(below: bool, frame: AmbassadorOffer | Mission | Copying | EcazsBenefit) -> bool:
+    return below and frame.entrant is not ECAZ
+
+
+@ENTRANTS_ARE_RIVALS.case
+def _terror(below: bool, frame: TerrorOffer | TruceDeclared) -> bool:
+    return below and frame.entrant is not MORITANI
+
+
+@ENTRANTS_ARE_RIVALS.case
+def _proposal(below: bool, frame: EcazsProposal) -> bool:
+    return below and frame.suitor is ECAZ and frame.entrant is not ECAZ
+
+
+@ENTRANTS_ARE_RIVALS.case
+def _truce(below: bool, frame: Truce) -> bool:
+    return below and frame.suitor is MORITANI and frame.entrant is not MORITANI
 
 
 #: Who is answering Prescience.

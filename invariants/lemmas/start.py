@@ -5,6 +5,7 @@ from dune_model.game.state import Game
 from dune_model.invariants import board_claims, conservation, leaders, pieces, progress, tokens
 from dune_model.invariants.exactly_once.battle import BattleLedger
 from dune_model.invariants.exactly_once.bidding import BonusLedger, LotLedger
+from dune_model.invariants.exactly_once.cleanup_queue import cleanup_is_queued
 from dune_model.invariants.exactly_once.turn import spice_cards_in_one_place
 from dune_model.invariants.lemmas import battle, cards, ledgers, phases
 from dune_model.invariants.terms import SPECIFICATION
@@ -24,6 +25,7 @@ def a_phase_is_about_to_open(game: Game, lot: LotLedger, bonus: BonusLedger, res
     conservation.temporary_zones_end_empty(game)
     tokens.ambassadors_in_one_place(game)
     tokens.terror_in_one_place(game)
+    cleanup_is_queued(game)
     spice_cards_in_one_place(game)
     leaders.leaders_in_one_place(game)
     leaders.traitors_in_one_place(game)
@@ -44,6 +46,8 @@ def a_phase_is_about_to_open(game: Game, lot: LotLedger, bonus: BonusLedger, res
     phases.a_rate_card_has_its_shipment(game)
     phases.nothing_is_left_over(game)
     phases.promises_name_their_subjects(game)
+    phases.sandtrout_comes_with_the_ix_cards(game)
+    phases.nobody_sets_off_its_own_token(game)
     phases.alliances_are_pairs(game)
     pieces.forces_add_up(game)
     progress.commitments_can_be_met(game)

@@ -10,7 +10,8 @@ from dune_model.compiler import ir
 from dune_model.compiler.layout import Layout, blank
 from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.reads import reads_of
+from dune_model.compiler.smt.courses import Course
+from dune_model.compiler.smt.reads import moves_frames, reads_of
 from dune_model.compiler.smt.terms import Term, Terms, is_small, members
 from dune_model.compiler.smt.world import Slot, World, unknown
 from dune_model.spec.control import LOG_CAPACITY
@@ -40,6 +41,8 @@ class Run:
     shown: dict[Hashable, tuple[Term, tuple[Term, ...]]] = attrs.Factory(dict)
     #: What the containers guarantee: the term that it is about, the game or ledger that it lies in, and the fact.
     facts: list[tuple[Term, str, Term]] = attrs.Factory(list)
+    #: If it is given, the run holds only where that course's facts do.
+    course: Course | None = None
     _going: tuple[int, Term | None] = (0, None)
 
     def going(self, t: Terms) -> Term:
@@ -66,20 +69,27 @@ class Executor:
         }
 
     def run(
-        self, function: ir.Function, worlds: Sequence[World], args: Iterable[Term] = (), log: Sequence[Event] = ()
+        self,
+        function: ir.Function,
+        worlds: Sequence[World],
+        args: Iterable[Term] = (),
+        log: Sequence[Event] = (),
+        course: Course | None = None,
     ) -> Run:
         """The worlds are changed in place. `log` is what a monitor reads."""
         t = self.terms
         if function.writes:
-            run = Run()
+            run = Run(course=course)
             run.results = _Call(self, run, tuple(log), function, worlds, args, t.true).results
         else:
             run = self.once(function, worlds, tuple(args), tuple(log))
+        # What is known of a term holds on every course, so it must say which one it came from.
+        taken = course.facts if course else []
         for about, root, fact in run.facts:
-            t.know(about, t.implies(t.and_(*(world.whole.get(root, t.true) for world in worlds)), fact))
+            t.know(about, t.implies(t.and_(*taken, *(world.whole.get(root, t.true) for world in worlds)), fact))
         if worlds[-1].remainder:
             for root in sorted(function.writes):
-                worlds[-1].whole[root] = t.and_(worlds[-1].whole.get(root, t.true), run.going(t))
+                worlds[-1].whole[root] = t.and_(worlds[-1].whole.get(root, t.true), run.going(t), *taken)
         return run
 
     def once(
@@ -207,7 +217,7 @@ class _Call:
                 end = t.highest(last)
                 if end - first.low > MOST_ROUNDS:
                     raise ModelError(
-                        f"a loop in {self.name} may run more than {MOST_ROUNDS} times, too many for Z3: bound it with min()"
+                        f"a loop in {self.name} may run over {MOST_ROUNDS} times, too many for Z3: bound it with min()"
                     )
                 numbers = [t.const(at) for at in range(first.low, end)]
                 self._loop([(n.low, t.and_(t.le(first, n), t.lt(n, last)), {var: n}, body) for n in numbers])
@@ -236,6 +246,8 @@ class _Call:
                         var,
                         t.choose((when, row[at]) for when, row in rows) if rows else t.const(blank(cell), cell.sort),
                     )
+            case ir.Push() | ir.Pop() if not self._comes_to([statement]):
+                pass
             case ir.Push(world, kind, fields, when_full):
                 self._push(self.worlds[world], kind, self._fitted(fields, self.executor.layout.frames[kind]), when_full)
             case ir.Pop(world):
@@ -244,6 +256,12 @@ class _Call:
                 self._emit(kind, fields, to, when_full)
             case ir.Show(values):
                 self.run.shown[statement, self.rounds] = (self.live, tuple(map(self.expr, values)))
+
+    def _comes_to(self, block: ir.Block) -> bool:
+        """A run that keeps to one course either surely moves a frame, or surely does not."""
+        if self.run.course and moves_frames(block):
+            self.live = self.t.true if self.run.course.takes(self.live) else self.t.false
+        return self.live is not self.t.false
 
     def _emit(self, kind: int, fields: tuple[ir.Expr, ...], to: ir.Expr | None, when_full: ir.Outcome) -> None:
         t, events = self.t, self.run.events
@@ -297,7 +315,8 @@ class _Call:
         for holds, block in ((condition, branch.then), (t.not_(condition), branch.otherwise)):
             self.live = start = t.and_(entry, holds)
             self.locals = dict(before)
-            self.block(block)
+            if self._comes_to(block):
+                self.block(block)
             ends.append((self.live, self.locals))
             unbroken &= self.live is start
         (then_goes_on, then_locals), (goes_on, _) = ends

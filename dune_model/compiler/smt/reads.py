@@ -29,6 +29,18 @@ def _statements(block: ir.Block) -> Iterator[ir.Statement]:
                     yield from _statements(body)
 
 
+def moves_frames(block: ir.Block) -> bool:
+    return any(
+        isinstance(one, ir.Push | ir.Pop) or (isinstance(one, ir.Call) and _function_moves_frames(one.function))
+        for one in _statements(block)
+    )
+
+
+@cache
+def _function_moves_frames(function: ir.Function) -> bool:
+    return bool(function.writes) and moves_frames(function.body)
+
+
 @cache
 def reads_of(function: ir.Function) -> Reads:
     """For a function that changes nothing."""

@@ -81,6 +81,7 @@ def _is_part(a: Term, b: Term, depth: int) -> bool:
 class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
+        self._highest: dict[Term, int] = {}
         self._covers: dict[Term, Term] = {}
         self._constants: dict[tuple[int, Sort], Term] = {}
         #: Facts that hold of a term, and are asserted wherever it is used.
@@ -165,11 +166,17 @@ class Terms:
     def highest(self, term: Term) -> int:
         """Like `term.high`, but the lesser of two numbers is no higher than either."""
         term = self.meanings.get(term, term)
-        if term.op == "add":
-            return sum(map(self.highest, term.args))
-        if term.op == "ite" and term.args[0].op == "le" and term.args[0].args == term.args[1:]:
-            return min(map(self.highest, term.args[1:]))
-        return term.high
+        if term.high <= _SMALL or term.op not in ("add", "sub", "ite"):
+            return term.high
+        if term not in self._highest:
+            first, second = term.args[-2:]
+            if term.op == "ite":
+                is_lesser = term.args[0].op == "le" and term.args[0].args == (first, second)
+                most = (min if is_lesser else max)(self.highest(first), self.highest(second))
+            else:
+                most = self.highest(first) + (self.highest(second) if term.op == "add" else -second.low)
+            self._highest[term] = most
+        return self._highest[term]
 
     def _cover(self, a: Term, known: dict[Term, Term]) -> Term:
         """A simpler set that has all of its members."""
