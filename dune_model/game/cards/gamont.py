@@ -50,6 +50,5 @@ class Trip(WorthlessPower):
         is_empty = self.at_no_field and min(game.no_field, game.board.armies[RICHESE].reserves.regular) == 0
         if self.at_no_field:
             reveal_no_field(game)
-        withdraw(
-            game, self.faction, self.at, NOWHERE, Group() if is_empty else Group(0, 1) if self.is_elite else Group(1)
-        )
+        force = Group(0, 1) if self.is_elite else Group(1)
+        withdraw(game, self.faction, self.at, NOWHERE, Group() if is_empty else force)
