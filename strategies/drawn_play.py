@@ -63,7 +63,8 @@ class DrawnPlay(LegalPlay):
 
     def _try(self, turns: list[Turn], dice: Dice) -> bool:
         engine, walk = self.table.judge.engine, self.walk
-        tried = next(filter(None, (draw_move(engine, walk.game, turn, walk.scope, dice) for turn in turns)), None)
+        draws = (draw_move(engine, walk.game, turn, walk.scope, dice, is_fair=False) for turn in turns)
+        tried = next(filter(None, draws), None)
         if tried:
             self.follow(walk, tried.move)
         return tried is not None
@@ -85,9 +86,9 @@ class DrawnPlay(LegalPlay):
 
     def _play_at_random(self, dice: Dice, steps: int) -> None:
         engine = self.table.judge.engine
-        weights = draw_weights(engine.rules, dice)
+        weights, seats = draw_weights(engine.rules, dice), engine.rules.seats.all()
         for _ in range(steps):
-            if tried := random_move(engine, self.walk.game, engine.rules.seats.all(), self.walk.scope, weights, dice):
+            if tried := random_move(engine, self.walk.game, seats, self.walk.scope, weights, dice, is_fair=False):
                 self.follow(self.walk, tried.move)
             else:
                 self.begin(dice.roll(), 0)

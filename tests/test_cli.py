@@ -38,6 +38,20 @@ def typed_scenario(tmp_path):
     (tmp_path / "typed.toml").write_text(EXAMPLE)
 
 
+@pytest.fixture
+def bundle(monkeypatch, tmp_path):
+    """Make these the only bundled scenarios, and return their folder."""
+
+    def keep(*names):
+        (few := tmp_path / "few").mkdir()
+        for name in names:
+            shutil.copy(catalog.SCENARIOS / f"{name}.toml", few)
+        monkeypatch.setattr(catalog, "SCENARIOS", few)
+        return few
+
+    return keep
+
+
 def violated(run):
     return [result for result in run.report["results"] if result["verdict"] == "violated"]
 
@@ -66,7 +80,9 @@ def test_a_typed_scenario_passes_under_every_method(run):
         ("--preset source", "secrecy"),
     ],
 )
-def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
+def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family, bundle):
+    if option.startswith("--ruling"):  # The preset is tried on the whole bundle, whose openings it must get through.
+        bundle("contested-lot", "last-card", "overbid")
     assert run(f"check --method explore {option} --fail-fast --json r.json --junit r.xml") == 1
     assert {one["family"] for one in violated(run)} == {family}
     assert all(one["steps"] <= 15 for one in violated(run))
@@ -77,10 +93,19 @@ def test_a_broken_ruling_is_found_with_no_hint_and_replays(run, option, family):
 
 
 @native
-def test_the_whole_gate_names_every_step_that_nothing_fired(run, monkeypatch, tmp_path):
-    (tmp_path / "few").mkdir()
-    shutil.copy(catalog.SCENARIOS / "last-card.toml", tmp_path / "few")
-    monkeypatch.setattr(catalog, "SCENARIOS", tmp_path / "few")
+def test_the_whole_gate_passes_over_a_scenario_whose_opening_a_ruling_refuses(run, bundle):
+    opening = 'rulings.overbid = "restart-auction"\nopening = [{ by = "harkonnen", action = "bid", amount = 2 }]'
+    (bundle("last-card") / "overbidder.toml").write_text(
+        EXAMPLE.replace('choam", "harkonnen', 'harkonnen", "choam') + opening
+    )
+    assert run("check --method explore --ruling overbid=fence") == 0
+    assert "not applicable: these rulings refuse its opening" in run.out
+    assert run("check overbidder --method explore --ruling overbid=fence") == 2
+
+
+@native
+def test_the_whole_gate_names_every_step_that_nothing_fired(run, bundle):
+    bundle("last-card")
     assert run("check --method explore --method simulate --games 10 --json r.json") == 3
     coverage = run.report["results"][-1]
     missed = coverage["detail"].removeprefix("nothing fired ").split(", ")
@@ -115,6 +140,16 @@ def test_play_does_not_depend_on_the_workers(run, monkeypatch):
     assert figures(run) == alone
     assert run("play --games 30 --seed 1 --replays 0 --json r.json") == 0
     assert run.report["actions"] != alone["actions"]
+
+
+@native
+@pytest.mark.rules("GAME-2", "GAME-5")
+def test_play_with_all_factions_finishes_and_names_what_went_unused(run):
+    assert run("play --games 10 --factions all --seat ecaz --json r.json") == 0
+    assert (run.report["finished"], run.report["replayed"]) == (10, 1)
+    unused = run.report["unused"]
+    assert 0 < len(unused["abilities"]) < len(unused["karama-uses"]) and "karama-1" not in unused["cards"]
+    assert all(name in run.out for names in (run.report["unfired"], *unused.values()) for name in names)
 
 
 def test_play_without_a_compiler_makes_the_same_games(run, monkeypatch):

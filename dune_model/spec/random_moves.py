@@ -39,7 +39,7 @@ def draw_weights(rules: Rules, dice: Dice) -> Weights:
 
 
 def random_move(
-    engine: Engine, game: Any, seats: SetOf[Any], scope: Scope, weights: Weights, dice: Dice
+    engine: Engine, game: Any, seats: SetOf[Any], scope: Scope, weights: Weights, dice: Dice, is_fair: bool = True
 ) -> Attempt | None:
     """A move of the table or of one of `seats` that no guard refuses, if the scope has one."""
     turns = [turn for turn in engine.turns(game, scope) if turn.by is None or turn.by in seats]
@@ -49,7 +49,7 @@ def random_move(
             return tried
     left = [turn for turn in turns if turn.step.kind is not Kind.ANYTIME]
     while left:
-        if tried := draw_move(engine, game, left.pop(_pick(left, weights, 0, dice)), scope, dice):
+        if tried := draw_move(engine, game, left.pop(_pick(left, weights, 0, dice)), scope, dice, is_fair):
             return tried
     return engine.first_move(game, turns, scope)
 
@@ -60,11 +60,11 @@ def _pick(turns: list[Turn], weights: Weights, blanks: int, dice: Dice) -> int:
     return bisect_right(ends, dice.below(ends[-1] + blanks)) if ends else 0
 
 
-def draw_move(engine: Engine, game: Any, turn: Turn, scope: Scope, dice: Dice) -> Attempt | None:
-    """A few draws of a step's arguments, until one is not refused."""
+def draw_move(engine: Engine, game: Any, turn: Turn, scope: Scope, dice: Dice, is_fair: bool = True) -> Attempt | None:
+    """A few draws of a step's arguments, until one is not refused. Chance that need not be fair gives up sooner."""
     step, by = turn
     scratch = None
-    for _ in range(1 if not step.parameters else TRIES_FOR_CHANCE if step.by_table else TRIES):
+    for _ in range(1 if not step.parameters else TRIES_FOR_CHANCE if step.by_table and is_fair else TRIES):
         args: list[Any] = []
         try:
             if not draw_arguments(game, turn, scope, dice, args):
