@@ -1,4 +1,4 @@
-"""When a bot spends a Karama against a rival's ability."""
+"""When a bot spends a Karama against another seat's ability."""
 
 from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import PASS, Do, Order
@@ -74,6 +74,7 @@ def eagerness(me: Mind, use: Use | None, battle: Battle) -> int:
 
 
 def cancel(me: Mind, prompt: Prompt, battle: Battle) -> Order:
-    if me.karamas and prompt.about in me.rivals and me.chance(1, eagerness(me, prompt.use, battle)):
+    is_target = prompt.about in me.rivals or (prompt.use in _RARE and me.has_whim())
+    if me.karamas and is_target and me.chance(1, eagerness(me, prompt.use, battle)):
         return Order(Do.CANCEL, card=me.karamas.first())
     return PASS

@@ -2,7 +2,7 @@
 
 from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
-from dune_model.game.components import CHOAM, COPIES, EMPEROR, KARAMAS, WORTHLESS, Cards
+from dune_model.game.components import CHOAM, COPIES, EMPEROR, KARAMAS, KULL_WAHAD, WORTHLESS, Cards
 from dune_model.game.phases.market import KAITAIN_PRICE
 from dune_model.game.sights.economy import Allowance
 
@@ -27,9 +27,10 @@ def deal(me: Mind, allowance: Allowance, spare_spice: int) -> Order:
         twins = (me.cards & COPIES[card]).minus(card)
         if twins and me.chance(2, 30):
             return Order(Do.SELL, card=card, twin=twins.first())
-    # A Worthless card is kept for its power, unless spice is short.
-    if allowance.for_sale & WORTHLESS and me.chance(3, 20 if me.spice < _KEPT else 4):
-        return Order(Do.SELL, card=(allowance.for_sale & WORTHLESS).first())
+    # A Worthless card is kept for its power, unless spice is short, and Kull Wahad even then.
+    worthless = (allowance.for_sale & WORTHLESS).minus(KULL_WAHAD)
+    if worthless and me.chance(3, 20 if me.spice < _KEPT else 4):
+        return Order(Do.SELL, card=worthless.first())
     if allowance.may_trade and me.cards - WORTHLESS - KARAMAS and me.chance(4, 10):
         return Order(Do.OFFER_TRADE, card=(me.cards - WORTHLESS - KARAMAS).first())
     return PASS
@@ -41,7 +42,7 @@ def answer_trade(me: Mind) -> Order:
 
 
 def cash_in(me: Mind) -> Order:
-    unwanted = least_wanted(me.cards - KARAMAS)
+    unwanted = least_wanted(me.cards.minus(KULL_WAHAD) - KARAMAS)
     if me.seat is CHOAM and me.specials and unwanted and me.chance(5, 60 if me.spice < _KEPT else 20):
         return Order(Do.CASH_IN, card=me.specials.first(), cards=unwanted)
     return NOTHING
