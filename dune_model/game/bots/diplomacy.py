@@ -1,9 +1,12 @@
 """A bot's dealings with other seats: alliances, spice, and its answers to their cards and shipments."""
 
+from dune_model.game.bots.desert import fullest_sand
 from dune_model.game.bots.mind import VETERAN, Mind
 from dune_model.game.bots.orders import NOTHING, PASS, Do, Order
 from dune_model.game.bots.sites import players, strongholds_lacking, strongholds_of
 from dune_model.game.components import EMPEROR, WORTHLESS, Faction, Factions
+from dune_model.game.forces import present
+from dune_model.game.geography import SAND, TERRITORY, Territory
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.records.desert import Blow
@@ -69,3 +72,13 @@ def stop_shipment(me: Mind, traffic: Traffic) -> Order:
     if me.specials and traffic.mover in me.rivals and traffic.fee >= 4:
         return Order(Do.STOP_SHIPMENT, card=me.specials.first())
     return PASS
+
+
+def worm_site(me: Mind, board: Board) -> Territory:
+    """On a whim it goes where the ally stands, whom Fremen can spare (FRE-5)."""
+    ally = board.ally[me.seat]
+    if ally is not None and me.has_whim():
+        for at in present(board, ally):
+            if TERRITORY[at] in SAND:
+                return TERRITORY[at]
+    return fullest_sand(me, board)

@@ -39,7 +39,6 @@ _RARE = Uses.of(
     Use.CANCEL_GIFT,
     Use.CANCEL_WORM_SAFETY,
     Use.CANCEL_ALLY_SAFETY,
-    Use.CANCEL_WORM_PLACEMENT,
     Use.CANCEL_RIDE,
     Use.CANCEL_ROUTE,
     Use.CANCEL_STORM_SAFETY,
@@ -64,6 +63,8 @@ _RARE = Uses.of(
 
 def eagerness(me: Mind, use: Use | None, battle: Battle) -> int:
     """How often in a hundred it cancels."""
+    if use is Use.CANCEL_WORM_PLACEMENT:  # It may do better to wait for what the worm spares.
+        return 30
     if use in _RARE:
         return 85
     if use in _DECIDE_BATTLES:

@@ -132,7 +132,7 @@ def on_the_board(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     if question is Question.STORM_LOSSES:
         return Order(Do.LOSE_TO_STORM, elite=elite_in_half(prompt.group).low)
     if question is Question.PLACE_WORM:
-        return Order(Do.PLACE_WORM, territory=desert.fullest_sand(me, board))
+        return Order(Do.PLACE_WORM, territory=diplomacy.worm_site(me, board))
     if question is Question.SUMMON:
         return desert.summon(me, board)
     if question is Question.PREDICT:
