@@ -106,6 +106,7 @@ def clear_battle(game: Game) -> None:
     battle.seals_first = None
     battle.sealed = NOBODY
     battle.is_revealed = False
+    battle.played = Cards.none()
     battle.as_poison = Cards.none()
     battle.spent = Cards.none()
     battle.ecaz_added = 0

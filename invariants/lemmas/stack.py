@@ -12,6 +12,7 @@ from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import Foretelling, Prescience, PrescienceOffer
 from dune_model.game.factions.harkonnen import Exchange, Swapping
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
+from dune_model.game.factions.mobile_stronghold import RelocationOffer
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
 from dune_model.game.factions.strikes import TerrorOffer, Truce, TruceDeclared
 from dune_model.game.phases.battle import Preparing
@@ -37,6 +38,7 @@ def _occurs_in(stages: Stages, frames: object) -> None:
 
 _occurs_in(STAGES_OF[Phase.BIDDING], Exchange | Swapping)
 _occurs_in(Stages.of(Stage.PREPARING), BattleCards | PrescienceOffer | Prescience | Foretelling)
+_occurs_in(Stages.of(Stage.MOVING), RelocationOffer)
 _occurs_in(Stages.of(Stage.ACCUSING), LateSnooper)
 
 

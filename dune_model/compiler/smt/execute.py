@@ -287,7 +287,9 @@ class _Call:
     def _store(self, store: ir.Store) -> None:
         t, world, cell, value = self.t, self.worlds[store.world], store.cell, self.expr(store.value)
         is_proof, indexes = world.remainder is not None, tuple(map(self.expr, store.indexes))
-        if not (is_proof and arrays.is_sum(value)):  # A sum stays one, so that a proof can cancel its parts.
+        if is_proof and arrays.is_sum(meant := t.meanings.get(value, value)):
+            value = meant  # A sum stays one, so that a proof can cancel its parts.
+        else:
             value = t.narrow(value, cell.low, cell.high)
         world.cells[cell.name] = arrays.store(t, cell, world.cells[cell.name], indexes, self.live, value, lazy=is_proof)
 

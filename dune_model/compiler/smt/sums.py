@@ -65,9 +65,13 @@ class Sums:
             if not then or not otherwise or not then.keys().isdisjoint(otherwise):
                 whens, total = self._parts(args[0]), dict(otherwise)
                 for (inner, part), factor in _plus(then, otherwise, -1).items():
-                    _add(total, (whens | inner, part), factor)
+                    if not self._contradict(whens | inner):
+                        _add(total, (whens | inner, part), factor)
                 return total
         return {(frozenset(), term): 1}
+
+    def _contradict(self, whens: frozenset[Term]) -> bool:
+        return any(when.op == "not" and self._parts(when.args[0]) <= whens for when in whens)
 
     def _parts(self, when: Term) -> frozenset[Term]:
         if when not in self._conjuncts:
