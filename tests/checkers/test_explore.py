@@ -66,7 +66,7 @@ def test_the_policy_gives_the_published_information_states(name, settings, termi
     assert (ended, [len(states) for states in known.values()]) == (terminal, information_states)
 
 
-@pytest.mark.parametrize("name", ["kull-counter", "last-card", "storm", "collection"])
+@pytest.mark.parametrize("name", ["kull-promise", "last-card", "hidden-death", "mobile-stronghold", "collection"])
 def test_both_explorers_see_the_same(name):
     surveys = [run(explore, dune().model, bundled(name)) for explore in (explore_native, explore_python)]
     native, python = (attrs.evolve(survey, seconds=0) for survey in surveys)
@@ -112,7 +112,7 @@ def test_a_trace_is_a_shortest_one(explore):
 @both
 @pytest.mark.usefixtures("quick_build")
 def test_passes_that_are_not_recorded_are_a_livelock(explore):
-    subject = dune(patch("game/phases/bidding.py", "game.auction.passed.plus(by)", "NOBODY"))
+    subject = dune(patch("game/phases/bidding.py", "game.auction.passed = game.auction.passed.plus(by)", "pass"))
     its = bundled("last-card", subject)
     assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {"no-livelock", "chains-end"}
 
@@ -123,8 +123,8 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
     subject = dune(
         patch(
             "game/phases/bidding.py",
-            "game.auction.passed.plus(by)",
-            "game.auction.passed.plus(by) if game.auction.bid > 0 else NOBODY",
+            "game.auction.passed = game.auction.passed.plus(by)",
+            "game.auction.passed = game.auction.passed.plus(by) if game.auction.bid > 0 else NOBODY",
         )
     )
     its = scenario(

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from dune_model.compiler import ir
-from dune_model.compiler.c.consulting import told_apart
 from dune_model.compiler.c.memory import Memory, words
 from dune_model.compiler.c.units import Piece
 
@@ -77,8 +76,10 @@ def call(function: ir.Function, worlds: Sequence[str], args: Sequence[str], targ
 
 class Writer:
     def __init__(self, memory: Memory, watched: Sequence[str] = ()) -> None:
-        """Reads of the `watched` cells are noted in `consulted`, in that order."""
+        """Uses of the `watched` cells are noted in `consulted`, in that order."""
         self.memory, self.watched = memory, watched
+        #: The variables that hold one, with its place. A read counts only where its value is used.
+        self._rulings: dict[ir.Var, int] = {}
         self.outcomes: dict[ir.Outcome, int] = {}
         self.set_widths = {1}
         #: The functions and tables so far, each after those that it names.
@@ -145,11 +146,15 @@ class Writer:
     def expr(self, expr: ir.Expr) -> str:
         self.set_widths.add(words(expr.sort))
         if isinstance(expr, ir.Var):
-            return expr.name
+            return f"consult({self._rulings[expr]}, -1, {expr.name})" if expr in self._rulings else expr.name
         if isinstance(expr, ir.Const):
             return f"(({c_type(expr.sort)}){initialiser(expr.value, expr.sort)})"
         if isinstance(expr, ir.Lookup):
             return f"{self._table(expr.table, expr.sort)}[{self.expr(expr.index)}]"
+        match expr.operator, *expr.args:
+            # A comparison with one alternative treats all the others alike.
+            case ("eq", ir.Var() as var, ir.Const(value)) if var in self._rulings and value >= 0:
+                return f"(consult({self._rulings[var]}, {1 << value:#x}u, {var.name}) == {value})"
         name, args, first = expr.operator, [self.expr(arg) for arg in expr.args], expr.args[0].sort
         if name in ("not", "known"):
             return f"(!{args[0]})" if name == "not" else args[0]
@@ -183,8 +188,10 @@ class Writer:
                 yield f"{var.name} = {expr(value)};"
             case ir.Load(var, world, cell, indexes):
                 yield f"{var.name} = {self._cell(world, cell, indexes)};"
-                if cell.name in self.watched and (bits := told_apart(self._function, statement)):
-                    yield f"consulted[{self.watched.index(cell.name)}] |= {bits:#x}u;"
+                if cell.name in self.watched and var.mutable:
+                    yield f"consulted[{self.watched.index(cell.name)}] = -1;"
+                elif cell.name in self.watched:
+                    self._rulings[var] = self.watched.index(cell.name)
             case ir.Store(world, cell, indexes, value):
                 yield f"{self._cell(world, cell, indexes)} = {expr(value)};"
             case ir.Check(condition, outcome):
@@ -241,4 +248,6 @@ class Writer:
             case ir.Show(values):
                 yield f"shown = mix(shown, {self._site()}u);"
                 for value in values:
-                    yield f"shown = {f'{c_type(value.sort)}_' if value.sort > 0 else ''}mix(shown, {expr(value)});"
+                    # A ruling is the same in every state of a search, so showing it tells no two of them apart.
+                    text = value.name if isinstance(value, ir.Var) else expr(value)
+                    yield f"shown = {f'{c_type(value.sort)}_' if value.sort > 0 else ''}mix(shown, {text});"

@@ -100,6 +100,7 @@ extern SHARED Event events[MOST_EVENTS];
 extern SHARED int event_count;
 /* For each ruling, the alternatives that the rules have told from the others. */
 extern SHARED uint64_t consulted[];
+INLINE int64_t consult(int ruling, uint64_t told, int64_t value) { return consulted[ruling] |= told, value; }
 typedef struct { int32_t step, by; uint64_t words[ARGUMENT_WORDS]; } Move;
 /* The limits on one step's moves. `most` is by argument word; `draws` is empty where there is no limit. */
 typedef struct { uint64_t seats; int64_t most[ARGUMENT_WORDS]; uint64_t draws[ARGUMENT_WORDS][SET_WORDS]; } Limits;
