@@ -335,6 +335,8 @@ class _Prover:
             world, premises = ground.assumed("a", ground.tops(code), window)
             take = partial(encoder.step, world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             tried = take()
+            if window < WINDOW and any(why is TOO_DEEP for _, why in tried.ending.stops):
+                continue
             courses = each_course(self.t, lambda course, take=take: take(course=course)) or [([], tried)]
             # Claims that ignore the stack would mostly be asked the same on every course.
             cases = [(facts, one, self._claims_after(one, on_stack=True)) for facts, one in courses]

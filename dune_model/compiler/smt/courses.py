@@ -8,7 +8,7 @@ import z3
 from dune_model.compiler.smt.terms import Term, Terms
 
 T = TypeVar("T")
-_MOST_COURSES, _MOST_TURNS = 400, 12
+_MOST_COURSES, _MOST_TURNS = 400, 20
 
 
 class _TooMany(Exception):
@@ -18,10 +18,15 @@ class _TooMany(Exception):
 class Course:
     """It follows the given turns, and then says yes to every question that is still open."""
 
-    def __init__(self, t: Terms, turns: list[bool], outline: "_Outline") -> None:
-        self.t, self.turns, self._outline = t, turns, outline
+    def __init__(self, t: Terms, turns: list[bool], outline: "_Outline", *, forks_in_loops: bool) -> None:
+        self.t, self.turns, self._outline, self._forks_in_loops = t, turns, outline, forks_in_loops
+        #: How many loops the run is in.
+        self.loops = 0
         #: What holds just on this course.
         self.facts: list[Term] = []
+
+    def may_fork(self) -> bool:
+        return self._forks_in_loops or not self.loops
 
     def takes(self, when: Term) -> bool:
         if when.value is not None:
@@ -63,9 +68,13 @@ class _Outline:
 
 def each_course(t: Terms, run: Callable[[Course], T]) -> list[tuple[list[Term], T]] | None:
     """The facts of each course, with what `run` gives on it. Every state is on one. None if there are too many."""
+    return _courses(t, run, forks_in_loops=True) or _courses(t, run, forks_in_loops=False)
+
+
+def _courses(t: Terms, run: Callable[[Course], T], *, forks_in_loops: bool) -> list[tuple[list[Term], T]] | None:
     outline, turns, found = _Outline(), list[bool](), list[tuple[list[Term], T]]()
     while len(found) < _MOST_COURSES:
-        course = Course(t, turns, outline)
+        course = Course(t, turns, outline, forks_in_loops=forks_in_loops)
         try:
             result = run(course)
         except _TooMany:

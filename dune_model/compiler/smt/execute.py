@@ -259,7 +259,7 @@ class _Call:
 
     def _comes_to(self, block: ir.Block) -> bool:
         """A run that keeps to one course either surely moves a frame, or surely does not."""
-        if self.run.course and moves_frames(block):
+        if self.run.course and self.run.course.may_fork() and moves_frames(block):
             self.live = self.t.true if self.run.course.takes(self.live) else self.t.false
         return self.live is not self.t.false
 
@@ -331,6 +331,8 @@ class _Call:
     def _loop(self, rounds: list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]) -> None:
         t, entry, outer, returns = self.t, self.live, (self.jumps, self.rounds), len(self.returns)
         broken: list[tuple[Term, Locals]] = []
+        if self.run.course:
+            self.run.course.loops += 1
         for number, runs, variables, body in rounds:
             before, exits = self.live, len(self.returns) + len(broken)
             if (start := t.and_(before, runs)) is t.false:
@@ -348,6 +350,8 @@ class _Call:
             stays = len(self.returns) + len(broken) == exits
             self.live = before if stays else t.or_(t.and_(before, t.not_(runs)), *ends)
         self.jumps, self.rounds = outer
+        if self.run.course:
+            self.run.course.loops -= 1
         ends = self._meet(broken)
         self.live = entry if len(self.returns) == returns else t.or_(*ends)
 

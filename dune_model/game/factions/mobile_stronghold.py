@@ -177,7 +177,7 @@ def offer_relocation(game: Game) -> None:
         game.stack.push(RelocationOffer(NOBODY, IXIANS))
 
 
-@frame(inside=None)
+@frame(inside=OwnTurn)
 class RelocationOffer(Opportunity, OwnTurn):
     """After the Ixians' last move, which would otherwise end their turn."""
 
