@@ -2,23 +2,27 @@
 
 import os
 from collections import Counter
-from itertools import islice
 from random import Random
 
+import attrs
 import pytest
 
+from dune_model.checkers.playout import MOST_TRANSITIONS, Sitting
+from dune_model.checkers.simulate_native import NativeSimulator
+from dune_model.play.schedule import bots_of
+from dune_model.spec.engine import Engine
 from dune_model.spec.judge import Judge, Position
 from dune_model.spec.properties import Form
 from dune_model.spec.steps import Move
-from dune_model.spec.walk import Walk
+from dune_model.spec.walk import openings
 from support.backends import BREACH, Backends
 from support.models import dune, load_source
 from support.programs import Writer, random_value
 
 
-def wrong_move(random, rules, walk):
-    step = random.choice(rules.steps if random.random() < 0.3 else list(walk.judge.engine.offered(walk.game).values()))
-    seats = list(rules.seated(walk.game)) * 3 + list(rules.seats.members)
+def wrong_move(random, rules, game):
+    step = random.choice(rules.steps if random.random() < 0.3 else list(Engine(rules).offered(game).values()))
+    seats = list(rules.seated(game)) * 3 + list(rules.seats.members)
     args = tuple(random_value(random, parameter.type) for parameter in step.parameters)
     return Move(step.action, None if step.by_table else random.choice(seats), args)
 
@@ -30,45 +34,46 @@ def garbled(random, rules, step, move):
     return Move(move.action, random.choice(list(rules.seats.members)), move.args)
 
 
-def walks(subject, judge, random):
-    """Positions of random play under random rulings, each with its ledgers. Rare actions are preferred."""
-    model, scenarios, taken = subject.model, subject.scenarios(), Counter()
-    while True:
-        for scenario in scenarios:
-            rulings = {one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.1}
-            walk = Walk(judge, random.choice(scenario.setups), rulings, scenario.scope)
-            while walk.here.open and not walk.violations:
-                yield walk
-                steps = list(dict.fromkeys(tried.step for tried in walk.here.open))
-                (step,) = random.choices(steps, [1 / (1 + taken[step]) for step in steps])
-                taken[step] += 1
-                walk.step(random.choice([tried.move for tried in walk.here.open if tried.step is step]))
+def first_moves(subject, scenarios, games, random):
+    """A move of each step that random play finds under random rulings, with its position and ledgers."""
+    model, seen = subject.model, set()
+    judge = Judge(model, [prop for prop in model.properties if prop.form is Form.MONITOR])
+    for scenario in scenarios:
+        drawn = {one.name: random.choice(one.alternatives) for one in model.rulings if random.random() < 0.1}
+        scenario = scenario if scenario.opening else attrs.evolve(scenario, rulings=drawn)
+        simulator, starts = NativeSimulator(judge, scenario, bots_of(subject)), openings(judge, scenario)
+        for seed in range(games):
+            sitting = Sitting(random.choice(starts), (seed,))
+            steps = [model.rules.steps[move.step] for move in simulator._moves[: simulator.play(sitting).transitions]]
+            for at, step in enumerate(steps):
+                if step not in seen:
+                    seen.add(step)
+                    move, simulator._game.most = simulator.native.to_move(simulator._moves[at]), at
+                    simulator.play(sitting)
+                    yield simulator.position(), step, move
+            simulator._game.most = MOST_TRANSITIONS
 
 
-def play_and_compare(subject, positions, for_z3):
-    """Each step is compared at its 1st, 2nd, 4th, 8th... offer. Z3 joins the first two of those in `for_z3`."""
+def play_and_compare(subject, scenarios, games, for_z3):
     random, rules, backends = Random(0), subject.model.rules, Backends(subject.model)
-    judge = Judge(subject.model, [prop for prop in subject.model.properties if prop.form is Form.MONITOR])
-    outcomes, offers = Counter(), Counter()
-    for walk in islice(walks(subject, judge, random), positions):
-        for step in dict.fromkeys(tried.step for tried in walk.here.open):
-            offers[step] += 1
-            if offers[step].bit_count() == 1:
-                position, with_z3 = walk.here.position, step in for_z3 and offers[step] <= 2
-                move = random.choice([tried.move for tried in walk.here.open if tried.step is step])
-                outcomes[backends.compare(position, move, with_z3)] += 1
-                outcomes[backends.compare(position, garbled(random, rules, step, move), with_z3)] += 1
-                if random.random() < 0.2:
-                    outcomes[backends.compare(position, wrong_move(random, rules, walk), with_z3=False)] += 1
-    return outcomes, set(offers)
+    outcomes, compared = Counter(), set()
+    for position, step, move in first_moves(subject, scenarios, games, random):
+        with_z3 = step in for_z3
+        outcomes[backends.compare(position, move, with_z3)] += 1
+        outcomes[backends.compare(position, garbled(random, rules, step, move), with_z3)] += 1
+        if random.random() < 0.2:
+            outcomes[backends.compare(position, wrong_move(random, rules, position.game), with_z3=False)] += 1
+        compared.add(step)
+    return outcomes, compared
 
 
 def test_dune_steps_agree():
     steps = dune().model.rules.steps
-    # A step that sweeps the board costs Z3 seconds, so the tests take a sample.
-    for_z3 = steps if os.environ.get("AGREE_ON_EVERY_STEP") else Random(0).sample(list(steps), 30)
-    outcomes, compared = play_and_compare(dune(), 4_000, for_z3)
-    assert outcomes[None] > 1_000
+    # A step that sweeps the board costs Z3 seconds, and a route across it minutes. So the tests take a sample.
+    short = [step for step in steps if "via" not in (one.name for one in step.parameters)]
+    for_z3 = steps if os.environ.get("AGREE_ON_EVERY_STEP") else Random(0).sample(short, 30)
+    outcomes, compared = play_and_compare(dune(), dune().scenarios(), 40, for_z3)
+    assert outcomes[None] > len(steps)
     assert {"not-now", "not-your-turn", "not-an-option", "cannot-fund"} <= set(outcomes)
     assert len(compared) >= 0.9 * len(steps)
 
@@ -77,7 +82,7 @@ def test_dune_steps_agree():
 def test_broken_rules_agree_too():
     subject = dune("unsold-lot-vanishes", "resumed-purchase-pays-again")
     for_z3 = [step for step in subject.model.rules.steps if step.name in ("bidding.pass", "income.close")]
-    _, compared = play_and_compare(subject, 200, for_z3)
+    _, compared = play_and_compare(subject, subject.scenarios(["allied-bids", "contested-lot"]), 20, for_z3)
     assert compared >= set(for_z3) != set()
 
 

@@ -16,18 +16,24 @@ BROKEN = {
     "kull-window=auto-pass": LEAKS,
     "semuta-window=auto-pass": LEAKS,
     "karama-window=auto-pass": LEAKS,
+    "audit-skip=auto-pass": LEAKS,
+    "ambassador-skip=auto-pass": LEAKS,
     # The fence lets CHOAM overbid, and it can then block its own Karama.
     "kull-self-target=yes": {"no-deadlock"},
 }
 #: The scenarios that can tell a ruling's alternatives apart. The others are about Kull Wahad.
 MEETS = {
-    "lost-karama": ["overbid", "kull-counter"],
-    "semuta-window": ["semuta"],
-    "semuta-full-hand": ["semuta"],
+    "lost-karama": ["kull-conversion", "kull-counter"],
+    "semuta-window": ["trip-to-gamont"],
+    "semuta-full-hand": ["semuta-hands"],
+    "audit-skip": ["audit"],
+    "ambassador-skip": ["ambassador-cards"],
+    "auditor-cohort": ["barred-revival"],
+    "mirror-retention": ["battle-weapons"],
     "karama-window": ["six-seats", "storm"],
-    "guild-stop-refund": ["shipment"],
+    "guild-stop-refund": ["kull-shipment"],
 }
-KULL = ["contested-lot", "kull-conversion", "kull-counter"]
+KULL = ["kull-conversion", "kull-counter"]
 CHOICES = [f"{ruling.name}={choice}" for ruling in RULINGS for choice in ruling.alternatives[1:]]
 
 
