@@ -31,11 +31,14 @@ def kaitain_is_high(game: Game) -> bool:
 def sales_pay_once(before: Game, after: Game, log: Log) -> None:
     """A sale that stands pays 2 for a Worthless card or 3 for a duplicate, unless it has become unlawful (ECON-4)."""
     owed = 0
+    # A bar that comes after the offer does not undo it, as when a countered Kull Wahad bars every Worthless card.
+    if before.stack.top_is(Market) and after.stack.top_is(Sale):
+        claim(after.stack.top(Sale).card not in before.barred_worthless, "a barred card was offered for sale")
     if was_settled(log, Use.CANCEL_SALE):
         sale = before.stack.top(Sale)
         hand = before.hands[CHOAM]
         is_of_a_kind = sale.card in WORTHLESS if sale.twin is None else sale.twin in COPIES[sale.card].minus(sale.card)
-        claim(is_of_a_kind and sale.card not in before.barred_worthless, "a card was offered that cannot be sold")
+        claim(is_of_a_kind, "a card was offered that cannot be sold")
         is_held = sale.card in hand and (sale.twin is None or sale.twin in hand)
         if is_held and not (sale.card in WORTHLESS and tupile_is_high(before)):
             owed = 2 if sale.twin is None else 3

@@ -32,6 +32,7 @@ class Backends:
         self.world, _ = arbitrary(self.encoder.t, self.layout, "a", None)
         self.cells = {name: self._row(self.world, name) for name in self.layout.cells}
         self.translation = Translation()
+        self.translation.context.owner = False  # Freeing these formulas takes Z3 longer than the test takes.
         self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
         self.kinds = []
         for slot in self.world.slots:
