@@ -23,7 +23,7 @@ BROKEN = {
 }
 #: The scenarios that can tell a ruling's alternatives apart. The others are about Kull Wahad.
 MEETS = {
-    "lost-karama": ["kull-conversion", "kull-counter"],
+    "lost-karama": ["allied-bids"],
     "semuta-window": ["trip-to-gamont"],
     "semuta-full-hand": ["semuta-hands"],
     "audit-skip": ["audit"],
