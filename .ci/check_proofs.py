@@ -6,8 +6,9 @@ import time
 from collections import Counter
 
 from dune_model import catalog
+from dune_model.checkers.ground import EFFORT
 from dune_model.checkers.open_obligations import complaints, doubted_in, list_beside, read_list, written
-from dune_model.checkers.prove import EFFORT, EVERY_RULE, START, rules_of, set_aside
+from dune_model.checkers.prove import EVERY_RULE, START, rules_of, set_aside
 from dune_model.checkers.result import Method, Verdict
 from dune_model.jobs import cores
 from dune_model.proofs import prove_rules, verdicts

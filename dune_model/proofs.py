@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
 
+from dune_model.checkers.ground import EFFORT
 from dune_model.checkers.open_obligations import doubted_in, list_beside, read_list
 from dune_model.checkers.prove import (
-    EFFORT,
+    EVERY_RULE,
     FOUNDATIONS,
     START,
     Name,
@@ -34,7 +35,13 @@ _UNTIL_A_BREACH = (
 
 def prove(request: Request, show: Progress, is_interrupted: bool = False) -> list[Result]:
     rules = rules_of(request.subject.model)
-    return verdicts(request, *(([], INTERRUPTED) if is_interrupted else prove_rules(request, rules, show)))
+    aside = [] if request.everything else [name for name in _listed(request) if name[1] == EVERY_RULE]
+    return verdicts(request, *(([], INTERRUPTED) if is_interrupted else prove_rules(request, rules, show, aside)))
+
+
+def _listed(request: Request) -> dict[Name, str]:
+    file = list_beside(request.subject.module)
+    return read_list(file.read_text(encoding="utf-8")) if file.exists() else {}
 
 
 def _wanted(request: Request) -> list[Property]:
@@ -48,8 +55,7 @@ def prove_rules(
     model, wanted = request.subject.model, _wanted(request)
 
     # A proof that can do without an invariant which is known to be open does not fall with it.
-    listed = list_beside(request.subject.module)
-    doubted = doubted_in(read_list(listed.read_text(encoding="utf-8"))) if listed.exists() else set()
+    doubted = doubted_in(_listed(request))
 
     def one(rule: str, progress: Progress) -> Proof:
         budget = request.budget(progress)

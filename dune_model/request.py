@@ -37,6 +37,8 @@ class Request:
     memory: int | None = None
     fail_fast: bool = False
     out: Path = Path("found")
+    #: Whether a proof also tries the properties that its model sets aside.
+    everything: bool = False
 
     def budget(self, progress: Progress) -> Budget:
         memory = self.memory or os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2

@@ -34,7 +34,8 @@ def doubted_in(listed: Collection[Name]) -> set[str]:
 
 def written(listed: Mapping[Name, str]) -> str:
     # Without the source line, which any edit would move.
-    lines = [f"{prop}: {rule}  # {why.partition(' (')[0]}\n" for (prop, rule), why in sorted(listed.items())]
+    whys = {name: f"  # {why.partition(' (')[0]}" if why else "" for name, why in listed.items()}
+    lines = [f"{prop}: {rule}{why}\n" for (prop, rule), why in sorted(whys.items())]
     return _HEADING + "".join(lines)
 
 

@@ -1,24 +1,23 @@
 """Proofs by induction, one rule at a time, from any state with a stack of any depth (docs/proofs.md)."""
 
 import time
-from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache, partial
+from collections.abc import Collection, Mapping
+from functools import partial
 from itertools import chain, zip_longest
 
 import attrs
 
-from dune_model.checkers.conditions import Encoder, Pair, Stops, Transition, deep_terms, is_encoded
+from dune_model.checkers.conditions import Pair, Stops, Transition, deep_terms, is_encoded
+from dune_model.checkers.ground import EFFORT, LEAST_FRAMES, Ground, ground_of, joined, kept_ledgers
 from dune_model.checkers.obligations import GIVEN, Asker, Premises
 from dune_model.compiler import ir
-from dune_model.compiler.layout import GAME, cells_of, fill
-from dune_model.compiler.program import Program, StepCode, compile_model
-from dune_model.compiler.smt import arrays
+from dune_model.compiler.layout import GAME
+from dune_model.compiler.program import StepCode
 from dune_model.compiler.smt.courses import each_course
 from dune_model.compiler.smt.execute import TOO_DEEP
-from dune_model.compiler.smt.reads import reads_of
 from dune_model.compiler.smt.solver import Answer, Solver, Translation
-from dune_model.compiler.smt.terms import Term, reachable
-from dune_model.compiler.smt.world import WINDOW, Tops, World, arbitrary, bags_add_up, row, same_game
+from dune_model.compiler.smt.terms import Term
+from dune_model.compiler.smt.world import WINDOW, World, bags_add_up, row, same_game
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Who
@@ -34,18 +33,14 @@ from dune_model.spec.properties import (
     Family,
     Form,
     Property,
-    ledgers_of,
 )
 from dune_model.spec.steps import Kind, location
 from dune_model.spec.survey import OUT_OF_TIME, Budget
 from dune_model.spec.symbols import kebab
-from dune_model.spec.types import Type
 
 START, EMPTY = "the start", "an empty stack"
-#: Limits in Z3's own steps: for one question of an obligation, and for finding a real state.
-EFFORT, _TO_FIND = 4_000_000, 300_000_000
-#: The fewest frames that a proof sees, and the most checks that it tries to rule out in one step.
-_LEAST, _MOST_CHECKS = 2, 60
+#: Z3's own steps for finding a real state, and the most checks that a proof tries to rule out in one step.
+_TO_FIND, _MOST_CHECKS = 300_000_000, 60
 
 #: What the method itself takes for granted. Every property rests on the first two, and secrecy on the third.
 IN_SIGHT = Property("frames-in-sight", Family.PROGRESS, "No step reaches below the frames that a proof sees.")
@@ -106,123 +101,14 @@ def set_aside(left_open: Collection[Name]) -> frozenset[str]:
     return frozenset(prop for prop, rule in left_open if rule == EVERY_RULE)
 
 
-def _ledgers_of(prop: Property) -> set[type]:
-    return set(ledgers_of(prop.function).values()) if prop.function else set()
-
-
 def foundations(model: Model, prop: Property) -> set[str]:
     """What a property rests on, whichever premises its obligations use."""
     # A monitor that fails leaves its ledger half written.
     monitors = [other for other in model.properties if other.form is Form.MONITOR]
-    keepers = {other.name for other in monitors if _ledgers_of(prop) & _ledgers_of(other)}
+    keepers = {other.name for other in monitors if kept_ledgers(prop) & kept_ledgers(other)}
     # The obligations of a step take it that paired states wait for the same seats.
     secrecy = [POLICY, TIMING] if prop in (OPTIONS, RELEASES, UNSEEN) else [POLICY] if prop in PAIRED else []
     return keepers | {other.name for other in (IN_SIGHT, SETTINGS, *secrecy)}
-
-
-class _Ground:
-    """The terms that all rules share. Invariants that do not read the stack are encoded once."""
-
-    def __init__(self, program: Program, rulings: Mapping[str, str], aside: frozenset[str]) -> None:
-        self.program, self.settings, self.aside = program, program.model.settings(rulings), aside
-        self.claims = {prop: its for prop, its in program.claims.items() if prop.name not in aside}
-        self.encoder = Encoder(program, exact=False)
-        self._ledgers = {prop.name: _ledgers_of(prop) for prop in program.claims}
-        #: Those that look at the stack after a step. A ledger's claims stay together.
-        self.on_stack = {prop for prop, its in self.claims.items() if reads_of(its).stacks[-1] or _ledgers_of(prop)}
-        self.t, observations = self.encoder.t, program.observations
-        self.widest = max((var.sort for function in program.functions for var in function.variables), default=0)
-        # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
-        observer = self.t.variable("observer", program.layout.seats)
-        self.pair = Pair(self.encoder, observations, observer) if observations else None
-        first, second = (self.assumed(name, (0,))[0] for name in "ab")
-        if self.pair:
-            self.pair.paired(first, second, [])
-        seated = reachable(self.encoder.run(program.seated, [first]).results)
-        #: Ways for views to differ that are ruled out, with the invariants used, and the premises that were given.
-        self.alike_views: dict[Term, frozenset[str]] = {}
-        self.given_for_views: dict[str, set[Term]] = {}
-        #: Nearly every premise is about who is seated or who observes.
-        self.common = [observer, *(term for term in seated if term.op == "var")]
-
-    def compare_views(self, budget: Budget) -> None:
-        """Most of a view is the same terms on every frame. Those are compared once, with premises that are too."""
-        if self.pair is None or self.alike_views:
-            return
-        (first, premises), (second, more) = (self.assumed(name, (0,)) for name in "ab")
-        both = _joined(premises, more, {GIVEN: self.pair.paired(first, second, [])})
-        anywhere = {fact for name in "ab" for facts in self.assumed(name, None)[1].values() for fact in facts}
-        both = {name: [fact for fact in facts if name == GIVEN or fact in anywhere] for name, facts in both.items()}
-        asker = Asker(self.encoder.counter, self.widest, EFFORT, budget)
-        asker.common = self.common
-        for way in dict.fromkeys(self.pair.observed(first, second)[VIEWS]):
-            if (found := asker.ask(VIEWS.name, [way], [], both)).answer is Answer.IMPOSSIBLE:
-                self.alike_views[way] = found.uses
-        self.given_for_views = {name: set(facts) - {self.t.true} for name, facts in both.items()}
-
-    def world(self, name: str, top: Tops, ledgers: Mapping[str, object], window: int = _LEAST) -> tuple[World, Term]:
-        layout, observations = self.program.layout, self.program.observations
-        world, lawful = arbitrary(
-            self.t, layout, name, top, observations.public_cells if observations else None, window
-        )
-        fixed: list[tuple[str, Type, object]] = [(root, layout.roots[root], kept) for root, kept in ledgers.items()]
-        fixed += [(f"{GAME}.{name}", layout.roots[GAME].fields[name], item) for name, item in self.settings.items()]
-        values: dict[str, list[int]] = {cell: [] for cell in layout.cells}
-        for root, kind, item in fixed:
-            fill(values, root, kind, item)
-        for cell, numbers in values.items():
-            if numbers:
-                world.cells[cell] = tuple(self.t.const(number, layout.cells[cell].sort) for number in numbers)
-        return world, lawful
-
-    def assumed(self, name: str, top: Tops, window: int = _LEAST) -> tuple[World, Premises]:
-        world, lawful = self.world(name, top, {}, window)
-        premises = {prop.name: self.passed(self.encoder.run(its, [world]).stops) for prop, its in self.invariants()}
-        return world, premises | {GIVEN: [lawful]}
-
-    def tops(self, code: StepCode) -> Tops:
-        """On any other frame the gate refuses the move, for a reason that the kind of frame alone decides."""
-        if code.frame is not None:
-            return (code.frame,)
-        assert code.step.kind is Kind.ANYTIME
-        return tuple(kind for cls, kind in self.program.layout.kinds.items() if hasattr(cls, "waits_for")) or (0,)
-
-    def sole_actor(self, world: World, code: StepCode) -> Term | None:
-        """The gate refuses any other seat, for a reason that who is waited for alone decides."""
-        (waiting,) = self.encoder.run(self.program.waiting, [world]).results
-        if code.step.kind is Kind.ANYTIME:
-            return None
-        if waiting.op == "single" and 0 <= waiting.args[0].low <= waiting.args[0].high < waiting.sort:
-            return waiting.args[0]
-        return self.t.first(waiting) if waiting.may.bit_count() == 1 else None
-
-    def seen_alike(self, seat: Term, first: World, second: World) -> World:
-        """The second world with the first one's terms for a seat's secrets. For that seat they are equal."""
-        t, model, twin = self.t, self.program.model, second.copy()
-        assert model.policy
-        for field in model.policy.fields(model.rules.state, model.rules):
-            for cell in cells_of(".".join((GAME, *field.path)), field.type) if field.to is Who.OWNER else ():
-                if len(cell.shape) == 1:
-                    mine = arrays.load(t, cell, first.cells[cell.name], (seat,))
-                    twin.cells[cell.name] = arrays.store(
-                        t, cell, second.cells[cell.name], (seat,), t.true, mine, lazy=True
-                    )
-        return twin
-
-    def bears_on(self, invariant: str, prop: Property) -> bool:
-        kept = self._ledgers.get(invariant)
-        return not kept or bool(kept & self._ledgers.get(prop.name, set()))
-
-    def invariants(self) -> Iterator[tuple[Property, ir.Function]]:
-        return ((prop, its) for prop, its in self.claims.items() if prop.form is not Form.MONITOR)
-
-    def passed(self, stops: Stops) -> list[Term]:
-        return [self.t.not_(when) for when, _ in stops]
-
-
-@lru_cache(maxsize=2)
-def _ground(model: Model, rulings: tuple[tuple[str, str], ...], aside: frozenset[str]) -> _Ground:
-    return _Ground(compile_model(model), dict(rulings), aside)
 
 
 @deep_terms()
@@ -230,7 +116,7 @@ def prepare(
     model: Model, rulings: Mapping[str, str], wanted: list[Property], budget: Budget, left_open: Collection[Name] = ()
 ) -> None:
     """Do what all rules share, before the processes that prove them part."""
-    ground = _ground(model, tuple(sorted(rulings.items())), set_aside(left_open))
+    ground = ground_of(model, tuple(sorted(rulings.items())), set_aside(left_open))
     if VIEWS in wanted and VIEWS.name not in ground.aside:
         ground.compare_views(budget)
 
@@ -248,7 +134,7 @@ def prove_rule(
     effort: int = EFFORT,
 ) -> Proof:
     """Obligations that are `left_open` fail without being tried. `doubted` invariants are used as a last resort."""
-    began, ground = time.perf_counter(), _ground(model, tuple(sorted(rulings.items())), set_aside(left_open))
+    began, ground = time.perf_counter(), ground_of(model, tuple(sorted(rulings.items())), set_aside(left_open))
     prover = _Prover(
         ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
     )
@@ -264,17 +150,9 @@ def prove_rule(
     return prover.proof
 
 
-def _joined(*parts: Premises) -> Premises:
-    joined: Premises = {}
-    for part in parts:
-        for name, facts in part.items():
-            joined[name] = joined.get(name, []) + facts
-    return joined
-
-
 class _Prover:
     def __init__(
-        self, ground: _Ground, proof: Proof, wanted: list[Property], left_open: Collection[Name], asker: Asker
+        self, ground: Ground, proof: Proof, wanted: list[Property], left_open: Collection[Name], asker: Asker
     ) -> None:
         self.ground, self.proof, self.wanted, self.left_open, self.asker = ground, proof, wanted, left_open, asker
         self.program, self.encoder, self.t = ground.program, ground.encoder, ground.t
@@ -286,7 +164,7 @@ class _Prover:
         for prop in provable(self.program.model):
             if prop.name in ground.aside:
                 self.proof.uses[prop.name] = frozenset()
-                self._fail(prop, "it is listed as open for every rule")
+                self._fail(prop, "it is set aside for every rule, and was not tried: --everything tries it")
         # A ledger with `at` depends on the game, so the claims about the start must say what it holds.
         ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers if not hasattr(ledger, "at")}
         world, lawful = ground.world("a", None, ledgers)
@@ -299,7 +177,7 @@ class _Prover:
         self.proof.can_fire = self._is_real(given, [world])
         if self.pair:
             (first, premises), (second, more) = ground.assumed("a", None), ground.assumed("b", None)
-            facts = [fact for its in _joined(premises, more).values() for fact in its]
+            facts = [fact for its in joined(premises, more).values() for fact in its]
             facts += [*self.pair.paired(first, second, []), t.not_(same_game(t, self.program.layout, first, second))]
             self.proof.can_differ = self._is_real(facts, [first, second])
 
@@ -314,8 +192,8 @@ class _Prover:
         if self.pair:
             other, more = self.ground.assumed("b", (top,))
             failing: list[Term] = []
-            both = _joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
-            self._refute(POLICY, failing, [], _joined(premises, more), _POLICY_FAILS)
+            both = joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
+            self._refute(POLICY, failing, [], joined(premises, more), _POLICY_FAILS)
             at_hand = {name for name, facts in self.ground.given_for_views.items() if facts <= set(both[name])}
             settled = {way: uses for way, uses in self.ground.alike_views.items() if {GIVEN, *uses} <= at_hand}
             compare = self.pair.observed if self._takes_up(VIEWS) else self.pair.waited_for
@@ -331,7 +209,7 @@ class _Prover:
     def step(self, code: StepCode) -> None:
         encoder, ground = self.encoder, self.ground
         self.where = location(code.step.function)
-        for window in range(_LEAST, WINDOW + 1):  # The fewer frames, the smaller the terms.
+        for window in range(LEAST_FRAMES, WINDOW + 1):  # The fewer frames, the smaller the terms.
             world, premises = ground.assumed("a", ground.tops(code), window)
             take = partial(encoder.step, world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             tried = take()
@@ -370,7 +248,7 @@ class _Prover:
         encoder, t, policy = self.encoder, self.t, self.program.model.policy
         assert policy
         other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots))
-        both = _joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
+        both = joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
         encoder.executor.take_as_equal(self.program.waiting, tried.before, other)  # See `foundations`.
         if self._takes_up(OPTIONS):
             self._answers_alike(pair, code, tried, other, both)

@@ -42,6 +42,10 @@ from dune_model.spec.files import check_writable
 from dune_model.spec.properties import Family
 from dune_model.spec.scenario import Scenario
 
+Everything = Annotated[
+    bool, typer.Option("--everything", help="In a proof, also try the properties that are set aside.")
+]
+
 
 def check(
     scenarios: Annotated[
@@ -73,6 +77,7 @@ def check(
     out: Out = Path("found"),
     json_file: Json = None,
     junit: Junit = None,
+    everything: Everything = False,
 ) -> None:
     """Search scenarios for violations: the gate."""
     began = time.time()
@@ -100,6 +105,7 @@ def check(
         memory=memory and memory * 1_000_000,
         fail_fast=fail_fast,
         out=out,
+        everything=everything,
     )
     # Z3 and Hypothesis take a while to load, and the other commands need neither.
     from dune_model import gate
@@ -131,6 +137,7 @@ def prove(
     out: Out = Path("found"),
     json_file: Json = None,
     junit: Junit = None,
+    everything: Everything = False,
 ) -> None:
     """Prove the properties by induction over every rule."""
     check(
@@ -149,6 +156,7 @@ def prove(
         out=out,
         json_file=json_file,
         junit=junit,
+        everything=everything,
     )
 
 
