@@ -5,7 +5,7 @@ import time
 import pytest
 
 from dune_model import catalog
-from dune_model.checkers.prove import START, provable, prove_rule, rules_of
+from dune_model.checkers.prove import EVERY_RULE, START, provable, prove_rule, rules_of
 from dune_model.checkers.result import Method, Verdict
 from dune_model.proofs import prove
 from dune_model.request import Request
@@ -88,3 +88,10 @@ def test_a_rule_may_not_change_a_ruling():
     change = f"game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        {old}"
     model = dune(patch("game/windows.py", old, change)).model
     assert any("setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures)
+
+
+def test_what_is_set_aside_is_undecided_unless_everything_is_asked_for(monkeypatch):
+    monkeypatch.setattr("dune_model.proofs._listed", lambda request: {("consistent", EVERY_RULE): ""})
+    result = verdicts(catalog.load("two-phase"))["consistent"]
+    assert result.verdict is Verdict.UNDECIDED and "was not tried" in result.detail
+    assert verdicts(catalog.load("two-phase"), everything=True)["consistent"].verdict is Verdict.PROVED
