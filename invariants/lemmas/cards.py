@@ -26,7 +26,8 @@ def cards_are_where_frames_expect(game: Game) -> None:
         claim(SEMUTA_DRUG in game.hands[choice.holder], "Semuta Drug is gone")
     if stack.top_is(Trance):
         trance = stack.top(Trance)
-        claim(trance.card in free_cards(game, trance.asker) & TRUTHTRANCES, "a question is asked with no Truthtrance")
+        claim(trance.card in game.hands[trance.asker] & TRUTHTRANCES, "a question is asked with no Truthtrance")
+        claim(trance.card not in game.reserved[trance.asker], "a question is asked with a reserved card")
     if stack.top_is(Rummaging):
         claim(BOX in free_cards(game, stack.top(Rummaging).holder), "the Nullentropy Box is gone")
     if stack.top_is(TradeOffer):
