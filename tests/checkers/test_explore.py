@@ -124,7 +124,7 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
         patch(
             "game/phases/bidding.py",
             "game.auction.passed = game.auction.passed.plus(by)",
-            "game.auction.passed = game.auction.passed.plus(by) if game.auction.bid > 0 else NOBODY",
+            "game.auction.passed = game.auction.passed.plus(by) if game.auction.bid > 0 else Factions.none()",
         )
     )
     its = scenario(
