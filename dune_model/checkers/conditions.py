@@ -211,7 +211,8 @@ class Pair:
 
     def waited_for(self, first: World, second: World) -> Breaks:
         waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
-        return {TIMING: [self.t.not_(self.t.eq(*waiting))]}
+        t, seats = self.t, range(self.encoder.program.layout.seats)
+        return {TIMING: [t.not_(t.eq(*(t.bit(t.meanings.get(one, one), seat) for one in waiting))) for seat in seats]}
 
     def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
         """Condition 3."""

@@ -27,7 +27,7 @@ def test_the_courses_part_the_states_and_answer_as_those_would():
     assert len(met) == len(courses)
 
 
-def test_too_many_courses_are_given_up():
+def test_a_run_that_forks_too_often_is_given_up():
     t = Terms()
     asked = [t.variable(str(at), BOOL, 0, 1) for at in range(30)]
     assert each_course(t, lambda course: [course.takes(when) for when in asked]) is None

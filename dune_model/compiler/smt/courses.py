@@ -8,7 +8,7 @@ import z3
 from dune_model.compiler.smt.terms import Term, Terms
 
 T = TypeVar("T")
-_MOST_COURSES, _MOST_TURNS = 400, 20
+_MOST_COURSES, _MOST_TURNS, _FEW_TURNS = 400, 9, 5
 
 
 class _TooMany(Exception):
@@ -18,15 +18,16 @@ class _TooMany(Exception):
 class Course:
     """It follows the given turns, and then says yes to every question that is still open."""
 
-    def __init__(self, t: Terms, turns: list[bool], outline: "_Outline", *, forks_in_loops: bool) -> None:
-        self.t, self.turns, self._outline, self._forks_in_loops = t, turns, outline, forks_in_loops
+    def __init__(self, t: Terms, turns: list[bool], outline: "_Outline", *, is_thorough: bool) -> None:
+        self.t, self.turns, self._outline, self._is_thorough = t, turns, outline, is_thorough
         #: How many loops the run is in.
         self.loops = 0
         #: What holds just on this course.
         self.facts: list[Term] = []
 
     def may_fork(self) -> bool:
-        return self._forks_in_loops or not self.loops
+        """A run that does not fork merges its branches, which is as exact, and only harder to reason about."""
+        return self._is_thorough or (not self.loops and sum(self.turns[: len(self.facts)]) < _FEW_TURNS)
 
     def takes(self, when: Term) -> bool:
         if when.value is not None:
@@ -68,13 +69,13 @@ class _Outline:
 
 def each_course(t: Terms, run: Callable[[Course], T]) -> list[tuple[list[Term], T]] | None:
     """The facts of each course, with what `run` gives on it. Every state is on one. None if there are too many."""
-    return _courses(t, run, forks_in_loops=True) or _courses(t, run, forks_in_loops=False)
+    return _courses(t, run, is_thorough=True) or _courses(t, run, is_thorough=False)
 
 
-def _courses(t: Terms, run: Callable[[Course], T], *, forks_in_loops: bool) -> list[tuple[list[Term], T]] | None:
+def _courses(t: Terms, run: Callable[[Course], T], *, is_thorough: bool) -> list[tuple[list[Term], T]] | None:
     outline, turns, found = _Outline(), list[bool](), list[tuple[list[Term], T]]()
     while len(found) < _MOST_COURSES:
-        course = Course(t, turns, outline, forks_in_loops=forks_in_loops)
+        course = Course(t, turns, outline, is_thorough=is_thorough)
         try:
             result = run(course)
         except _TooMany:
