@@ -97,9 +97,9 @@ class Encoder:
         world: World,
         code: StepCode,
         move: tuple[Term, ...],
+        course: Course | None = None,
         *,
         guards_only: bool = False,
-        course: Course | None = None,
     ) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):

@@ -215,7 +215,7 @@ class _Prover:
             tried = take()
             if window < WINDOW and any(why is TOO_DEEP for _, why in tried.ending.stops):
                 continue
-            courses = each_course(self.t, lambda course, take=take: take(course=course)) or [([], tried)]
+            courses = each_course(self.t, take) or [([], tried)]
             # Claims that ignore the stack would mostly be asked the same on every course.
             cases = [(facts, one, self._claims_after(one, on_stack=True)) for facts, one in courses]
             cases.append(([], tried, self._claims_after(tried, on_stack=False)))

@@ -11,6 +11,7 @@ from dune_model.game.modules import Tech, World
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.phases.movement import Moved, Moving
 from dune_model.game.phases.shipment import Route, Shipment, Shipped, Shipping
+from dune_model.game.phases.turn import Closing
 from dune_model.game.records.traffic import Flight, Licence
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use, Uses
@@ -39,7 +40,8 @@ class TrafficLedger:
     def at(cls, game: Game) -> "TrafficLedger":
         mover = game.traffic.mover
         if mover is None:
-            return cls(game.traffic.done)
+            is_closing = game.phase is Phase.SHIPMENT and any(isinstance(one, Closing) for one in game.stack.items)
+            return cls(game.table.seated if is_closing else game.traffic.done)
         bottom = game.stack.items[0]
         rate = Uses.none() if game.traffic.rate_card is None else Uses.of(Use.SHIPMENT)
         moves = bottom.moves + (game.traffic.flight is Flight.FIRST_GROUP) if isinstance(bottom, Moving) else 1
