@@ -67,27 +67,25 @@ def test_every_step_and_frame_has_its_own_obligations():
     assert len(set(rules_of(dune().model))) == len(rules.steps) + len(rules.frames) + 2
 
 
+def failures_of(model, rule, *names):
+    aside = {(prop.name, EVERY_RULE) for prop in provable(model) if prop.name not in names}
+    failures = prove_rule(model, {}, rule, provable(model), Budget(), left_open=aside).failures
+    return {one.property: one.why for one in failures}
+
+
 def test_a_fault_that_only_a_deep_frame_shows_is_caught():
-    """The lost batch belongs to a frame that may lie at any depth beneath the step."""
-    model = dune(
-        patch(
-            "game/windows.py",
-            "passed=self.passed.plus(by)))",
-            "passed=self.passed.plus(by)))\n"
-            "        game.deck.middle |= game.discard\n        game.discard = Cards.none()",
-        )
-    ).model
-    wanted = [prop for prop in provable(model) if prop.family != "secrecy"]
-    assert "cards-are-where-frames-expect" in {
-        one.property for one in prove_rule(model, {}, "kull-offer.pass", wanted, Budget()).failures
-    }
+    """The forgotten declaration belongs to a frame that may lie at any depth beneath the step."""
+    old = "passed=self.passed.plus(by)))"
+    model = dune(patch("game/windows.py", old, f"{old}\n        game.kull_declared = False")).model
+    lemma = "a-declared-kull-has-its-frame"
+    assert set(failures_of(model, "kull-offer.pass", lemma)) == {lemma}
 
 
 def test_a_rule_may_not_change_a_ruling():
     old = "game.stack.replace(evolve(self, passed=self"
     change = f"game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        {old}"
     model = dune(patch("game/windows.py", old, change)).model
-    assert any("setting changes" in one.why for one in prove_rule(model, {}, "peek.pass", [], Budget()).failures)
+    assert "setting changes" in failures_of(model, "peek.pass")["settings-never-change"]
 
 
 def test_what_is_set_aside_is_undecided_unless_everything_is_asked_for(monkeypatch):

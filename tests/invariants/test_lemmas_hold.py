@@ -5,15 +5,13 @@ from random import Random
 import pytest
 
 from dune_model.checkers.result import Method
-from dune_model.checkers.simulate import simulate
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.play.schedule import RANDOM, Schedule, bots_of
 from dune_model.request import Request
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import Form, ledgers_of
+from dune_model.spec.properties import ledgers_of
 from dune_model.spec.steps import call
-from dune_model.spec.survey import Budget
 from support.models import dune
 
 
@@ -29,19 +27,17 @@ def rulings_for(seed):
 
 def schedule_for(seed):
     request = Request(dune(), [], (Method.SIMULATE,), rulings=rulings_for(seed), seed=seed)
-    return Schedule(request, ((RANDOM,), (RANDOM, *range(len(bots_of(dune()).levels)))))
+    return Schedule(request, ((RANDOM,), (RANDOM, *range(len(bots_of(dune()).levels)))), faction_sets=("all",))
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_they_hold_in_whole_games_and_scenarios(seed):
+def test_they_hold_in_whole_games(seed):
+    """An exhaustive search checks them in the scenarios, in test_rulings.py."""
     judge, schedule = judge_of_lemmas(), schedule_for(seed)
     simulator = NativeSimulator(judge, schedule.scenario, bots_of(dune()))
     playouts = [simulator.play(schedule.sitting(number)) for number in range(40)]
     assert {prop.name for playout in playouts for prop in playout.broken} == set()
     assert sum(playout.transitions for playout in playouts) > 10_000
-    for scenario in dune().scenarios([], rulings_for(seed)):
-        survey = simulate(NativeSimulator(judge, scenario), Budget(), seed, 100)
-        assert [prop.name for prop in survey.witnesses if prop.form is Form.LEMMA] == [], scenario.name
 
 
 @pytest.mark.parametrize("seed", range(2))
