@@ -85,8 +85,9 @@ def show_searches(results: list[Result], model: Model) -> None:
         if limits := [*group[0].limits, *_rulings(group[0], model)]:
             say(f"{'':<16} within: {'; '.join(limits)}")
     proved = [one for one in results if one.method is Method.PROVE and one.verdict is not Verdict.SKIPPED]
-    for group in _grouped(proved, lambda result: result.family):
-        say(f"{group[0].family:<16} {_cell(group).partition(',')[0]}: {', '.join(one.property for one in group)}")
+    for family in _grouped(proved, lambda result: result.family):
+        for group in _grouped(family, lambda result: result.verdict):
+            say(f"{group[0].family:<16} {group[0].verdict}: {', '.join(one.property for one in group)}")
     if proved:
         say(f"{'':<16} within: {'; '.join([*proved[0].limits, *_rulings(proved[0], model)])}")
 

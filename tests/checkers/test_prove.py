@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from dune_model import catalog
+from dune_model import catalog, terminal
 from dune_model.checkers.prove import EVERY_RULE, START, provable, prove_rule, rules_of
 from dune_model.checkers.result import Method, Verdict
 from dune_model.proofs import prove
@@ -88,8 +88,12 @@ def test_a_rule_may_not_change_a_ruling():
     assert "setting changes" in failures_of(model, "peek.pass")["settings-never-change"]
 
 
-def test_what_is_set_aside_is_undecided_unless_everything_is_asked_for(monkeypatch):
+def test_what_is_set_aside_is_undecided_unless_everything_is_asked_for(monkeypatch, capsys):
     monkeypatch.setattr("dune_model.proofs._listed", lambda request: {("consistent", EVERY_RULE): ""})
-    result = verdicts(catalog.load("two-phase"))["consistent"]
+    results = verdicts(catalog.load("two-phase"))
+    terminal.show_searches(list(results.values()), catalog.load("two-phase").model)
+    shown = capsys.readouterr().out
+    assert "undecided: consistent\n" in shown and "proved: commits-are-unanimous" in shown
+    result = results["consistent"]
     assert result.verdict is Verdict.UNDECIDED and "was not tried" in result.detail
     assert verdicts(catalog.load("two-phase"), everything=True)["consistent"].verdict is Verdict.PROVED
