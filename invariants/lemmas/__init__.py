@@ -3,7 +3,37 @@
 A save is checked against them too, so each is true under every ruling.
 """
 
-from dune_model.invariants.lemmas import battle, cards, ledgers, phases, start
+from dune_model.invariants.lemmas import (
+    aftermath,
+    auction,
+    battle,
+    cards,
+    depth,
+    desert,
+    entry,
+    hands,
+    ledgers,
+    phases,
+    revival,
+    secrets,
+    start,
+    traffic,
+)
 
 #: Importing these adds their lemmas to the specification.
-PARTS = (phases, cards, battle, ledgers, start)
+PARTS = (
+    aftermath,
+    auction,
+    battle,
+    cards,
+    depth,
+    desert,
+    entry,
+    hands,
+    ledgers,
+    phases,
+    revival,
+    secrets,
+    start,
+    traffic,
+)

@@ -1,0 +1,1 @@
+"""Leaders, traitors and what follows a battle."""

@@ -1,0 +1,1 @@
+"""Lots, Richese's and the Ixians' cards, and the market."""

@@ -1,0 +1,1 @@
+"""Set-up, the storm, the spice blow, collection and the Mentat Pause."""

@@ -1,0 +1,1 @@
+"""Hands, reservations and Karama attempts."""

@@ -1,0 +1,1 @@
+"""Revival and charity."""

@@ -1,0 +1,1 @@
+"""What two paired states have in common."""

@@ -1,0 +1,1 @@
+"""Shipment, movement and the board."""
