@@ -1,7 +1,7 @@
 """Which forces may move, and how far (MOV-1 to MOV-3)."""
 
 from dune_model.game.components import FREMEN, IXIANS, RICHESE, Faction
-from dune_model.game.forces import group_in, has_ornithopters, present, reach, under_storm
+from dune_model.game.forces import group_in, has_ornithopters, reach, under_storm
 from dune_model.game.geography import AREA, AROUND, HOMEWORLDS, REGION, Location, Locations
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
@@ -32,10 +32,14 @@ def move_origins(board: Board, by: Faction) -> Locations:
     return departures(board, by) - HOMEWORLDS
 
 
+def can_take_no_field(board: Board, by: Faction, area: Locations) -> bool:
+    """HWC-11: out of `area`, by any means."""
+    return by is RICHESE and board.no_field in area and not is_low(board, World.RICHESE)
+
+
 def no_field_can_leave(board: Board, traffic: Traffic, by: Faction) -> bool:
-    """RIC-5, HWC-11."""
-    is_clear = by is RICHESE and board.no_field in present(board, by) - under_storm(board)
-    return is_clear and not is_low(board, World.RICHESE) and not traffic.flown.no_field
+    """RIC-5."""
+    return can_take_no_field(board, by, Locations.all() - under_storm(board)) and not traffic.flown.no_field
 
 
 def plain_range(board: Board, traffic: Traffic, by: Faction) -> int:

@@ -1,7 +1,7 @@
 """The Ambassadors that move forces and revive: the Fremen's, the Guild's and the Tleilaxu's."""
 
 from dune_model.game.cohort import dead_leaders
-from dune_model.game.components import ATREIDES, BENE_GESSERIT, FREMEN, GUILD, RICHESE, TLEILAXU, Faction
+from dune_model.game.components import ATREIDES, BENE_GESSERIT, FREMEN, GUILD, TLEILAXU, Faction
 from dune_model.game.factions.bene_gesserit import FlipOffer, could_fight
 from dune_model.game.factions.benefits import Benefit
 from dune_model.game.fares import can_ship, promised_cargo
@@ -17,9 +17,8 @@ from dune_model.game.forces import (
     under_storm,
 )
 from dune_model.game.geography import AREA, AROUND, HOMEWORLDS, POLAR_SINK, REGION, Location, Locations
-from dune_model.game.homeworlds import is_low
-from dune_model.game.modules import World
 from dune_model.game.phases.entry import enter
+from dune_model.game.ranges import can_take_no_field
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import FORCES_EACH, Elite, Forces, Group, Leader
 from dune_model.game.state import Board, Game
@@ -53,11 +52,6 @@ def havens(game: Game, by: Faction) -> Locations:
     for territory in game.traffic.barred[by]:
         places -= AREA[territory]
     return places
-
-
-def no_field_can_leave(board: Board, by: Faction, origin: Location) -> bool:
-    """HWC-11."""
-    return by is RICHESE and board.no_field in REGION[origin][board.storm] and not is_low(board, World.RICHESE)
 
 
 @frame(inside=None)
@@ -94,11 +88,12 @@ class FremensBenefit(Benefit):
         moves_no_field: bool,
     ) -> None:
         board = game.board
-        require(not moves_no_field or no_field_can_leave(board, by, origin), Refusal.NO_SUCH_ABILITY)
+        region = REGION[origin][board.storm]
+        require(not moves_no_field or can_take_no_field(board, by, region), Refusal.NO_SUCH_ABILITY)
         require(regular + elite > 0 or moves_no_field, Refusal.NOTHING_CHOSEN)
         is_new_ground = not present(board, by) & AROUND[to]
         as_advisors = by is BENE_GESSERIT and origin in board.advising and is_new_ground and to is not POLAR_SINK
-        moved = lift(board, by, origin, REGION[origin][board.storm], Group(regular, elite))
+        moved = lift(board, by, origin, region, Group(regular, elite))
         put(board, by, to, moved)
         if moves_no_field:
             board.no_field = to
