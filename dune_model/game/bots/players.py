@@ -72,15 +72,15 @@ def answer(
         return karamas.cancel(me, view.prompt, battle)
     if question in _OFFERS and me.has_whim() and me.chance(20, 8):
         return PASS
-    order = desert_part.answer(me, view, table, board, weather, blow)
+    order = desert_part.answer(me, view, board, weather, blow)
     if order.action is None:
         order = economy_part.answer(me, view, board, commerce)
     if order.action is None:
         order = bidding_part.answer(me, view, board, auction)
     if order.action is None:
-        order = traffic_part.answer(me, view, table, board, traffic)
+        order = traffic_part.answer(me, view, board, traffic)
     if order.action is None:
-        order = entry_part.answer(me, view, table, board, intrigue)
+        order = entry_part.answer(me, view, board, intrigue)
     if order.action is None:
         order = battle_part.answer(me, view, table, board, battle)
     if order.action is None:
@@ -190,9 +190,9 @@ def interject(
     if order.action is None:
         order = bidding_part.interject(me, view, board, auction)
     if order.action is None:
-        order = traffic_part.interject(me, view, table, board, traffic)
+        order = traffic_part.interject(me, view, board, traffic)
     if order.action is None:
-        order = entry_part.interject(me, view, table, board, intrigue)
+        order = entry_part.interject(me, view, board, intrigue)
     if order.action is None and len(promises) < MOST_PROMISES:
         order = curiosity.ask(me, view, traffic, battle)
     if order.action is None:

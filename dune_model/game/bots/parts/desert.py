@@ -10,7 +10,7 @@ from dune_model.game.forces import group_in, present
 from dune_model.game.geography import AREA, AROUND, HOMEWORLDS, NEXT_TO, STRONGHOLDS, Locations
 from dune_model.game.questions import Prompt, Question
 from dune_model.game.records.desert import Blow, Pile, Weather
-from dune_model.game.state import Board, Table
+from dune_model.game.state import Board
 from dune_model.game.views import View
 
 
@@ -53,7 +53,7 @@ def send_to_gamont(me: Mind, board: Board) -> Order:
     return PASS
 
 
-def answer(me: Mind, view: View, table: Table, board: Board, weather: Weather, blow: Blow) -> Order:
+def answer(me: Mind, view: View, board: Board, weather: Weather, blow: Blow) -> Order:
     prompt = view.prompt
     question = prompt.question
     powers = me.cards - view.barred_worthless

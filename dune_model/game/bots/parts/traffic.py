@@ -12,7 +12,7 @@ from dune_model.game.modules import World
 from dune_model.game.phases.movement import ORNITHOPTER
 from dune_model.game.questions import Question
 from dune_model.game.records.traffic import Traffic
-from dune_model.game.state import Board, Table
+from dune_model.game.state import Board
 from dune_model.game.views import View
 
 _LULLS = (Question.SHIP, Question.MOVE, Question.GO_NOW, Question.SHIPPING_ORDER)
@@ -64,7 +64,7 @@ def move(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     return shift(me, board, traffic) if order.action is Do.PASS else order
 
 
-def answer(me: Mind, view: View, table: Table, board: Board, traffic: Traffic) -> Order:
+def answer(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     prompt = view.prompt
     if prompt.question is Question.SHIP:
         return ship(me, view, board, traffic)
@@ -86,7 +86,7 @@ def answer(me: Mind, view: View, table: Table, board: Board, traffic: Traffic) -
     return NOTHING
 
 
-def interject(me: Mind, view: View, table: Table, board: Board, traffic: Traffic) -> Order:
+def interject(me: Mind, view: View, board: Board, traffic: Traffic) -> Order:
     question = view.prompt.question
     mover = traffic.mover
     if me.seat is GUILD and question is Question.SHIP and mover is not GUILD and traffic.licence is None:
