@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, StrEnum, auto
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, get_type_hints, overload
 
 import attrs
 
@@ -75,6 +75,7 @@ class Specification:
         self.goals: dict[str, Function] = {}
         self.censuses: dict[str, Function] = {}
         self.start: Function | None = None
+        self.rest_as_declared = False
 
     def always(self, family: Family) -> Callable[[Fn], Fn]:
         """Claims about every reachable state."""
@@ -98,10 +99,23 @@ class Specification:
         self.censuses[kebab(function.__name__)] = function
         return function
 
-    def at_start(self, function: Fn) -> Fn:
-        """Claims about every starting position. Proofs begin from any state that meets them."""
-        self.start = function
-        return function
+    @overload
+    def at_start(self, function: Fn, /) -> Fn: ...
+
+    @overload
+    def at_start(self, /, *, rest_as_declared: bool) -> Callable[[Fn], Fn]: ...
+
+    def at_start(self, function: Function | None = None, /, *, rest_as_declared: bool = False) -> Function:
+        """Claims about every starting position. Proofs begin from any state that meets them.
+
+        With `rest_as_declared`, a field that the claims never read has the default that its class declares.
+        """
+
+        def add(function: Fn) -> Fn:
+            self.start, self.rest_as_declared = function, rest_as_declared
+            return function
+
+        return add(function) if function else add
 
     def _adder(self, family: Family, form: Form) -> Callable[[Fn], Fn]:
         def add(function: Fn) -> Fn:

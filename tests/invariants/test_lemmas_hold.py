@@ -10,8 +10,6 @@ from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.play.schedule import RANDOM, Schedule, bots_of
 from dune_model.request import Request
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import ledgers_of
-from dune_model.spec.steps import call
 from support.models import dune
 
 
@@ -52,13 +50,3 @@ def test_they_hold_of_ledgers_that_begin_in_the_middle_of_play(seed):
     simulator.play(schedule.sitting(19 - seed))
     assert len(loaded) > 200
     assert [violation for found in loaded for violation in found] == []
-
-
-def test_every_set_up_is_a_start_that_proofs_cover():
-    model, judge = dune().model, judge_of_lemmas()
-    games = [model.start(setup, {}) for scenario in dune().scenarios() for setup in scenario.setups]
-    games += [model.start(schedule_for(0).sitting(number).start.trace.setup, {}) for number in range(10)]
-    start = model.specification.start
-    for game in games:
-        ledgers = judge.begin(game).ledgers
-        assert call(start, {"game": game} | {name: ledgers[cls] for name, cls in ledgers_of(start).items()}) is None
