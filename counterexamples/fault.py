@@ -4,11 +4,12 @@ import importlib
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 import attrs
 
@@ -67,8 +68,14 @@ def read_fault(name: str, folder: Path = Path()) -> Fault:
         return Fault(identity, family, expect(data.get("about", ""), str), tuple(patches))
 
 
+@lru_cache(maxsize=1024)
+def _code(path: str, source: str) -> CodeType:
+    """Each fault imports all of the rules again, and changes only a file or two."""
+    return compile(source, path, "exec", dont_inherit=True)
+
+
 class _Loader(SourceLoader):
-    """It has no modification times, so Python neither reads nor writes cached bytecode for it."""
+    """It neither reads nor writes Python's cached bytecode."""
 
     def __init__(self, path: str, source: str) -> None:
         self.path, self.source = path, source
@@ -78,6 +85,9 @@ class _Loader(SourceLoader):
 
     def get_data(self, path: str) -> bytes:
         return self.source.encode()
+
+    def get_code(self, fullname: str) -> CodeType:
+        return _code(self.path, self.source)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__source__"] = self.source
@@ -91,9 +101,9 @@ class _Finder(MetaPathFinder):
     def find_spec(self, fullname: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         file = f"{fullname.removeprefix('dune_model.').replace('.', '/')}.py"
         mine = [(fault, patch) for fault, patch in self.pending if patch.file == file]
-        if not mine:
+        origin = Path(next(iter(path or ()), "")) / Path(file).name
+        if not (fullname.startswith(_COPIED) and origin.is_file()):
             return None
-        origin = Path(next(iter(path or ()))) / Path(file).name
         source = origin.read_text(encoding="utf-8")
         for fault, patch in mine:
             if (count := source.count(patch.old)) != 1:

@@ -129,11 +129,14 @@ class Subject:
         return attrs.evolve(scenario, setups=(setup,), depth=depth, limits=limits)
 
 
-def load(name: str = DUNE, faults: tuple[Fault, ...] = (), revoked: Sequence[str] = ()) -> Subject:
+def load(
+    name: str = DUNE, faults: tuple[Fault, ...] = (), revoked: Sequence[str] = (), *, compiled: bool = True
+) -> Subject:
     """`revoked` names releases and attestations that the secrecy policy is to do without."""
     subject = _imported(name, faults)
     # Even plain Python relies on what the compiler checks, such as guards coming before changes.
-    compile_model(subject.model)
+    if compiled:
+        compile_model(subject.model)
     if revoked:
         known = [row["name"] for row in subject.contents("releases")]
         subject = _stricter(name, faults, frozenset(pick("release", one, known) for one in revoked))

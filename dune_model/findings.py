@@ -70,6 +70,7 @@ def replay_fixture(
     rulings: Mapping[str, str] = {},
     preset: str | None = None,
     clean: bool = False,
+    compiled: bool = True,
 ) -> Replay:
     """`clean` leaves out the fixture's own faults, revocations and rulings."""
     with at(fixture.path):
@@ -82,7 +83,7 @@ def replay_fixture(
                     f"it needs the fault {name!r}, which is not bundled: pass its file with --fault, or use --clean"
                 )
         faults = tuple(dict.fromkeys([*map(read_fault, named), *faults]))
-        subject = catalog.load(fixture.model, faults, [*(() if clean else fixture.revoked), *revoked])
+        subject = catalog.load(fixture.model, faults, [*(() if clean else fixture.revoked), *revoked], compiled=compiled)
         own = {} if clean else subject.rulings(fixture.rulings)
     setting, witnesses = fixture.open(subject.model, own | subject.rulings(rulings, preset))
     first = witnesses[0].property
@@ -109,7 +110,8 @@ def replay_fixture(
 
 def complaint_about(fixture: Fixture) -> str | None:
     """Why a fixture fails as a regression test, if it does."""
-    result = replay_fixture(fixture).result
+    # The clean rules are compiled below. Compiling them again with a bundled fault would take most of the time.
+    result = replay_fixture(fixture, compiled=not (fixture.violates and fixture.faults)).result
     if result.verdict is Verdict.UNDECIDED:
         return result.detail
     if not fixture.violates:

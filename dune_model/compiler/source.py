@@ -3,6 +3,7 @@
 import ast
 import builtins
 import linecache
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -10,18 +11,22 @@ from dune_model.compiler.values import Unsupported
 from dune_model.spec.steps import Function
 
 
+def statements_in(block: list[ast.stmt]) -> Iterator[ast.AST]:
+    """At any depth. Most of a tree is expressions, which `ast.walk` would visit too."""
+    left: list[ast.AST] = list(block)
+    while left:
+        yield (node := left.pop())
+        for inner in ("body", "orelse", "finalbody", "handlers", "cases"):
+            left += getattr(node, inner, ())
+
+
 @lru_cache(maxsize=512)
 def _definitions(source: str) -> dict[int, ast.FunctionDef]:
-    found: dict[int, ast.FunctionDef] = {}
-    # Only statements are visited, since most of a tree is expressions and none of them holds a definition.
-    left: list[ast.AST] = [ast.parse(source)]
-    while left:
-        node = left.pop()
-        if isinstance(node, ast.FunctionDef):
-            found[min([node.lineno, *(one.lineno for one in node.decorator_list)])] = node
-        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-            left += getattr(node, block, ())
-    return found
+    return {
+        min([node.lineno, *(one.lineno for one in node.decorator_list)]): node
+        for node in statements_in(ast.parse(source).body)
+        if isinstance(node, ast.FunctionDef)
+    }
 
 
 def definition(function: Function) -> ast.FunctionDef:

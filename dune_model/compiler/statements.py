@@ -7,6 +7,7 @@ from dune_model.compiler import ir, operators, places, tables
 from dune_model.compiler.builder import CHANGE_BEFORE_GUARD
 from dune_model.compiler.calls import Calls
 from dune_model.compiler.expressions import proves_not_none
+from dune_model.compiler.source import statements_in
 from dune_model.compiler.values import (
     NOTHING,
     Choice,
@@ -33,6 +34,7 @@ _REPAIRS: dict[type, str] = {
     ast.Assert: "use claim()",
     ast.Match: "use if and elif",
 }
+_ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 
 
 class Body(Calls):
@@ -240,11 +242,6 @@ class Body(Calls):
 
 
 def _stored_names(statements: list[ast.stmt]) -> set[str]:
-    assignments = [
-        node
-        for statement in statements
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign)
-    ]
+    assignments = [node for node in statements_in(statements) if isinstance(node, _ASSIGNMENTS)]
     targets = [t for node in assignments for t in (node.targets if isinstance(node, ast.Assign) else [node.target])]
     return {target.id for target in targets if isinstance(target, ast.Name)}

@@ -8,13 +8,12 @@ from random import Random
 import pytest
 
 from dune_model.catalog import SCENARIOS
-from dune_model.counterexamples.fault import import_with
 from dune_model.invariants.dune import MODEL
 from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Pairing
 from dune_model.spec.properties import PAIRED, Form
 from dune_model.spec.walk import openings
-from support.models import patch
+from support.slips import dune_with
 
 FILES = sorted((Path(__file__).parent / "slips").glob("*.toml"))
 SLIPS = [
@@ -54,8 +53,8 @@ def leaks(model, scenario, prop, walks):
 
 
 @pytest.mark.parametrize("slip", SLIPS)
-def test_a_slip_is_caught(slip):
-    module = import_with([patch(f"game/{slip['file']}", slip["old"], slip["new"])], "dune_model.invariants.dune")
+def test_a_slip_is_caught(slip, monkeypatch):
+    module = dune_with(monkeypatch, f"game/{slip['file']}", slip["old"], slip["new"])
     model, name, where = module.MODEL, slip["property"], slip["scenario"]
     scenario = module.scenario(tomllib.loads((SCENARIOS / f"{where}.toml").read_text(encoding="utf-8")), where, {}, {})
     prop = next(prop for prop in model.properties if prop.name == name)

@@ -1,6 +1,7 @@
 """Building a model with the system's C compiler, cached by content, and calling into it."""
 
 import ctypes
+import fcntl
 import hashlib
 import os
 import platform
@@ -8,7 +9,9 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -70,11 +73,26 @@ def _cached(suffix: str, *content: object) -> Path:
     return cache_folder() / (hashlib.sha256(repr((platform.machine(), content)).encode()).hexdigest()[:32] + suffix)
 
 
+@contextmanager
+def _turn_at(target: Path) -> Iterator[None]:
+    """Wait while another process builds the same file. This only saves work, so a lock that fails is no error."""
+    lock = target.with_suffix(".lock")
+    with lock.open("w") as file:
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            yield
+        finally:
+            lock.unlink(missing_ok=True)
+
+
 def _make(target: Path, command: list[str], source: str = "") -> None:
     """Other processes share the cache, so a file appears there whole or not at all."""
     if target.exists():
         return
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with _turn_at(target), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        if target.exists():
+            return
         built = Path(scratch, target.name)
         done = subprocess.run([*command, "-o", built], input=source, capture_output=True, encoding="utf-8", check=False)
         if done.returncode:
