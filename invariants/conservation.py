@@ -84,13 +84,17 @@ def hands_within_limits(game: Game) -> None:
 @always
 def incoming_cards_have_slots(game: Game) -> None:
     """A hand has a free slot for every card that must come to it (SEMUTA-9)."""
-    if game.stack.top_is(Swapping):
-        return
-    for faction in game.table.seated:
+    for faction in Faction:
+        held = len(game.hands[faction])
         coming = int(faction is game.auction.leader) + int(faction in game.expecting - game.overdrawn)
+        coming += int(faction is game.traffic.rate_by)
         if faction is RICHESE:
             coming += int(game.auction.origin is Origin.BLACK_MARKET) + int(game.auction.purchase_due)
-        claim(coming == 0 or len(game.hands[faction]) + coming <= limit_of(game, faction), "a slot has been filled")
+        if game.stack.top_is(Swapping):  # HAR-6: as many cards go back as were taken.
+            swap = game.stack.top(Swapping)
+            held -= swap.taken if faction is HARKONNEN else 0
+            coming += swap.taken if faction is swap.victim else 0
+        claim(coming == 0 or held + coming <= limit_of(game, faction), "a slot has been filled")
 
 
 @always

@@ -1,7 +1,5 @@
 """Each Karama, card and once-only ability has one effect."""
 
-from typing import Annotated
-
 from dune_model.game.cards.special import SpecialKarama
 from dune_model.game.cards.truthtrance import Answered
 from dune_model.game.cards.weather import ShieldWallFell
@@ -22,7 +20,7 @@ from dune_model.game.windows import Ability
 from dune_model.invariants.exactly_once.bidding import moves_on
 from dune_model.invariants.exactly_once.spice import monitor, paid_for, paid_to
 from dune_model.invariants.terms import cards_played, phase_ends
-from dune_model.spec import Bag, Log, Range, claim, fresh, state
+from dune_model.spec import Log, claim, state
 
 #: Their effect is in the step that spends the card, and other monitors count it.
 AT_ONCE = Uses.of(Use.PURCHASE, Use.PAYMENT, Use.SHIPMENT)
@@ -30,7 +28,7 @@ AT_ONCE = Uses.of(Use.PURCHASE, Use.PAYMENT, Use.SHIPMENT)
 
 @state
 class KaramaLedger:
-    effects_due: Annotated[Bag[Use, Uses], Range(0, 40)] = fresh(lambda: Bag(Uses))
+    effects_due: Uses = Uses.none()
     specials: Factions = NOBODY
 
     @classmethod
@@ -38,13 +36,13 @@ class KaramaLedger:
         ledger = cls(specials=game.special_karama_used)
         for frame in game.stack.items:
             if (isinstance(frame, Ability) and frame.cancelled) or (isinstance(frame, SpecialKarama) and frame.played):
-                ledger.effects_due[frame.use()] += 1
+                ledger.effects_due = ledger.effects_due.plus(frame.use())
         return ledger
 
 
 def settle_effect(ledger: KaramaLedger, use: Use) -> None:
-    claim(ledger.effects_due[use] > 0, "a Karama's effect came twice, or with no Karama spent on it")
-    ledger.effects_due[use] -= 1
+    claim(use in ledger.effects_due, "a Karama's effect came twice, or with no Karama spent on it")
+    ledger.effects_due = ledger.effects_due.minus(use)
 
 
 def used_power(log: Log, use: Use) -> bool:
@@ -57,7 +55,8 @@ def karama_takes_effect_once(before: Game, after: Game, log: Log, ledger: Karama
     for spent in log.of(KaramaSpent):
         claim(spent.card in before.hands[spent.by] - after.hands[spent.by], "a Karama worked without being spent")
         if spent.use not in AT_ONCE:
-            ledger.effects_due[spent.use] += 1
+            claim(spent.use not in ledger.effects_due, "a spent Karama never took effect")
+            ledger.effects_due = ledger.effects_due.plus(spent.use)
         if spent.use in SPECIAL:
             claim(spent.by not in ledger.specials, "a special Karama was used twice")
             ledger.specials = ledger.specials.plus(spent.by)
@@ -69,7 +68,7 @@ def karama_takes_effect_once(before: Game, after: Game, log: Log, ledger: Karama
     cashed = paid_for(log, Charge.CASH_IN)
     claim(cashed == owed and paid_to(log, CHOAM, Charge.CASH_IN) == owed, "the bank did not pay CHOAM 3 a card")
     if moves_on(before, after):
-        claim(not ledger.effects_due.held(), "a spent Karama never took effect")
+        claim(not ledger.effects_due, "a spent Karama never took effect")
 
 
 def revivals_from(log: Log, source: Source) -> int:

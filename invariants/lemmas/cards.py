@@ -3,14 +3,20 @@
 from dune_model.game.cards.nullentropy_box import BOX, Rummaging
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.cards.truthtrance import Trance
-from dune_model.game.components import CHOAM, SEMUTA_DRUG, TRUTHTRANCES
+from dune_model.game.cards.worthless import PowerDeclared
+from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, WEAPONS
+from dune_model.game.components import CHOAM, HEROES, SEMUTA_DRUG, TRUTHTRANCES, WORTHLESS, Card, Cards, Faction
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.phases.market import TradeOffer
 from dune_model.game.state import Game
+from dune_model.invariants.exactly_once.discards import poison_by_role
+from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION, free_cards
-from dune_model.spec import Family, claim
+from dune_model.spec import Family, Summary, claim
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
+BATTLE_CARDS = WEAPONS | DEFENSES | WORTHLESS | HEROES | BATTLE_SPECIALS
+SHOWN = run_of(Stage.ACCUSING, Stage.BATTLE_ENDS)
 
 
 @lemma
@@ -26,9 +32,48 @@ def cards_are_where_frames_expect(game: Game) -> None:
         claim(SEMUTA_DRUG in game.hands[choice.holder], "Semuta Drug is gone")
     if stack.top_is(Trance):
         trance = stack.top(Trance)
-        claim(trance.card in game.hands[trance.asker] & TRUTHTRANCES, "a question is asked with no Truthtrance")
-        claim(trance.card not in game.reserved[trance.asker], "a question is asked with a reserved card")
+        claim(trance.card in free_cards(game, trance.asker) & TRUTHTRANCES, "a question is asked with no Truthtrance")
     if stack.top_is(Rummaging):
         claim(BOX in free_cards(game, stack.top(Rummaging).holder), "the Nullentropy Box is gone")
     if stack.top_is(TradeOffer):
         claim(game.deals.offered <= free_cards(game, CHOAM), "a card that is offered in trade is gone")
+
+
+@lemma
+def a_trade_is_one_card_for_one(game: Game) -> None:
+    """CHOAM offers a single card, and only while its ally is asked (CHO-9)."""
+    if game.stack.top_is(TradeOffer):
+        claim(len(game.deals.offered) == 1, "a trade is not for one card")
+    else:
+        claim(not game.deals.offered, "a card is offered in no trade")
+
+
+POWERS_ARE_WORTHLESS = Summary(True)
+
+
+@POWERS_ARE_WORTHLESS.case
+def _power(below: bool, frame: PowerDeclared) -> bool:
+    return below and frame.card in WORTHLESS
+
+
+@lemma
+def powers_take_worthless_cards(game: Game) -> None:
+    """CHOAM declares a power with a Worthless card (WOR-1)."""
+    claim(POWERS_ARE_WORTHLESS.of(game.stack), "a power is declared with a card that is not Worthless")
+
+
+@lemma
+def plans_hold_battle_cards(game: Game) -> None:
+    """No other card is planned, or lies on the table (SLT-1)."""
+    claim(game.battle.played <= BATTLE_CARDS, "a card is played that has no use in battle")
+    for faction in Faction:
+        claim(game.plans[faction].cards() <= BATTLE_CARDS, "a card is planned that has no use in battle")
+
+
+@lemma
+def poison_follows_the_plans(game: Game) -> None:
+    """The played cards that count as poison by their role are those that the shown plans make so (HWC-14)."""
+    battle = game.battle
+    claim(battle.as_poison & battle.played == poison_by_role(game), "a card's role as poison is miscounted")
+    claim(not battle.as_poison or STAGE.of(game.stack) in SHOWN, "a card is poison in no shown plan")
+    claim(battle.as_poison <= Cards.of(Card.IX_CHEMISTRY, Card.RICHESE_MIRROR_WEAPON), "a card is poison in no role")

@@ -1,1 +1,163 @@
-"""Hands, reservations and Karama attempts."""
+"""Why a card that is dealt or drawn finds room in its hand."""
+
+from dune_model.game.cards.draws import DrawingCard
+from dune_model.game.components import HARKONNEN, MORITANI, NOBODY, Faction, Factions
+from dune_model.game.deck import drawable
+from dune_model.game.factions.harkonnen import Bonus, BonusDraw, DivertedBonus
+from dune_model.game.factions.ixian_deal import FirstPick, Sharing
+from dune_model.game.factions.ixian_lots import Replacement, ReplacementOffer
+from dune_model.game.factions.terror_cards import LosingCard, RobberDiscards
+from dune_model.game.homeworlds import occupying_side
+from dune_model.game.modules import World
+from dune_model.game.phases.setup import Chore, Chores, DealingCards, SettingUp
+from dune_model.game.phases.turn import Opening, PhaseOpens
+from dune_model.game.state import Game, Phase
+from dune_model.invariants.lemmas.stack import batch_is_open
+from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, STAGE
+from dune_model.invariants.terms import SPECIFICATION, has_free_slot, limit_of
+from dune_model.spec import Family, Summary, claim, evolve, value
+
+lemma = SPECIFICATION.lemma(Family.CONSERVATION)
+#: What set-up may come to deal to one hand, as far as its frames tell. No hand limit is lower.
+MOST_DEALT = 3
+
+
+def is_robbing(game: Game) -> bool:
+    return game.stack.top_is(DrawingCard) and game.stack.parent_is(RobberDiscards)
+
+
+@lemma
+def an_overdrawn_hand_discards_next(game: Game) -> None:
+    """Only Robbery and Atomics put a hand over its limit, and nothing comes before its discard (TER-5, TER-7)."""
+    stack = game.stack
+    if stack.top_is(LosingCard):
+        claim(game.overdrawn <= Factions.of(stack.top(LosingCard).victim), "a hand is left overdrawn")
+    elif stack.top_is(RobberDiscards) or is_robbing(game):
+        claim(game.overdrawn <= Factions.of(MORITANI), "a hand is left overdrawn")
+    else:
+        claim(not game.overdrawn, "a hand is left overdrawn")
+
+
+@value
+class Draws:
+    #: Who is about to draw a card for an effect.
+    to: Faction | None = None
+    #: Harkonnen's bonus is open to a Karama.
+    bonus: bool = False
+    #: Each draw is over before another is in sight.
+    lawful: bool = True
+
+    def is_clear(self) -> bool:
+        return self.lawful and self.to is None and not self.bonus
+
+
+DRAWS = Summary(Draws())
+
+
+@DRAWS.case
+def _drawing(below: Draws, frame: DrawingCard) -> Draws:
+    return Draws(frame.to, below.bonus, below.is_clear())
+
+
+@DRAWS.case
+def _bonus(below: Draws, frame: Bonus) -> Draws:
+    return Draws(below.to, True, below.is_clear())
+
+
+@DRAWS.case
+def _other_draw(below: Draws, frame: ReplacementOffer | Replacement | BonusDraw | DivertedBonus) -> Draws:
+    return Draws(below.to, below.bonus, below.is_clear())
+
+
+@lemma
+def slots_are_kept_for_draws(game: Game) -> None:
+    """A slot is kept just for Harkonnen's bonus, or for a draw that waits beneath a discard's window (SEMUTA-9)."""
+    stack = game.stack
+    draws = DRAWS.of(stack)
+    claim(draws.lawful, "one draw has come in the middle of another")
+    claim(not draws.bonus or STAGE.of(stack) in BETWEEN_AUCTIONS, "a bonus comes with no lot just sold")
+    to = draws.to
+    if to is None:
+        claim(game.expecting == (Factions.of(HARKONNEN) if draws.bonus else NOBODY), "a slot is kept for no draw")
+    elif batch_is_open(game):
+        claim(stack.parent_is(DrawingCard) and game.expecting == Factions.of(to), "a draw waits with no slot")
+    else:
+        claim(stack.top_is(DrawingCard) and game.expecting <= Factions.of(to), "a draw is put off")
+
+
+@lemma
+def a_draw_finds_room(game: Game) -> None:
+    """A card is drawn only for a hand that has a free slot, or for a robber that will discard."""
+    stack = game.stack
+    if stack.top_is(DrawingCard):
+        to = stack.top(DrawingCard).to
+        if to in game.overdrawn:
+            claim(len(game.hands[to]) <= limit_of(game, to), "a robber has drawn already")
+        elif drawable(game):
+            claim(has_free_slot(game, to), "a card is drawn for a full hand")
+    if stack.top_is(BonusDraw):
+        claim(has_free_slot(game, stack.top(BonusDraw).to), "a bonus is drawn for a full hand")
+    if stack.top_is(DivertedBonus):
+        for faction in occupying_side(game.board, World.GIEDI_PRIME):
+            claim(has_free_slot(game, faction), "a bonus is offered to a full hand")
+
+
+@value
+class Deal:
+    """What set-up has yet to deal."""
+
+    chores: Chores = Chores.none()
+    #: Who gets a card in the deal that is under way, and who may get a second.
+    first: Factions = NOBODY
+    second: Factions = NOBODY
+    is_under_way: bool = False
+    twice: bool = False
+
+    def begun(self, first: Factions, second: Factions) -> "Deal":
+        return Deal(self.chores, first, second, True, self.twice or self.is_under_way)
+
+    def owed_to(self, faction: Faction) -> int:
+        later = 2 * int(Chore.CARDS in self.chores) + int(Chore.SECOND_CARD in self.chores)
+        return later + int(faction in self.first) + int(faction in self.second)
+
+
+DEAL = Summary(Deal())
+
+
+@DEAL.case
+def _opening(below: Deal, frame: Opening | PhaseOpens) -> Deal:
+    return Deal(Chores.all())
+
+
+@DEAL.case
+def _setting_up(below: Deal, frame: SettingUp) -> Deal:
+    return Deal(frame.due)
+
+
+@DEAL.case
+def _dealing(below: Deal, frame: DealingCards) -> Deal:
+    deal = below.begun(frame.left.plus(frame.to), frame.left.plus(frame.to) if frame.gets_another else frame.left)
+    return evolve(deal, twice=deal.twice or frame.to in frame.left)
+
+
+@DEAL.case
+def _first_pick(below: Deal, frame: FirstPick) -> Deal:
+    return below.begun(Factions.all(), NOBODY)
+
+
+@DEAL.case
+def _sharing(below: Deal, frame: Sharing) -> Deal:
+    deal = below.begun(frame.left.plus(frame.to), NOBODY)
+    return evolve(deal, twice=deal.twice or frame.to in frame.left)
+
+
+@lemma
+def set_up_deals_few_cards(game: Game) -> None:
+    """Hands start empty, and set-up deals none of them more than any hand can hold (SET-5)."""
+    deal = DEAL.of(game.stack)
+    claim(not deal.twice, "a seat is dealt to twice")
+    if game.phase is Phase.SETUP:
+        for faction in Faction:
+            claim(len(game.hands[faction]) + deal.owed_to(faction) <= MOST_DEALT, "set-up deals too many cards")
+    else:
+        claim(not deal.is_under_way, "first cards are dealt after set-up")

@@ -4,8 +4,7 @@ from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.choices import Query, Topic
 from dune_model.game.components import Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
-from dune_model.game.uses import Use
-from dune_model.invariants.lemmas.stack import ADVANTAGES, AS_KARAMA, ATTEMPTS, COVER, ENTRANTS_ARE_RIVALS, HOME, KULLS
+from dune_model.invariants.lemmas.stack import AS_KARAMA, DECISIONS, ENTRANTS_ARE_RIVALS, HOME, decision_is_on_top
 from dune_model.invariants.lemmas.stages import MOVERS_TURN, ON_AUCTION, STAGE, STAGES_OF, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
@@ -26,26 +25,15 @@ def the_stack_ends_with_the_game(game: Game) -> None:
     """There is a bottom frame for as long as play goes on."""
     has_ended = STAGE.of(game.stack) is Stage.ENDED
     claim(has_ended == (game.paused or bool(game.winners)), "the stack and the game end apart")
+    claim(has_ended != bool(game.stack), "the stack has no bottom frame")
 
 
 @lemma
 def nothing_covers_an_open_batch(game: Game) -> None:
     """No frame sits on one that counts on cards which it has not reserved."""
-    claim(COVER.of(game.stack).lawful, "a decision that allows no interruption is interrupted")
-
-
-@lemma
-def attempts_match_their_targets(game: Game) -> None:
-    """An attempt is made with a Karama, for what the frame beneath it accepts one for."""
-    claim(ATTEMPTS.of(game.stack).lawful, "a Karama is attempted for the wrong use")
-    claim(Use.SHIPMENT not in ADVANTAGES.of(game.stack), "a rate card would cancel an ability")
-
-
-@lemma
-def a_declared_kull_has_its_frame(game: Game) -> None:
-    """Kull Wahad is declared just while its one window is open."""
-    kulls = KULLS.of(game.stack)
-    claim(game.kull_declared == kulls.declared and not kulls.twice, "a declared Kull has no frame, or two")
+    decisions = DECISIONS.of(game.stack)
+    claim(not decisions.twice, "a decision that allows no interruption is interrupted")
+    claim(decisions.is_open == decision_is_on_top(game), "a decision that allows no interruption is interrupted")
 
 
 @lemma

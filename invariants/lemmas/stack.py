@@ -1,30 +1,38 @@
 """What frames may expect of the others. A proof knows nothing of deep frames but these summaries."""
 
 from dune_model.game.cards.after_plans import LateSnooper
-from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.before_plans import BattleCards
-from dune_model.game.cards.kull import KullCounter
+from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.cards.nullentropy_box import Rummaging
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.components import ECAZ, KARAMAS, MORITANI, NOBODY, WORTHLESS, Factions
 from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import Foretelling, Prescience, PrescienceOffer
-from dune_model.game.factions.harkonnen import Exchange, Swapping
+from dune_model.game.factions.bene_gesserit import FreeRide, FreeRideOffer, RiderLanded
+from dune_model.game.factions.benefits import Benefit
+from dune_model.game.factions.deployment import Deployment
+from dune_model.game.factions.emperor import PaidRevival
+from dune_model.game.factions.harkonnen import BonusDraw, DivertedBonus, Exchange, Swapping
+from dune_model.game.factions.ixian_lots import LotSwap, Replacement, ReplacementOffer
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.mobile_stronghold import RelocationOffer
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
-from dune_model.game.factions.strikes import TerrorOffer, Truce, TruceDeclared
-from dune_model.game.phases.battle import Preparing
+from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
+from dune_model.game.factions.terror_cards import Fallout, LosingCard, RobberDiscards, Robbery, SlipOffer
+from dune_model.game.factions.terror_forces import SneakOffer
+from dune_model.game.phases.declared_revival import DeclaredRevival
+from dune_model.game.phases.entry import MeetsAmbassador, MeetsTerror
+from dune_model.game.phases.hand_limits import LimitsFall
 from dune_model.game.phases.market import TradeOffer
-from dune_model.game.phases.shipment import InTransit
-from dune_model.game.state import Phase
-from dune_model.game.uses import Use, Uses
-from dune_model.game.windows import Advantage, Favour, KaramaTarget
-from dune_model.invariants.lemmas.stages import STAGES_OF, Stage, Stages
-from dune_model.spec import Frame, Summary, value
+from dune_model.game.phases.worms import Ride, RideOffer
+from dune_model.game.state import Game, Phase
+from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, ENTERING, STAGES_OF, Stage, Stages
+from dune_model.spec import Summary, value
 
 AS_KARAMA = KARAMAS | WORTHLESS
+Uncovered = FreshDiscard | SemutaChoice | Trance | Rummaging | LosingCard
+Uncovered |= TradeOffer | Swapping | LotSwap | BonusDraw | DivertedBonus
 
 #: The stages in which all of the frames can occur.
 HOME = Summary(Stages.all())
@@ -40,74 +48,42 @@ _occurs_in(STAGES_OF[Phase.BIDDING], Exchange | Swapping)
 _occurs_in(Stages.of(Stage.PREPARING), BattleCards | PrescienceOffer | Prescience | Foretelling)
 _occurs_in(Stages.of(Stage.MOVING), RelocationOffer)
 _occurs_in(Stages.of(Stage.ACCUSING), LateSnooper)
+_occurs_in(Stages.of(Stage.OPENING), LimitsFall)
+_occurs_in(BETWEEN_AUCTIONS, BonusDraw | DivertedBonus | ReplacementOffer | Replacement)
+_occurs_in(BETWEEN_AUCTIONS | ENTERING, DrawingCard)
+_occurs_in(Stages.of(Stage.SPICE_BLOW), RideOffer | Ride)
+_occurs_in(Stages.of(Stage.REVIVING), DeclaredRevival | PaidRevival | Deployment)
+_occurs_in(Stages.of(Stage.MOVING), FreeRideOffer | FreeRide | RiderLanded)
+_occurs_in(ENTERING, MeetsAmbassador | AmbassadorOffer | Mission | Copying | Benefit | EcazsProposal)
+_occurs_in(ENTERING, MeetsTerror | TerrorOffer | TruceDeclared | Truce | Strike)
+_occurs_in(ENTERING, Robbery | RobberDiscards | LosingCard | SlipOffer | Fallout | SneakOffer)
 
 
 @value
-class Cover:
-    #: The last frame counts on cards that it has not reserved, so nothing may be put on it.
-    must_stay_on_top: bool = False
-    lawful: bool = True
+class Decisions:
+    """The frames that count on cards which they have not reserved, so that nothing may be put on them."""
 
-
-COVER = Summary(Cover())
-
-
-@COVER.case
-def _uncovered(below: Cover, frame: FreshDiscard | SemutaChoice | Trance | Rummaging | TradeOffer | Swapping) -> Cover:
-    return Cover(True, below.lawful and not below.must_stay_on_top)
-
-
-@COVER.case
-def _any_other(below: Cover, frame: Frame) -> Cover:
-    return Cover(False, below.lawful and not below.must_stay_on_top)
-
-
-@value
-class Attempts:
-    #: What a Karama that is played on the last target is for.
-    open_to: Use | None = None
-    lawful: bool = True
-
-
-ATTEMPTS = Summary(Attempts())
-
-
-@ATTEMPTS.case
-def _attempt(below: Attempts, frame: KaramaAttempt) -> Attempts:
-    return Attempts(None, below.lawful and below.open_to is frame.use and frame.card in AS_KARAMA)
-
-
-@ATTEMPTS.case
-def _target(below: Attempts, frame: KaramaTarget) -> Attempts:
-    return Attempts(frame.use(), below.lawful)
-
-
-#: The uses that are, or will be, declared as a plain advantage.
-ADVANTAGES = Summary(Uses.none())
-
-
-@ADVANTAGES.case
-def _advantage(below: Uses, frame: Advantage | Favour) -> Uses:
-    return below.plus(frame.purpose)
-
-
-@ADVANTAGES.case
-def _due(below: Uses, frame: InTransit | Preparing) -> Uses:
-    return below | frame.due
-
-
-@value
-class Kulls:
-    declared: bool = False
+    is_open: bool = False
     twice: bool = False
 
 
-KULLS = Summary(Kulls())
+DECISIONS = Summary(Decisions())
 
 
-@KULLS.case
-def _kull(below: Kulls, frame: KullCounter) -> Kulls:
-    return Kulls(True, below.declared or below.twice)
+@DECISIONS.case
+def _decision(below: Decisions, frame: Uncovered) -> Decisions:
+    return Decisions(True, below.twice or below.is_open)
+
+
+def batch_is_open(game: Game) -> bool:
+    return game.stack.top_is(FreshDiscard) or game.stack.top_is(SemutaChoice)
+
+
+def decision_is_on_top(game: Game) -> bool:
+    stack = game.stack
+    spends = stack.top_is(Trance) or stack.top_is(Rummaging) or stack.top_is(LosingCard)
+    swaps = stack.top_is(TradeOffer) or stack.top_is(Swapping) or stack.top_is(LotSwap)
+    return batch_is_open(game) or spends or swaps or stack.top_is(BonusDraw) or stack.top_is(DivertedBonus)
 
 
 #: Whether no token's owner counts as the entrant that set it off.

@@ -58,6 +58,10 @@ def run_of(first: Stage, last: Stage) -> Stages:
 BETWEEN_PHASES = run_of(Stage.ENDED, Stage.CLOSING)
 ON_AUCTION, MOVERS_TURN = run_of(Stage.ON_OFFER, Stage.DELIVERY), run_of(Stage.SHIPPING, Stage.MOVING)
 FIGHTING = run_of(Stage.PREPARING, Stage.BATTLE_ENDS)
+#: What follows a sale finds these beneath it.
+BETWEEN_AUCTIONS = Stages.of(Stage.BEFORE_THE_ROW, Stage.BETWEEN_LOTS)
+#: When forces can enter a territory, and so set off a token.
+ENTERING = Stages.of(Stage.SPICE_BLOW, Stage.REVIVING, Stage.LANDED, Stage.MOVING)
 _OWN_STAGES = {
     Phase.SETUP: Stages.of(Stage.SETUP),
     Phase.STORM: Stages.of(Stage.STORM),
