@@ -29,7 +29,7 @@ def is_alive(game: Game, leader: Leader) -> bool:
 
 def send_to_tanks(game: Game, leader: Leader, deaths: int) -> None:
     """A ghola stays in `board.gholas` until it is seen to die or to return, or a secret death would show (INF-25)."""
-    for faction in game.table.seated:
+    for faction in Faction:
         game.courts[faction].pool = game.courts[faction].pool.minus(leader)
     home = game.courts[NATIVE[leader]]
     home.dead = home.dead.plus(leader)
@@ -51,7 +51,7 @@ def kill_leader(game: Game, holder: Faction, leader: Leader) -> None:
 
 def give_duke(game: Game, to: Faction | None) -> None:
     """He is alive. None sets him aside (DUK-1)."""
-    for faction in game.table.seated:
+    for faction in Faction:
         game.courts[faction].pool = game.courts[faction].pool.minus(DUKE_VIDAL)
     if to is not None:
         game.courts[to].pool = game.courts[to].pool.plus(DUKE_VIDAL)

@@ -3,6 +3,7 @@
 from dune_model.game.choices import DEFENSES, FOR_DEFENSE_SLOT, WEAPONS, Kind, Topic
 from dune_model.game.components import NOBODY, Card, Faction, Factions
 from dune_model.game.hands import unreserved
+from dune_model.game.moments import AfterPlans
 from dune_model.game.refusals import Refusal
 from dune_model.game.sides import opponent
 from dune_model.game.state import Game
@@ -63,23 +64,6 @@ def might_add_snooper(game: Game) -> Factions:
     return found
 
 
-@frame(inside=None)
-class LateSnooper(Window):
-    def might_react(self, game: Game) -> Factions:
-        return might_add_snooper(game)
-
-    @action
-    def add_snooper(self, game: Game, by: Faction) -> None:
-        """A card that lay in the defense slot to no effect moves to the empty weapon slot."""
-        require(PORTABLE_SNOOPER in unreserved(game, by), Refusal.NOT_PLAYABLE)
-        plan = game.battle.shown[by]
-        weapon = plan.weapon if plan.defense is None else plan.defense
-        game.battle.shown[by] = evolve(plan, weapon=weapon, defense=PORTABLE_SNOOPER)
-        game.battle.played = game.battle.played.plus(PORTABLE_SNOOPER)
-        game.log.announce(SnooperAdded(by))
-        game.stack.finish()
-
-
 def weapon_of(game: Game, side: Faction) -> Card | None:
     return wielded(game.battle.shown[side], game.battle.shown[opponent(game, side)])
 
@@ -92,7 +76,7 @@ def with_a_choice(game: Game) -> Factions:
     return found
 
 
-@frame(inside=None)
+@frame(inside=AfterPlans)
 class Arming(Frame):
     """WPN-6, WPN-9."""
 
@@ -118,6 +102,23 @@ class Arming(Frame):
             game.stack.replace(Arming(self.left.minus(by)))
         else:
             game.stack.finish()
+
+
+@frame(inside=(AfterPlans, Arming))
+class LateSnooper(Window):
+    def might_react(self, game: Game) -> Factions:
+        return might_add_snooper(game)
+
+    @action
+    def add_snooper(self, game: Game, by: Faction) -> None:
+        """A card that lay in the defense slot to no effect moves to the empty weapon slot."""
+        require(PORTABLE_SNOOPER in unreserved(game, by), Refusal.NOT_PLAYABLE)
+        plan = game.battle.shown[by]
+        weapon = plan.weapon if plan.defense is None else plan.defense
+        game.battle.shown[by] = evolve(plan, weapon=weapon, defense=PORTABLE_SNOOPER)
+        game.battle.played = game.battle.played.plus(PORTABLE_SNOOPER)
+        game.log.announce(SnooperAdded(by))
+        game.stack.finish()
 
 
 def offer_late_choices(game: Game) -> None:

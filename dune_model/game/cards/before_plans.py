@@ -5,6 +5,7 @@ from dune_model.game.components import NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.hands import unreserved
 from dune_model.game.leaders import kill_leader
+from dune_model.game.moments import BeforePlans
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.sides import opponent
@@ -38,7 +39,7 @@ def might_play_first(game: Game) -> Factions:
     return Factions.of(game.battle.defender) if sapho_can_exist(game) else NOBODY
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class BattleCards(Window):
     """It opens afresh after each card, which the other side may have taken with Semuta Drug."""
 

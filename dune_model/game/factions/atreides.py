@@ -5,6 +5,7 @@ from dune_model.game.choices import Element, Elements, HalfPoints, Plan
 from dune_model.game.components import ATREIDES, HEROES, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.dials import can_make_dial, open_dials
 from dune_model.game.hands import held_karamas, unreserved
+from dune_model.game.moments import BeforePlans
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.sides import dialer, has_no_field, opponent_of_side
@@ -15,7 +16,7 @@ from dune_model.game.windows import Ability, Offer
 from dune_model.spec import Event, Frame, action, frame, require, value
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class PrescienceOffer(Offer):
     """ATR-3, ATR-4."""
 
@@ -28,7 +29,7 @@ class PrescienceOffer(Offer):
         game.stack.replace(Prescience(NOBODY, ATREIDES, False, element))
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class Prescience(Ability):
     element: Element
 
@@ -50,7 +51,7 @@ class Foretold(Event):
         return f"the {self.element} will be {f'{told.half_points / 2:g}' if self.element is Element.DIAL else answer}"
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class Foretelling(Frame):
     """The answer must be part of some legal plan."""
 
@@ -96,7 +97,7 @@ class Foretelling(Frame):
         game.stack.finish()
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class ForesightOffer(Opportunity):
     def combatants(self, game: Game) -> Factions:
         return game.battle.sides.minus(ATREIDES)

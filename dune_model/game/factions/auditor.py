@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from dune_model.game.components import CHOAM, NOBODY, Card, Cards, Faction, Factions
+from dune_model.game.moments import AfterResult
 from dune_model.game.payments import Charge, Paid, pay_privately, spare_spice
 from dune_model.game.refusals import Refusal
 from dune_model.game.rulings import Asking
@@ -36,14 +37,14 @@ def audit_count(game: Game) -> int:
     return min(1 if CHOAM in game.reckoning.struck else MOST_AUDITED, len(audit_pool(game)))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class AuditOffer(Offer):
     @action
     def audit(self, game: Game, by: Faction) -> None:
         game.stack.replace(AuditDeclared(NOBODY, CHOAM, False))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class AuditDeclared(Ability):
     def use(self) -> Use:
         return Use.CANCEL_AUDIT
@@ -52,7 +53,7 @@ class AuditDeclared(Ability):
         game.stack.push(AuditPrice(NOBODY))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class AuditPrice(Window):
     """AUD-4. The price follows the hand. CHOAM learns it from the payment or from the cards, and not before."""
 
@@ -90,7 +91,7 @@ def sample(game: Game, first_pick: int, second_pick: int) -> Cards:
     return seen
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Inspection(Frame):
     """One draw of two positions, even from an empty pool: a step for each card would show their number (SEE-8)."""
 

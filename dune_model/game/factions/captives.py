@@ -2,6 +2,7 @@
 
 from dune_model.game.components import HARKONNEN, NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.leaders import free_captives_if_due, give_duke, send_to_tanks
+from dune_model.game.moments import AfterResult
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.roster import AUDITOR, DUKE_VIDAL, NATIVE, Leader, Leaders
 from dune_model.game.sides import opponent
@@ -19,7 +20,7 @@ def exposed_leaders(game: Game, loser: Faction) -> Leaders:
     return available_leaders(game, loser).minus(AUDITOR)
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class CaptureOffer(Offer):
     """HAR-4."""
 
@@ -28,7 +29,7 @@ class CaptureOffer(Offer):
         game.stack.replace(Capture(NOBODY, HARKONNEN, False))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Capture(Ability):
     def use(self) -> Use:
         return Use.CANCEL_CAPTURE
@@ -60,7 +61,7 @@ def mourners(victim: Faction, leader: Leader) -> Factions:
     return Factions.of(HARKONNEN, TLEILAXU, victim, NATIVE[leader])
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Seizing(Frame):
     victim: Faction
 
@@ -78,7 +79,7 @@ class Seizing(Frame):
         game.stack.replace(Captive(self.victim, leader))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Captive(Frame):
     victim: Faction
     leader: Leader

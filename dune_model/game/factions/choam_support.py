@@ -1,6 +1,7 @@
 """CHOAM pays for its ally's support (CHO-9)."""
 
 from dune_model.game.components import CHOAM, NOBODY, Faction
+from dune_model.game.moments import BeforePlans
 from dune_model.game.payments import spare_spice
 from dune_model.game.roster import FORCES_EACH, Forces
 from dune_model.game.state import Game
@@ -9,7 +10,7 @@ from dune_model.game.windows import Ability, Offer
 from dune_model.spec import Span, action, frame
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class SupportOffer(Offer):
     """The spice is a pledge, which only the two allies know of. It lapses with the battle."""
 
@@ -22,7 +23,7 @@ class SupportOffer(Offer):
         game.stack.replace(AllySupport(NOBODY, CHOAM, False))
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class AllySupport(Ability):
     def use(self) -> Use:
         return Use.CANCEL_ALLY_SUPPORT

@@ -6,6 +6,7 @@ from dune_model.game.geography import STRONGHOLDS, Locations
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.leaders import duke_is_free, give_duke
 from dune_model.game.modules import World
+from dune_model.game.phases.turn import Closing
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability
@@ -36,7 +37,7 @@ def claim_duke(game: Game) -> None:
         give_duke(game, occupier)
 
 
-@frame(inside=None)
+@frame(inside=Closing)
 class DukeClaim(Ability):
     """MOR-4."""
 
@@ -47,7 +48,7 @@ class DukeClaim(Ability):
         give_duke(game, MORITANI)
 
 
-@frame(inside=None)
+@frame(inside=Closing)
 class AssigningDuke(Frame):
     occupier: Faction
 

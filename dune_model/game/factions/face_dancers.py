@@ -8,6 +8,7 @@ from dune_model.game.geography import HOMEWORLDS, NOWHERE, Location, Locations
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.leaders import is_alive, kill_leader
 from dune_model.game.modules import PLACE_OF, World
+from dune_model.game.moments import AfterResult
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import DUKE_VIDAL, HERO_TRAITOR, Forces, Group, Leader, Leaders
 from dune_model.game.state import Game
@@ -66,7 +67,7 @@ def impostor(game: Game) -> Leader | None:
     return None if plan.leader in elsewhere else plan.leader
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class DancerOffer(Offer):
     @action
     def reveal_dancer(self, game: Game, by: Faction) -> None:
@@ -82,7 +83,7 @@ class DancerOffer(Offer):
         game.stack.replace(Replacing(group_in(game.board, winner, game.battle.field).size(), False))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Replacing(Frame):
     """The winner leaves only once Tleilaxu has come, so that advisors there are never alone in between."""
 

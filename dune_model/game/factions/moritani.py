@@ -5,6 +5,7 @@ from dune_model.game.components import MORITANI, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.factions.traitor_draws import draw_traitors, set_aside
 from dune_model.game.leaders import is_alive, kill_leader
+from dune_model.game.moments import AfterResult
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.played_cards import clear_table, has_lost, on_table, retainable
 from dune_model.game.roster import DISCS_OF, HERO_TRAITOR, STRENGTH, Leader, Leaders
@@ -50,7 +51,7 @@ def marks(game: Game) -> Leaders:
     return DISCS_OF[winner].minus(leader) - game.reckoning.traitors_called
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class AssassinationOffer(Offer):
     def held_marks(self, game: Game, by: Faction) -> Leaders:
         return marks(game) & game.traitors[by]
@@ -77,7 +78,7 @@ def replace_spent_traitor(game: Game) -> None:
     draw_traitors(game, MORITANI, len(spent))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Retaining(Frame):
     """MOR-6."""
 
@@ -98,7 +99,7 @@ class Retaining(Frame):
         discard(game, by, on_table(game, by), shown=True)
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class SpoilsOffer(Opportunity):
     """MOR-7. The winner's compulsory discards are already made."""
 

@@ -3,6 +3,7 @@
 from dune_model.game.components import IXIANS, NOBODY, Faction
 from dune_model.game.forces import send_in
 from dune_model.game.geography import Location
+from dune_model.game.moments import AfterResult
 from dune_model.game.roster import Elite, Group
 from dune_model.game.state import Game
 from dune_model.game.survivors import is_at_home, lose, survivors
@@ -17,7 +18,7 @@ def exchangeable(game: Game, lost: int) -> int:
     return min(min(lost, game.board.armies[IXIANS].tanks.elite), survivors(game, IXIANS).regular)
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class SubstitutionOffer(Offer):
     at: Location
     lost: Elite
@@ -30,7 +31,7 @@ class SubstitutionOffer(Offer):
         game.stack.replace(Substitution(NOBODY, IXIANS, False, self.at, elite))
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class Substitution(Ability):
     at: Location
     count: Elite

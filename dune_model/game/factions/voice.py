@@ -2,6 +2,7 @@
 
 from dune_model.game.choices import Kind, Kinds, kinds_among
 from dune_model.game.components import BENE_GESSERIT, NOBODY, Faction
+from dune_model.game.moments import BeforePlans
 from dune_model.game.sides import opponent_of_side
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -9,7 +10,7 @@ from dune_model.game.windows import Ability, Offer
 from dune_model.spec import action, frame
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class VoiceOffer(Offer):
     """BEN-3, BEN-4. Every command is on offer, whatever the opponent holds (SEE-13)."""
 
@@ -21,7 +22,7 @@ class VoiceOffer(Offer):
         game.stack.replace(Voice(NOBODY, BENE_GESSERIT, False, kind, must_play))
 
 
-@frame(inside=None)
+@frame(inside=BeforePlans)
 class Voice(Ability):
     kind: Kind
     must_play: bool

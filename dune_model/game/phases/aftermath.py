@@ -23,6 +23,7 @@ from dune_model.game.factions.face_dancers import DancerOffer, impostor
 from dune_model.game.factions.moritani import AssassinationOffer, Retaining, SpoilsOffer, marks, note_traitor_call
 from dune_model.game.factions.substitution import SubstitutionOffer, exchangeable
 from dune_model.game.geography import Location, Locations
+from dune_model.game.moments import AfterResult
 from dune_model.game.phases.rewards import BattleIncome, ReinforcementOffer, choams_income, claim_tech, reinforceable
 from dune_model.game.played_cards import clear_table, compulsory, has_lost, on_table, retainable
 from dune_model.game.promises import forget_promises
@@ -172,7 +173,7 @@ def begin(game: Game, chore: Chore) -> None:
 
 
 @frame(inside=())
-class Aftermath(Frame):
+class Aftermath(AfterResult):
     """Each discard is a batch of its own, so this frame resumes after every one (SEM-2)."""
 
     left: Chores

@@ -22,6 +22,7 @@ from dune_model.game.forces import ecaz_pair, occupants, reveal_no_field, side_o
 from dune_model.game.geography import HOMEWORLDS, REGION, Location
 from dune_model.game.homeworlds import is_high, is_low
 from dune_model.game.modules import World
+from dune_model.game.moments import AfterPlans, BeforePlans
 from dune_model.game.payments import means
 from dune_model.game.phases.aftermath import NextBattle
 from dune_model.game.phases.battle_order import BattleOrder, at_war, contested, earliest, enemies, foes_at
@@ -180,7 +181,7 @@ def is_leaderless(game: Game, by: Faction) -> bool:
 
 
 @frame(inside=())
-class Preparing(Frame):
+class Preparing(BeforePlans):
     due: Uses
 
     @automatic
@@ -287,7 +288,7 @@ def might_accuse(game: Game) -> Factions:
 
 
 @frame(inside=())
-class Accusing(Frame):
+class Accusing(AfterPlans):
     """The calls are sealed, so a call and a pass are one action (BAT-10)."""
 
     left: Factions

@@ -5,6 +5,7 @@ from dune_model.game.forces import present, send_in
 from dune_model.game.geography import Location, Locations
 from dune_model.game.homeworlds import is_high
 from dune_model.game.modules import Tech, Techs, World
+from dune_model.game.moments import AfterResult
 from dune_model.game.payments import BANK, Charge, pay
 from dune_model.game.roster import Group
 from dune_model.game.sides import opponent
@@ -39,7 +40,7 @@ def claim_tech(game: Game, winner: Faction) -> None:
         win_tech(game, winner, tokens.first())
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class TakingTech(Frame):
     winner: Faction
 
@@ -61,7 +62,7 @@ def reinforceable(game: Game) -> Locations:
     return present(game.board, ATREIDES) & game.battle.field if has_won else Locations.none()
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class ReinforcementOffer(Offer):
     @action(to=reinforceable)
     def reinforce(self, game: Game, by: Faction, to: Location) -> None:
@@ -80,7 +81,7 @@ def choams_income(game: Game) -> int:
     return income
 
 
-@frame(inside=None)
+@frame(inside=AfterResult)
 class BattleIncome(Ability):
     def use(self) -> Use:
         return Use.CANCEL_BATTLE_INCOME
