@@ -83,7 +83,9 @@ def replay_fixture(
                     f"it needs the fault {name!r}, which is not bundled: pass its file with --fault, or use --clean"
                 )
         faults = tuple(dict.fromkeys([*map(read_fault, named), *faults]))
-        subject = catalog.load(fixture.model, faults, [*(() if clean else fixture.revoked), *revoked], compiled=compiled)
+        subject = catalog.load(
+            fixture.model, faults, [*(() if clean else fixture.revoked), *revoked], compiled=compiled
+        )
         own = {} if clean else subject.rulings(fixture.rulings)
     setting, witnesses = fixture.open(subject.model, own | subject.rulings(rulings, preset))
     first = witnesses[0].property

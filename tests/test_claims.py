@@ -1,10 +1,12 @@
-"""The check behind docs/claims.md can fail."""
+"""The checks behind docs/claims.md and docs/lemmas.md can fail."""
 
 import runpy
 from pathlib import Path
 
 import pytest
 
+from dune_model.spec import Family
+from dune_model.spec.properties import Specification
 from support.models import dune
 
 ROOT = Path(__file__).parent.parent
@@ -37,3 +39,19 @@ def test_evidence_comes_from_goals_docstrings_and_marks():
     found = CHECK["gather"](dune(), ROOT)
     assert any(its.goals for its in found.values()) and found["GAME-2"].tests["tests/spec/test_saves.py"]
     assert any(its.properties for name, its in found.items() if name.startswith("KULL"))
+
+
+def test_the_page_of_lemmas_has_each_and_wants_its_docstring():
+    specification = Specification()
+
+    @specification.lemma(Family.RULE)
+    def told(game):
+        """It is so."""
+
+    @specification.lemma(Family.RULE)
+    def untold(game):
+        pass
+
+    page, wrong = runpy.run_path(str(ROOT / ".ci" / "check_lemmas.py"))["write_page"](specification.properties)
+    assert "| `told` | It is so. |" in page
+    assert wrong == ["untold: say what it states in a docstring"]

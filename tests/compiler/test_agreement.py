@@ -7,7 +7,7 @@ from random import Random
 import attrs
 import pytest
 
-from dune_model.checkers.playout import MOST_TRANSITIONS, Sitting
+from dune_model.checkers.playout import Sitting
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.play.schedule import bots_of
 from dune_model.spec.engine import Engine
@@ -17,6 +17,7 @@ from dune_model.spec.steps import Move
 from dune_model.spec.walk import openings
 from support.backends import BREACH, Backends
 from support.models import dune, load_source
+from support.positions import before_new_steps
 from support.programs import Writer, random_value
 
 
@@ -43,15 +44,7 @@ def first_moves(subject, scenarios, games, random):
         scenario = scenario if scenario.opening else attrs.evolve(scenario, rulings=drawn)
         simulator, starts = NativeSimulator(judge, scenario, bots_of(subject)), openings(judge, scenario)
         for seed in range(games):
-            sitting = Sitting(random.choice(starts), (seed,))
-            steps = [model.rules.steps[move.step] for move in simulator._moves[: simulator.play(sitting).transitions]]
-            for at, step in enumerate(steps):
-                if step not in seen:
-                    seen.add(step)
-                    move, simulator._game.most = simulator.native.to_move(simulator._moves[at]), at
-                    simulator.play(sitting)
-                    yield simulator.position(), step, move
-            simulator._game.most = MOST_TRANSITIONS
+            yield from before_new_steps(simulator, Sitting(random.choice(starts), (seed,)), seen)
 
 
 def play_and_compare(subject, scenarios, games, for_z3):
