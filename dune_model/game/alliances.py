@@ -4,6 +4,7 @@ from dune_model.game.components import NOBODY, Faction, Factions, Spice
 from dune_model.game.forces import side_of
 from dune_model.game.homeworlds import may_ally
 from dune_model.game.payments import BANK, Charge, pay, price_due, spare_spice
+from dune_model.game.phases.desert_moments import AfterBlow
 from dune_model.game.promises import can_spend
 from dune_model.game.records.economy import Inflation
 from dune_model.game.refusals import Refusal
@@ -40,7 +41,7 @@ def form_alliance(game: Game, one: Faction, other: Faction) -> None:
     game.log.announce(AllianceChanged(Factions.of(one, other), True))
 
 
-@frame(inside=None)
+@frame(inside=AfterBlow)
 class Nexus(Window):
     """ALL-1. Every move asks all again. It ends, since offers stand and a new alliance cannot be left yet."""
 

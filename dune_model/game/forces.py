@@ -132,34 +132,45 @@ def ecaz_pair(board: Board) -> Factions:
     return NOBODY if board.ally[ECAZ] is None else side_of(board, ECAZ)
 
 
-def full_strongholds(board: Board, faction: Faction) -> Locations:
+def crowded_strongholds(board: Board, faction: Faction) -> Locations:
+    """Those that two others occupy."""
     pair = ecaz_pair(board)
     once = NOWHERE if faction in pair else occupied_by_any(board, pair)
     twice = NOWHERE
     for other in Factions.all().minus(faction) - pair:
         twice |= once & occupied(board, other)
         once |= occupied(board, other)
-    return (twice & STRONGHOLDS) - occupied(board, faction)
+    return twice & STRONGHOLDS
+
+
+def full_strongholds(board: Board, faction: Faction) -> Locations:
+    return crowded_strongholds(board, faction) - occupied(board, faction)
 
 
 def has_ornithopters(board: Board, faction: Faction) -> bool:
     return bool(occupied(board, faction) & AIRFIELDS)
 
 
+def _bordering(board: Board, places: Locations) -> Locations:
+    found = NOWHERE
+    for place in places:
+        found |= BEYOND[place][board.storm]
+    gate = board.mobile_stronghold
+    if gate is not None and gate in places:  # IXI-6
+        found = found.plus(MOBILE_STRONGHOLD)
+    if gate is not None and MOBILE_STRONGHOLD in places:
+        found |= REGION[gate][board.storm]
+    return found
+
+
 def reach(board: Board, faction: Faction, origin: Location, borders: int) -> Locations:
     """Where a group can end up after at most four borders (MAP-2, MOV-3)."""
-    full = full_strongholds(board, faction)
+    closed = under_storm(board) | full_strongholds(board, faction) | HOMEWORLDS
     reached = REGION[origin][board.storm]
-    for _ in range(min(borders, 4)):
-        further = reached
-        for place in reached:
-            further |= BEYOND[place][board.storm] - full
-        gate = board.mobile_stronghold
-        if gate is not None and gate in reached:  # IXI-6
-            further |= Locations.of(MOBILE_STRONGHOLD) - full
-        if gate is not None and MOBILE_STRONGHOLD in reached:
-            further |= REGION[gate][board.storm]
-        reached = further
+    for crossed in range(4):
+        if crossed >= borders:
+            return reached
+        reached |= _bordering(board, reached) - closed
     return reached
 
 

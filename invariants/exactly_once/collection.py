@@ -4,7 +4,7 @@ from dune_model.game.components import ECAZ, FREMEN, HARKONNEN, IXIANS, NOBODY, 
 from dune_model.game.geography import INCOME, NOWHERE, Location, Locations
 from dune_model.game.modules import HIGH_FROM, TRIBUTE, World
 from dune_model.game.payments import Charge, Charges, Paid
-from dune_model.game.phases.collection import Collecting, GatheredTogether, SharedIncome, Splitting, Tribute
+from dune_model.game.phases.collection import Collecting, GatheredTogether, Gathering, SharedIncome, Splitting, Tribute
 from dune_model.game.phases.turn import Opening, PhaseOpens
 from dune_model.game.state import Game, Phase, in_storm_order
 from dune_model.game.uses import Use
@@ -25,6 +25,8 @@ class CollectionLedger:
     tribute: Spice = 0
     fremen_gain_is_odd: bool = False
     giedi_prime_paid: bool = False
+    #: The piles that Ecaz and its ally have yet to gather.
+    joint_piles: Locations = NOWHERE
 
     @classmethod
     def at(cls, game: Game) -> "CollectionLedger":
@@ -39,6 +41,7 @@ class CollectionLedger:
             sum(frame.amount for frame in frames if isinstance(frame, Tribute)),
             game.blow.fremen_gain_is_odd,
             game.blow.giedi_prime_paid,
+            next((frame.left for frame in frames if isinstance(frame, Gathering)), NOWHERE),
         )
 
 
@@ -61,13 +64,15 @@ def income(game: Game, strongholds: Locations) -> int:
     return sum(INCOME[place] for place in strongholds) if game.table.advanced else 0
 
 
-def open_turn(game: Game, log: Log, ledger: CollectionLedger, by: Faction) -> None:
+def open_turn(game: Game, after: Game, log: Log, ledger: CollectionLedger, by: Faction) -> None:
     claim(by not in ledger.served, "a faction collected twice")
     ledger.served = ledger.served.plus(by)
     together = beside_ecaz(game, by)
-    harvest = 0
-    for place in (fighters_of(game, by) - together) & game.board.spice.held():
-        harvest += min(game.board.spice[place], can_carry(game, by, place))
+    claim(after.board.spice.held() <= game.board.spice.held(), "spice appeared in a harvest")
+    for place in game.board.spice.held():
+        most = can_carry(game, by, place) if place in fighters_of(game, by) - together else 0
+        claim(after.board.spice[place] == max(0, game.board.spice[place] - most), "a pile was wrongly harvested")
+    harvest = game.board.spice.total() - after.board.spice.total()
     claim(paid_to(log, by, Charge.HARVEST) == harvest, "a harvest is wrong")
     shared = together & strongholds_held(game, by) if by is ECAZ else NOWHERE
     own = income(game, strongholds_held(game, by) - shared)
@@ -77,9 +82,17 @@ def open_turn(game: Game, log: Log, ledger: CollectionLedger, by: Faction) -> No
     ledger.collector = by if ledger.tribute > 0 else None
     ally = game.board.ally[by]
     if ally is not None and ally not in ledger.served:
-        for place in together & game.board.spice.held():
-            ledger.to_split += min(game.board.spice[place], can_carry(game, by, place) + can_carry(game, ally, place))
-    claim(sum(one.amount for one in log.of(GatheredTogether)) == ledger.to_split, "a joint harvest is wrong")
+        ledger.joint_piles = together & game.board.spice.held()
+
+
+def count_joint_harvest(game: Game, log: Log, ledger: CollectionLedger) -> None:
+    ally = game.board.ally[ECAZ]
+    for pile in log.of(GatheredTogether):
+        claim(pile.at in ledger.joint_piles and ledger.to_split == 0, "a pile was gathered twice, or out of turn")
+        most = 0 if ally is None else can_carry(game, ECAZ, pile.at) + can_carry(game, ally, pile.at)
+        claim(pile.amount == min(game.board.spice[pile.at], most), "a joint harvest is wrong")
+        ledger.joint_piles = ledger.joint_piles.minus(pile.at)
+        ledger.to_split = pile.amount
 
 
 def pay_out(game: Game, log: Log, ledger: CollectionLedger) -> None:
@@ -129,12 +142,14 @@ def spice_collected_once(before: Game, after: Game, log: Log, ledger: Collection
     by: Faction | None = None
     if before.stack.top_is(Collecting):
         claim(ledger.to_split + ledger.shared_income + ledger.tribute == 0, "collected spice was never paid")
+        claim(not ledger.joint_piles, "a pile was never gathered")
         left = before.stack.top(Collecting).left
         if left:
             by = in_storm_order(before, left)
-            open_turn(before, log, ledger, in_storm_order(before, left))
+            open_turn(before, after, log, ledger, in_storm_order(before, left))
     for paid in log.of(Paid):
         claim(paid.charge not in (Charge.HARVEST, Charge.STRONGHOLDS) or paid.payee is by, "spice came out of turn")
+    count_joint_harvest(before, log, ledger)
     pay_out(before, log, ledger)
     count_homeworld_spice(before, log, ledger)
     taken = paid_for(log, Charge.HARVEST) + sum(one.amount for one in log.of(GatheredTogether))

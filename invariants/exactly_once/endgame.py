@@ -7,8 +7,9 @@ from dune_model.game.geography import NOWHERE
 from dune_model.game.modules import HIGH_FROM, NATIVE_OF, Techs, World
 from dune_model.game.phases.mentat_pause import GameWon, VictoryCheck
 from dune_model.game.state import LAST_TURN, Game, Phase
+from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.spice import monitor
-from dune_model.invariants.terms import SPECIFICATION, cards_played, phase_ends, strongholds_held
+from dune_model.invariants.terms import SPECIFICATION, cards_played, phase_ends, strongholds_held, was_settled
 from dune_model.spec import Family, Log, claim, state
 
 
@@ -28,7 +29,7 @@ def gamont_sends_one_force_once(before: Game, after: Game, log: Log, ledger: Gam
         for withdrew in log.of(Withdrew):
             claim(ledger.is_due and withdrew.group.size() <= 1, "more forces went home than the card sends")
             ledger.is_due = False
-        if before.stack.parent_is(Trip) and Card.TRIP_TO_GAMONT in cards_played(log):
+        if was_settled(log, Use.CANCEL_WORTHLESS) and Card.TRIP_TO_GAMONT in cards_played(log):
             ledger.is_due = True
         claim(not ledger.is_due or not (phase_ends(before, after) or after.winners), "Trip to Gamont had no effect")
 

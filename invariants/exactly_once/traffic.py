@@ -72,7 +72,8 @@ def stronghold_travels_once(before: Game, after: Game, log: Log, ledger: VoyageL
             owed = min(load, board.spice[place]) if place in passed - IN_SECTOR[board.storm] - course.spared else 0
             is_called_at = place in (at, course.via, course.then_via, course.to)
             claim(lost == owed or (lost == 0 and not is_called_at), "it took the wrong amount of spice")
-            taken += lost
+        claim(after.board.spice.held() <= board.spice.held(), "spice appeared on its course")
+        taken = board.spice.total() - after.board.spice.total()
         at = course.to
     claim(after.board.mobile_stronghold is at, "the stronghold drifted")
     claim(at is None or at in ARRAKIS - STRONGHOLDS, "it points at a stronghold")

@@ -12,7 +12,7 @@ from dune_model.game.deck import Drawing
 from dune_model.game.factions.fremen import StormLook, StormLosses
 from dune_model.game.geography import AREA, SHIELD_WALL, Locations
 from dune_model.game.phases import setup, storm, worms
-from dune_model.game.phases.collection import Collecting, SharedIncome, Splitting, Tribute
+from dune_model.game.phases.collection import Collecting, Gathering, SharedIncome, Splitting, Tribute
 from dune_model.game.phases.mentat_pause import Scheming, VictoryCheck
 from dune_model.game.phases.spice_blow import Blowing, Blown
 from dune_model.game.records.desert import Blow, Weather
@@ -138,6 +138,7 @@ open_move(Blowing.turn_up, "spice_card", "SEE-25")
 open_move(worms.WormOffer.place_worm, "territory", "INF-2")
 open_move(worms.RideOffer.ride, "to regular elite", "INF-2")
 public(Collecting, "left", "INF-1")
+public(Gathering, "left", "INF-2")
 public(Splitting, "ally gathered proposed", "INF-6")
 public(SharedIncome, "amount", "INF-6")
 public(Tribute, "occupier amount", "INF-6")

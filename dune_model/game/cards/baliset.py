@@ -4,7 +4,7 @@ from dune_model.game.cards.worthless import WorthlessPower, check_power, declare
 from dune_model.game.components import CHOAM, NOBODY, Card, Faction, Factions
 from dune_model.game.forces import occupied
 from dune_model.game.geography import AREA, AROUND, HOMEWORLDS, TERRITORY, Location, Territories, Territory
-from dune_model.game.phases.lulls import Lull
+from dune_model.game.phases.lulls import BeforeArrival, Lull
 from dune_model.game.state import Board, Game
 from dune_model.game.windows import Offer
 from dune_model.spec import Event, action, anytime, frame, known, value
@@ -44,7 +44,7 @@ def baliset_could_answer(game: Game, mover: Faction, to: Location) -> bool:
     return mover is not CHOAM and power_can_exist(game, Card.BALISET) and bool(occupied(game.board, CHOAM) & AROUND[to])
 
 
-@frame(inside=None)
+@frame(inside=BeforeArrival)
 class BalisetOffer(Offer):
     """CHOAM is asked about each move into one of its territories, whatever it holds (LEK-2)."""
 
@@ -57,7 +57,7 @@ class BalisetOffer(Offer):
         declare_power(game, Baliset(False, known(game.traffic.mover), self.territory), Card.BALISET)
 
 
-@frame(inside=None)
+@frame(inside=(Lull, BeforeArrival))
 class Baliset(WorthlessPower):
     faction: Faction
     territory: Territory

@@ -4,6 +4,7 @@ from dune_model.game.cards.worthless import WorthlessPower, check_power, declare
 from dune_model.game.components import CHOAM, RICHESE, Card, Faction, Factions
 from dune_model.game.forces import present, reveal_no_field, withdraw
 from dune_model.game.geography import HOMEWORLDS, NOWHERE, Location, Locations
+from dune_model.game.phases.desert_moments import BeforeVictory
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Group
 from dune_model.game.state import Game
@@ -16,7 +17,7 @@ def offer_gamont(game: Game) -> None:
         game.stack.push(GamontOffer(CHOAM))
 
 
-@frame(inside=None)
+@frame(inside=BeforeVictory)
 class GamontOffer(Offer):
     def others(self, game: Game) -> Factions:
         return game.table.seated.minus(CHOAM)
@@ -38,7 +39,7 @@ class GamontOffer(Offer):
         declare_power(game, Trip(False, faction, at, is_elite, at_no_field), Card.TRIP_TO_GAMONT)
 
 
-@frame(inside=None)
+@frame(inside=BeforeVictory)
 class Trip(WorthlessPower):
     faction: Faction
     at: Location

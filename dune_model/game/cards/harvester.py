@@ -6,6 +6,8 @@ from dune_model.game.components import NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.geography import BLOW_SIZE, Location
 from dune_model.game.hands import unreserved
+from dune_model.game.phases.desert_moments import AfterBlow
+from dune_model.game.phases.worms import SummonOffer
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
 from dune_model.game.windows import Window
@@ -30,7 +32,7 @@ def offer_harvester(game: Game, at: Location, amount: int) -> None:
         game.stack.push(HarvesterWindow(NOBODY, at, amount))
 
 
-@frame(inside=None)
+@frame(inside=(AfterBlow, SummonOffer))
 class HarvesterWindow(Window):
     at: Location
     amount: NewSpice

@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.sapho import check_sapho, sapho_can_exist, spend_sapho
 from dune_model.game.components import NOBODY, Faction, Factions
-from dune_model.game.phases.lulls import Lull
+from dune_model.game.phases.lulls import BetweenTurns, Lull
 from dune_model.game.phases.movement import NextMover
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game
@@ -16,7 +16,7 @@ def offer_sapho(game: Game) -> None:
 
 
 @frame(inside=NextMover)
-class BeforeFirstTurn(Window, Lull):
+class BeforeFirstTurn(Window, Lull, BetweenTurns):
     """Every seat is asked, so that there is a moment in which to go before the first player (LEK-2)."""
 
     def might_react(self, game: Game) -> Factions:

@@ -3,6 +3,7 @@
 from dune_model.game.components import NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.discards import discard
 from dune_model.game.hands import unreserved
+from dune_model.game.phases.desert_moments import BeforeBlow
 from dune_model.game.phases.worms import worm_appears
 from dune_model.game.records.desert import Pile
 from dune_model.game.refusals import Refusal
@@ -24,7 +25,7 @@ def offer_thumper(game: Game) -> None:
         game.stack.push(ThumperWindow(NOBODY))
 
 
-@frame(inside=None)
+@frame(inside=BeforeBlow)
 class ThumperWindow(Window):
     def might_react(self, game: Game) -> Factions:
         return game.table.seated
@@ -36,7 +37,7 @@ class ThumperWindow(Window):
         discard(game, by, Cards.of(THUMPER), shown=True)
 
 
-@frame(inside=None)
+@frame(inside=BeforeBlow)
 class Thumping(Frame):
     @automatic
     def resume(self, game: Game) -> None:

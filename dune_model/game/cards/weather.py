@@ -7,6 +7,7 @@ from dune_model.game.discards import discard
 from dune_model.game.forces import occupied, wipe_out
 from dune_model.game.geography import BEYOND, IN_SECTOR, MOBILE_STRONGHOLD, REGION, SHIELD_WALL
 from dune_model.game.hands import unreserved
+from dune_model.game.phases.desert_moments import StormLooms
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Board, Game
 from dune_model.game.windows import Window
@@ -33,7 +34,7 @@ def is_near_shield_wall(board: Board, by: Faction) -> bool:
     return bool(near & occupied(board, by))
 
 
-@frame(inside=None)
+@frame(inside=StormLooms)
 class StormWindow(Window):
     """Each play asks everybody again."""
 

@@ -16,6 +16,7 @@ from dune_model.game.forces import (
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, Location, Locations
 from dune_model.game.homeworlds import is_high, is_low
 from dune_model.game.modules import World
+from dune_model.game.phases.lulls import AfterLanding, BetweenTurns
 from dune_model.game.refusals import Refusal
 from dune_model.game.roster import Forces, Group
 from dune_model.game.state import Board, Game
@@ -76,7 +77,7 @@ def could_fight(board: Board) -> Locations:
     return found
 
 
-@frame(inside=None)
+@frame(inside=BetweenTurns)
 class Declaring(Frame):
     """BEN-8. Each territory is declared by itself, and once."""
 
@@ -119,7 +120,7 @@ def offer_free_ride(game: Game, to: Location) -> None:
         game.stack.push(FreeRideOffer(BENE_GESSERIT, to))
 
 
-@frame(inside=None)
+@frame(inside=AfterLanding)
 class FreeRideOffer(Offer):
     """BEN-2, BEN-6."""
 
@@ -147,7 +148,7 @@ class FreeRideOffer(Offer):
         game.stack.replace(FreeRide(NOBODY, by, False, to, count))
 
 
-@frame(inside=None)
+@frame(inside=AfterLanding)
 class FreeRide(Ability):
     to: Location
     count: Forces
@@ -165,7 +166,7 @@ class FreeRide(Ability):
                 game.stack.push(RiderLanded(self.to))
 
 
-@frame(inside=None)
+@frame(inside=AfterLanding)
 class RiderLanded(Frame):
     """Its step is in phases/entry.py, since an entry in turn concerns Bene Gesserit."""
 

@@ -3,6 +3,7 @@
 from dune_model.game.components import FREMEN, Faction, Factions
 from dune_model.game.forces import kill
 from dune_model.game.geography import NOWHERE, Location
+from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.roster import Elite, Group
 from dune_model.game.state import Game, StormCard
 from dune_model.game.uses import Use
@@ -55,7 +56,7 @@ class StormSeen(Event):
         return f"Fremen see that the storm will move {self.sectors}"
 
 
-@frame(inside=None)
+@frame(inside=PhaseEnds)
 class StormPeek(Ability):
     """FRE-6."""
 
@@ -66,7 +67,7 @@ class StormPeek(Ability):
         game.stack.push(StormLook())
 
 
-@frame(inside=None)
+@frame(inside=PhaseEnds)
 class StormLook(Frame):
     @chance
     def look_at_storm(self, game: Game, sectors: StormCard) -> None:

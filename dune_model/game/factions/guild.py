@@ -6,6 +6,7 @@ from dune_model.game.hands import held_karamas
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
 from dune_model.game.payments import BANK, Charge, Paid, draw_on_pledge, pay, pay_privately
+from dune_model.game.phases.lulls import BeforeLanding
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.spec import action, frame
@@ -24,7 +25,7 @@ def pay_fee(game: Game, by: Faction, *, to_guild: bool) -> None:
         pay_privately(game, Factions.of(by, GUILD), Paid(GUILD, BANK, share - rest, Charge.GUILD_SHARE))
 
 
-@frame(inside=None)
+@frame(inside=BeforeLanding)
 class StopOffer(Opportunity):
     @action(card=held_karamas)
     def stop_shipment(self, game: Game, by: Faction, card: Card) -> None:

@@ -17,7 +17,8 @@ from dune_model.game.hands import held_karamas
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
 from dune_model.game.payments import BANK, Charge, pay
-from dune_model.game.phases.lulls import OwnTurn
+from dune_model.game.phases.desert_moments import BeforeStorm
+from dune_model.game.phases.lulls import AfterLanding, OwnTurn
 from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Offer
@@ -131,7 +132,7 @@ def offer_stronghold_move(game: Game) -> None:
         game.stack.push(StrongholdOffer(IXIANS))
 
 
-@frame(inside=None)
+@frame(inside=BeforeStorm)
 class StrongholdOffer(Offer):
     def second_stops(self, game: Game, via: Location | None) -> Locations:
         return next_stops(game.board, via) - region_of(game.board, via)
@@ -146,7 +147,7 @@ class StrongholdOffer(Offer):
         game.stack.replace(StrongholdMove(NOBODY, IXIANS, False, Course(via, then_via, to, spared)))
 
 
-@frame(inside=None)
+@frame(inside=BeforeStorm)
 class StrongholdMove(Ability):
     course: Course
 
@@ -177,7 +178,7 @@ def offer_relocation(game: Game) -> None:
         game.stack.push(RelocationOffer(NOBODY, IXIANS))
 
 
-@frame(inside=OwnTurn)
+@frame(inside=AfterLanding)
 class RelocationOffer(Opportunity, OwnTurn):
     """After the Ixians' last move, which would otherwise end their turn."""
 

@@ -84,10 +84,10 @@ class Collecting(Frame):
         together = NOWHERE
         if ally is not None and by in ecaz_pair(board):
             together = occupied(board, by) & occupied(board, ally)
-        harvest = 0
+        lying = board.spice.total()
         for at in (occupied(board, by) - together) & board.spice.held():
-            harvest += take_spice(board, at, capacity(board, by, at))
-        reap(game, by, harvest, Charge.HARVEST)
+            take_spice(board, at, capacity(board, by, at))
+        reap(game, by, lying - board.spice.total(), Charge.HARVEST)
         shared = shared_strongholds(board) if by is ECAZ else NOWHERE
         gain(game, by, income_of(game, controlled(board, by) - shared), Charge.STRONGHOLDS)
         tribute = sum(TRIBUTE[world] for world in board.worlds if board.occupier[world] is by)
@@ -95,11 +95,8 @@ class Collecting(Frame):
             game.stack.push(Tribute(NOBODY, by, tribute))
         if income_of(game, shared) > 0:
             game.stack.push(SharedIncome(NOBODY, ECAZ, False, income_of(game, shared)))
-        if ally is not None and ally in self.left:
-            for at in together & board.spice.held():
-                gathered = take_spice(board, at, capacity(board, by, at) + capacity(board, ally, at))
-                game.log.announce(GatheredTogether(at, gathered))
-                game.stack.push(Splitting(NOBODY, ally if by is ECAZ else by, gathered, None))
+        if ally in self.left and together & board.spice.held():
+            game.stack.push(Gathering(together & board.spice.held()))
 
 
 def close_collection(game: Game) -> None:
@@ -112,7 +109,63 @@ def close_collection(game: Game) -> None:
         end_phase(game)
 
 
-@frame(inside=None)
+@frame(inside=Collecting)
+class Tribute(Window):
+    """HOM-7. The bank pays only once the occupier has said how much of it is for its ally."""
+
+    occupier: Faction
+    amount: Spice
+
+    def might_react(self, game: Game) -> Factions:
+        return NOBODY if game.board.ally[self.occupier] is None else Factions.of(self.occupier)
+
+    def shares(self) -> Span:
+        return Span(1, self.amount)
+
+    def conclude(self, game: Game) -> None:
+        reap(game, self.occupier, self.amount, Charge.TRIBUTE)
+
+    @action(spice=shares)
+    def share_tribute(self, game: Game, by: Faction, spice: Spice) -> None:
+        game.stack.finish()
+        reap(game, by, self.amount - spice, Charge.TRIBUTE)
+        gain(game, known(game.board.ally[by]), spice, Charge.TRIBUTE)
+
+
+@frame(inside=(Collecting, Tribute))
+class SharedIncome(Ability):
+    """ECA-6."""
+
+    amount: Spice
+
+    def use(self) -> Use:
+        return Use.CANCEL_SHARED_INCOME
+
+    def settle(self, game: Game) -> None:
+        gain(game, ECAZ, self.amount, Charge.SHARED_INCOME)
+
+
+@frame(inside=(Collecting, Tribute, SharedIncome))
+class Gathering(Frame):
+    """ECA-6. Ecaz and its ally take the piles at which they both stand, and split each by itself."""
+
+    left: Locations
+
+    @automatic
+    def gather(self, game: Game) -> None:
+        board = game.board
+        if not self.left:
+            game.stack.finish()
+            return
+        at = self.left.first()
+        ally = known(board.ally[ECAZ])
+        gathered = take_spice(board, at, capacity(board, ECAZ, at) + capacity(board, ally, at))
+        game.log.announce(GatheredTogether(at, gathered))
+        game.stack.replace(Gathering(self.left.minus(at)))
+        game.stack.push(Splitting(NOBODY, ally, gathered, None))
+
+
+@frame(inside=Gathering)
 class Splitting(Window):
     """ECA-6. Ecaz may propose one split. Unless its ally accepts that, the split is even."""
 
@@ -143,39 +196,3 @@ class Splitting(Window):
         require(self.proposed is not None, Refusal.WRONG_MOMENT)
         game.stack.finish()
         self.split(game, known(self.proposed))
-
-
-@frame(inside=None)
-class SharedIncome(Ability):
-    """ECA-6."""
-
-    amount: Spice
-
-    def use(self) -> Use:
-        return Use.CANCEL_SHARED_INCOME
-
-    def settle(self, game: Game) -> None:
-        gain(game, ECAZ, self.amount, Charge.SHARED_INCOME)
-
-
-@frame(inside=None)
-class Tribute(Window):
-    """HOM-7. The bank pays only once the occupier has said how much of it is for its ally."""
-
-    occupier: Faction
-    amount: Spice
-
-    def might_react(self, game: Game) -> Factions:
-        return NOBODY if game.board.ally[self.occupier] is None else Factions.of(self.occupier)
-
-    def shares(self) -> Span:
-        return Span(1, self.amount)
-
-    def conclude(self, game: Game) -> None:
-        reap(game, self.occupier, self.amount, Charge.TRIBUTE)
-
-    @action(spice=shares)
-    def share_tribute(self, game: Game, by: Faction, spice: Spice) -> None:
-        game.stack.finish()
-        reap(game, by, self.amount - spice, Charge.TRIBUTE)
-        gain(game, known(game.board.ally[by]), spice, Charge.TRIBUTE)

@@ -16,7 +16,27 @@ class OwnTurn(Lull):
     """A lull in which the mover is asked."""
 
 
-@frame(inside=None)
+@value
+class BetweenTurns(Frame):
+    """Nobody is the mover, and the next one is not chosen yet."""
+
+
+@value
+class BeforeLanding(Frame):
+    """A shipment is declared, and may be answered."""
+
+
+@value
+class AfterLanding(Frame):
+    """The mover has shipped, or has let that go."""
+
+
+@value
+class BeforeArrival(Frame):
+    """A move is declared, and may be answered."""
+
+
+@frame(inside=BetweenTurns)
 class AfterLastTurn(Window):
     """RIC-5: Richese may still show its No-Field once everybody has moved."""
 

@@ -9,6 +9,7 @@ from dune_model.game.factions.inflation import offer_inflation, turn_inflation
 from dune_model.game.factions.moritani import replace_spent_traitor
 from dune_model.game.factions.terror import offer_terror, settle_extortion
 from dune_model.game.payments import BANK, Charge, pay
+from dune_model.game.phases.desert_moments import BeforeVictory
 from dune_model.game.phases.market import open_market
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.state import Game, Prediction
@@ -70,7 +71,7 @@ def go_on_with(game: Game, due: Errands) -> None:
 
 
 @frame(inside=())
-class Scheming(Frame):
+class Scheming(BeforeVictory):
     due: Errands
 
     @automatic
@@ -94,7 +95,7 @@ class Scheming(Frame):
 
 
 @frame(inside=())
-class VictoryCheck(Frame):
+class VictoryCheck(BeforeVictory):
     @automatic
     def check_victory(self, game: Game) -> None:
         victory = victory_on_the_board(game)

@@ -23,15 +23,15 @@ from dune_model.game.forces import (
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, REGION, TERRITORY, Location, Locations
 from dune_model.game.hands import unreserved
 from dune_model.game.phases.entry import enter
-from dune_model.game.phases.lulls import AfterLastTurn, OwnTurn
+from dune_model.game.phases.lulls import AfterLanding, AfterLastTurn, BeforeArrival, BetweenTurns, OwnTurn
 from dune_model.game.ranges import barred_to, free_group, move_ends, move_origins, plain_range
 from dune_model.game.records.traffic import Flight, Flown
 from dune_model.game.refusals import Refusal
-from dune_model.game.roster import Elite, Forces, Group
+from dune_model.game.roster import FORCES_EACH, Elite, Forces, Group
 from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability
-from dune_model.spec import Event, Frame, Range, Span, action, automatic, decline, frame, require, value
+from dune_model.spec import Event, Range, Span, action, automatic, decline, frame, require, value
 
 #: A Hajr that comes back to its player can be played again, once the first of the two moves is made.
 MOST_MOVES = 2
@@ -64,7 +64,7 @@ def described(group: Group, no_field: bool) -> str:
 
 
 @frame(inside=())
-class NextMover(Frame):
+class NextMover(BetweenTurns):
     """Its step is in shipping_order.py."""
 
 
@@ -107,7 +107,7 @@ def tolerated(game: Game, mover: Faction) -> Locations:
 
 
 @frame(inside=())
-class Moving(OwnTurn):
+class Moving(OwnTurn, AfterLanding):
     mover: Faction
     moves: Annotated[int, Range(0, MOST_MOVES)]
 
@@ -166,7 +166,7 @@ class Moving(OwnTurn):
         if not has_second_group:
             self.use_move(game)
         if to not in AROUND[march.origin]:
-            enter(game, by, to, march.group.size() + int(march.no_field))
+            enter(game, by, to, min(march.group.size() + int(march.no_field), FORCES_EACH))
         if as_advisors and to in could_fight(board):
             game.stack.push(FlipOffer(BENE_GESSERIT, to))
         if has_second_group:
@@ -224,7 +224,7 @@ class LongMarch(Ability):
 
 
 @frame(inside=Moving)
-class Approach(Frame):
+class Approach(BeforeArrival):
     """A move that Baliset may answer. If it is barred, the mover chooses again."""
 
     march: March

@@ -33,14 +33,14 @@ from dune_model.game.homeworlds import open_worlds
 from dune_model.game.modules import Tech
 from dune_model.game.payments import means
 from dune_model.game.phases.entry import enter
-from dune_model.game.phases.lulls import OwnTurn
+from dune_model.game.phases.lulls import BeforeLanding, OwnTurn
 from dune_model.game.phases.movement import Moving, described, elite_there, regular_there
 from dune_model.game.phases.shipment_end import end_shipment, put_back_no_field
 from dune_model.game.phases.storm import exposed
 from dune_model.game.ranges import departures
 from dune_model.game.records.traffic import Licence
 from dune_model.game.refusals import Refusal
-from dune_model.game.roster import Elite, Forces, Group
+from dune_model.game.roster import FORCES_EACH, Elite, Forces, Group
 from dune_model.game.rulings import StopRefund
 from dune_model.game.state import Game
 from dune_model.game.tech import trigger_tech
@@ -227,7 +227,7 @@ def fill_lent_no_field(game: Game, its: Shipment) -> Group:
 
 
 @frame(inside=())
-class InTransit(Frame):
+class InTransit(BeforeLanding):
     shipment: Shipment
     answers: Uses
     due: Uses
@@ -283,7 +283,7 @@ class InTransit(Frame):
         if its.is_from_off_planet() or its.route is Route.TO_RESERVES or Locations.of(its.origin, its.to) & HOMEWORLDS:
             trigger_tech(game, Tech.HEIGHLINERS, its.by)  # TEC-2, HOM-5
         game.stack.replace(Landed(its))
-        entrants = its.group.size() + int(has_token)
+        entrants = min(its.group.size() + int(has_token), FORCES_EACH)
         if its.route is not Route.TO_RESERVES and its.to not in HOMEWORLDS and entrants > 0:  # MOV-4
             enter(game, its.by, its.to, entrants)
         if Use.CANCEL_STORM_SAFETY in game.denied:

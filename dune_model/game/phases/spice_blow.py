@@ -14,12 +14,13 @@ from dune_model.game.geography import (
     SpiceCard,
     SpiceCards,
 )
+from dune_model.game.phases.desert_moments import AfterBlow, BeforeBlow
 from dune_model.game.phases.turn import end_phase
 from dune_model.game.phases.worms import SummonOffer, offer_ride, worm_appears
 from dune_model.game.records.desert import Pile
 from dune_model.game.spice_deck import refill_spice_deck, spice_cards
 from dune_model.game.state import Game
-from dune_model.spec import Event, Frame, automatic, chance, frame, value
+from dune_model.spec import Event, automatic, chance, frame, value
 
 
 @value
@@ -37,7 +38,7 @@ def open_spice_blow(game: Game) -> None:
 
 
 @frame(inside=())
-class Blowing(Frame):
+class Blowing(BeforeBlow):
     """SPI-1."""
 
     pile: Pile
@@ -77,7 +78,7 @@ class Blowing(Frame):
 
 
 @frame(inside=())
-class Blown(Frame):
+class Blown(AfterBlow):
     """SPI-7."""
 
     pile: Pile

@@ -9,6 +9,7 @@ from dune_model.game.factions.mobile_stronghold import offer_stronghold_move, pl
 from dune_model.game.forces import clear_spice, group_in, present, wipe_out
 from dune_model.game.geography import BEHIND_SHIELD_WALL, IN_SECTOR, NOWHERE, SECTORS, UNSHELTERED, Locations, Sector
 from dune_model.game.modules import Tech, Techs
+from dune_model.game.phases.desert_moments import BeforeStorm, StormLooms
 from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.state import LAST_TURN, Board, Dial, Game, StormCard, ahead_of_storm, in_storm_order
 from dune_model.game.uses import Use
@@ -49,7 +50,7 @@ def open_storm(game: Game) -> None:
 
 
 @frame(inside=())
-class Dialing(Frame):
+class Dialing(BeforeStorm):
     """STO-1, STO-2."""
 
     left: Factions
@@ -76,7 +77,7 @@ class Dialing(Frame):
 
 
 @frame(inside=())
-class TurningStormCard(Frame):
+class TurningStormCard(BeforeStorm):
     def top_card(self, game: Game) -> Span:
         seen = game.next_storm
         return Span(1, 6) if seen is None else Span(seen, seen)
@@ -112,7 +113,7 @@ def deadly_path(game: Game) -> Locations:
 
 
 @frame(inside=())
-class StormGathers(Frame):
+class StormGathers(StormLooms):
     @automatic
     def resume(self, game: Game) -> None:
         game.stack.replace(StormStrikes())
@@ -189,7 +190,7 @@ def deal_tech(game: Game) -> None:
             game.stack.push(DealingTech(in_storm_order(game, lacking)))
 
 
-@frame(inside=None)
+@frame(inside=(PhaseEnds, StormPeek))
 class DealingTech(Frame):
     to: Faction
 

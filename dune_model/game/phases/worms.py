@@ -26,6 +26,7 @@ from dune_model.game.geography import (
     Territories,
     Territory,
 )
+from dune_model.game.phases.desert_moments import AfterBlow, BeforeBlow
 from dune_model.game.phases.entry import enter
 from dune_model.game.records.desert import Pile
 from dune_model.game.refusals import Refusal
@@ -87,7 +88,7 @@ def raise_worm(game: Game, territory: Territory) -> None:
     game.stack.push(Worm(territory, due))
 
 
-@frame(inside=None)
+@frame(inside=BeforeBlow)
 class Worm(Frame):
     territory: Territory
     due: Uses
@@ -113,7 +114,7 @@ def sand() -> Territories:
     return SAND
 
 
-@frame(inside=None)
+@frame(inside=BeforeBlow)
 class WormOffer(Offer):
     """FRE-7."""
 
@@ -122,7 +123,7 @@ class WormOffer(Offer):
         game.stack.replace(WormPlacement(NOBODY, FREMEN, False, territory))
 
 
-@frame(inside=None)
+@frame(inside=BeforeBlow)
 class WormPlacement(Ability):
     territory: Territory
 
@@ -148,7 +149,7 @@ def offer_ride(game: Game, territory: Territory) -> None:
         game.stack.push(RideOffer(FREMEN, territory))
 
 
-@frame(inside=None)
+@frame(inside=AfterBlow)
 class RideOffer(Offer):
     """FRE-3."""
 
@@ -169,7 +170,7 @@ class RideOffer(Offer):
         game.stack.replace(Ride(NOBODY, FREMEN, False, self.territory, to, Group(regular, elite)))
 
 
-@frame(inside=None)
+@frame(inside=AfterBlow)
 class Ride(Ability):
     territory: Territory
     to: Location
@@ -188,7 +189,7 @@ class Ride(Ability):
             enter(game, FREMEN, self.to, riders.size())
 
 
-@frame(inside=None)
+@frame(inside=AfterBlow)
 class SummonOffer(Opportunity):
     """A blow may wait for nobody else, and a summons needs a pause to be made in."""
 
