@@ -7,16 +7,16 @@ from dune_model.game.events import KaramaSpent, NothingToDraw, Peeked
 from dune_model.game.factions.harkonnen import DivertedBonus
 from dune_model.game.factions.ixian_deal import Sifting
 from dune_model.game.factions.ixian_lots import LotSwap
-from dune_model.game.factions.lot_peek import Glimpsed
+from dune_model.game.factions.lot_peek import LotSeen
 from dune_model.game.factions.richese_lots import Announcing, OnOffer
 from dune_model.game.modules import World
 from dune_model.game.payments import Charge, Paid
-from dune_model.game.phases.bidding import BiddingOpens, Dealing
+from dune_model.game.phases.bidding import BiddingOpens, Dealing, Delivery
 from dune_model.game.phases.lots import CacheLotDue, Declaration, FilterDue, RowDue
 from dune_model.game.records.bidding import Origin
 from dune_model.game.state import Game, Lots, Phase
 from dune_model.game.uses import Use
-from dune_model.invariants.pending import PENDING, Stage
+from dune_model.invariants.pending import PENDING
 from dune_model.invariants.terms import SPECIFICATION, has_free_slot, in_deck, in_hands, phase_ends, was_cancelled
 from dune_model.spec import Family, Log, claim, state
 
@@ -50,8 +50,8 @@ class LotLedger:
 
     @classmethod
     def at(cls, game: Game) -> "LotLedger":
-        pending = PENDING.of(game.stack)
-        is_paid = pending.stage is Stage.DELIVERY and Use.CANCEL_INCOME not in pending.abilities
+        is_sold = any(isinstance(frame, Delivery) for frame in game.stack.items)
+        is_paid = is_sold and Use.CANCEL_INCOME not in PENDING.of(game.stack).abilities
         return cls(game.auction.leader if is_paid else None)
 
 
@@ -106,7 +106,7 @@ def peek_once_a_lot(before: Game, after: Game, log: Log, ledger: PeekLedger) -> 
         claim(peeked.card is before.lot and not ledger.answered, "Atreides had a look that it was not owed")
         ledger.answered = True
     occupier = before.board.occupier[World.CALADAN]
-    for glimpsed in log.of(Glimpsed):
+    for glimpsed in log.of(LotSeen):
         claim(glimpsed.card is before.lot and glimpsed.by is occupier and not ledger.glimpsed, "a look was not owed")
         ledger.glimpsed = True
     if before.stack.top_is(LotSwap):

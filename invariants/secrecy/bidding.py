@@ -11,7 +11,7 @@ from dune_model.game.components import (
 from dune_model.game.deck import Drawing
 from dune_model.game.factions import harkonnen as harkonnens
 from dune_model.game.factions.harkonnen import BonusDraw, DivertedBonus, Exchange, Swapping
-from dune_model.game.factions.lot_peek import Glimpse, Peek
+from dune_model.game.factions.lot_peek import LotLook, Peek
 from dune_model.game.modules import World
 from dune_model.game.phases.bidding import Bidding, Dealing, Delivery, Payment
 from dune_model.game.phases.hand_limits import Shedding
@@ -121,7 +121,7 @@ def occupier_of_caladan(game: Game) -> Factions:
     return Factions.of(known(game.board.occupier[World.CALADAN]))
 
 
-@POLICY.releases(Glimpse.resume, to=occupier_of_caladan, rule="SEE-17")
+@POLICY.releases(LotLook.resume, to=occupier_of_caladan, rule="SEE-17")
 def glimpsed_lot(game: Game) -> Card | None:
     return game.lot
 

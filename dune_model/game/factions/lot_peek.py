@@ -13,7 +13,7 @@ def declare_peek(game: Game) -> None:
     if ATREIDES in game.table.seated:
         game.stack.push(Peek(NOBODY, ATREIDES, False))
     if game.board.occupier[World.CALADAN] is not None:
-        game.stack.push(Glimpse())
+        game.stack.push(LotLook())
 
 
 @frame(inside=None)
@@ -29,7 +29,7 @@ class Peek(Ability):
 
 
 @value
-class Glimpsed(Event):
+class LotSeen(Event):
     by: Faction
     card: Card
 
@@ -38,12 +38,12 @@ class Glimpsed(Event):
 
 
 @frame(inside=None)
-class Glimpse(Frame):
+class LotLook(Frame):
     """HWC-1: the occupier of Caladan looks too, and no Karama stops it (HOM-8)."""
 
     @automatic
     def resume(self, game: Game) -> None:
         occupier = known(game.board.occupier[World.CALADAN])
         game.auction.onlooker = occupier
-        game.log.tell(Factions.of(occupier), Glimpsed(occupier, known(game.lot)))
+        game.log.tell(Factions.of(occupier), LotSeen(occupier, known(game.lot)))
         game.stack.finish()
