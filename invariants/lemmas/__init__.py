@@ -5,14 +5,17 @@ A save is checked against them too, so each is true under every ruling.
 
 from dune_model.invariants.lemmas import (
     aftermath,
+    aftermath_ledgers,
     auction,
     battle,
+    battle_frames,
     cards,
     depth,
     desert,
     entry,
     hands,
     karamas,
+    leaders,
     ledgers,
     occasions,
     phases,
@@ -20,19 +23,23 @@ from dune_model.invariants.lemmas import (
     secrets,
     start,
     traffic,
+    traitors,
 )
 
 #: Importing these adds their lemmas to the specification.
 PARTS = (
     aftermath,
+    aftermath_ledgers,
     auction,
     battle,
+    battle_frames,
     cards,
     depth,
     desert,
     entry,
     hands,
     karamas,
+    leaders,
     ledgers,
     occasions,
     phases,
@@ -40,4 +47,5 @@ PARTS = (
     secrets,
     start,
     traffic,
+    traitors,
 )

@@ -1,15 +1,20 @@
 """What holds at each stage of a battle."""
 
-from dune_model.game.choices import NO_PLAN
-from dune_model.game.components import Cards, Faction, Factions
+from dune_model.game.cards.after_plans import Arming
+from dune_model.game.cards.before_plans import BattleCards, PoisonDraw, Poisoned
+from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, NO_PLAN, OF_KIND, Kind, Plan, just
+from dune_model.game.components import ECAZ, HEROES, NOBODY, WORTHLESS, Cards, Faction, Factions
+from dune_model.game.phases.battle import ChoosingLead
 from dune_model.game.state import Game
+from dune_model.invariants.exactly_once.battle import BattleCardLedger
 from dune_model.invariants.lemmas.stack import TELLERS
 from dune_model.invariants.lemmas.stages import FIGHTING, STAGE, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION
-from dune_model.spec import Family, claim
+from dune_model.spec import Family, Summary, claim, value
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
 PLANNING, UNRESOLVED = run_of(Stage.PREPARING, Stage.PLANNING), run_of(Stage.PREPARING, Stage.RESOLVING)
+FOR_DEFENSE = DEFENSES | WORTHLESS | BATTLE_SPECIALS | OF_KIND[Kind.WEIRDING_WAY]
 
 
 @lemma
@@ -48,4 +53,98 @@ def battle_cards_stay_in_hand(game: Game) -> None:
     missing = not_free(game, battle.aggressor) | not_free(game, battle.defender)
     claim(not missing, "a card in a plan is not free in its hand")
     claim(battle.played <= shown, "a card on the table is in no plan")
-    claim(STAGE.of(game.stack) is not Stage.ACCUSING or shown <= battle.played, "a card has left the table too soon")
+    claim(STAGE.of(game.stack) not in UNRESOLVED or shown <= battle.played, "a card has left the table too soon")
+
+
+#: Whom Ecaz and its ally are about to fight.
+FOES_OF_ECAZ = Summary(NOBODY)
+
+
+@FOES_OF_ECAZ.case
+def _foe(below: Factions, frame: ChoosingLead) -> Factions:
+    return Factions.of(frame.foe)
+
+
+@lemma
+def a_battle_is_between_enemies(game: Game) -> None:
+    """Its sides are two factions that are not allies, and only Ecaz or its ally fights beside one (BAT-1, ECA-3)."""
+    battle = game.battle
+    ally = game.board.ally
+    foes = FOES_OF_ECAZ.of(game.stack)
+    claim(ECAZ not in foes and ally[ECAZ] not in foes, "Ecaz is about to fight its own side")
+    if battle.sides:
+        claim(battle.defender not in (battle.aggressor, ally[battle.aggressor]), "a faction fights its own side")
+    beside = battle.beside
+    if beside is not None:
+        claim(ally[beside] in battle.sides and ECAZ in (beside, ally[beside]), "a stranger fights beside a side")
+    claim(beside is not None or battle.ecaz_added == 0, "Ecaz adds its forces to no ally's")
+
+
+@lemma
+def only_a_side_wins(game: Game) -> None:
+    """The winner of a battle, and whoever a traitor is called for, is one of its sides."""
+    battle = game.battle
+    claim(battle.callers <= battle.sides, "a traitor is called for a stranger")
+    claim(battle.winner is None or battle.winner in battle.sides, "a stranger has won")
+
+
+@value
+class Preliminaries:
+    cards_are_offered: bool = False
+    poison_due: bool = False
+
+
+PRELIMINARIES = Summary(Preliminaries())
+
+
+@PRELIMINARIES.case
+def _cards(below: Preliminaries, frame: BattleCards) -> Preliminaries:
+    return Preliminaries(True, False)
+
+
+@PRELIMINARIES.case
+def _poison(below: Preliminaries, frame: Poisoned | PoisonDraw) -> Preliminaries:
+    return Preliminaries(True, True)
+
+
+@lemma
+def plans_come_in_their_turn(game: Game) -> None:
+    """No plan is begun while cards open the battle, and both are sealed before they are shown (BAT-3)."""
+    battle = game.battle
+    stage = STAGE.of(game.stack)
+    claim(battle.is_revealed == (stage in FIGHTING - PLANNING), "the plans are shown out of turn")
+    claim(stage in FIGHTING.minus(Stage.PREPARING) or not battle.sealed, "a plan is sealed out of turn")
+    claim(battle.sealed <= battle.sides, "a stranger has sealed a plan")
+    if PRELIMINARIES.of(game.stack).cards_are_offered:
+        claim(stage is Stage.PREPARING, "cards open no battle")
+        claim(all(game.plans[faction].leader is None for faction in Faction), "a leader is named too soon")
+
+
+def fills_its_slots(plan: Plan) -> bool:
+    return just(plan.hero) <= HEROES and just(plan.defense) <= FOR_DEFENSE
+
+
+@lemma
+def plans_fill_their_slots(game: Game) -> None:
+    """A sealed plan's hero is a Cheap Hero, and its defense is a card for that slot (SLT-1)."""
+    battle = game.battle
+    for side in Faction:
+        claim(side not in battle.sealed or fills_its_slots(game.plans[side]), "a card is planned in the wrong slot")
+        claim(fills_its_slots(battle.shown[side]), "a card is shown in the wrong slot")
+
+
+#: The sides whose weapons still await their choice.
+ARMING = Summary(NOBODY)
+
+
+@ARMING.case
+def _arming(below: Factions, frame: Arming) -> Factions:
+    return frame.left
+
+
+@lemma
+def battle_card_ledger_is_right(game: Game, cards: BattleCardLedger) -> None:
+    """Residual Poison is due while it has a frame, and a side that is asked about its weapon has yet to choose."""
+    claim(cards.poison_due == PRELIMINARIES.of(game.stack).poison_due, "Residual Poison is miscounted")
+    claim(not cards.chosen & ARMING.of(game.stack), "a weapon's choice is asked for again")
+    claim(game.battle.is_revealed or not cards.chosen, "a weapon's choice is left over")
