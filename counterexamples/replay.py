@@ -8,7 +8,7 @@ import attrs
 from dune_model.spec.engine import BREACHES
 from dune_model.spec.errors import Refused
 from dune_model.spec.graph import find_cycle
-from dune_model.spec.judge import Judge, Violation, breach_of
+from dune_model.spec.judge import Judge, Violation, breach_of, with_keepers
 from dune_model.spec.model import Model
 from dune_model.spec.pairing import Leak, Pairing
 from dune_model.spec.properties import BOUNDS, CHAINS, LIVELOCK, PAIRED, RELOADS, Property
@@ -59,7 +59,7 @@ class Replayer:
 
     def __init__(self, setting: Setting, prop: Property) -> None:
         self.setting, self.property = setting, prop
-        self.judge = Judge(setting.model, [prop])
+        self.judge = Judge(setting.model, with_keepers(setting.model, [prop]))
         self.pairing = Pairing(setting.model) if setting.model.policy else None
 
     def begin(self, trace: Trace) -> Walk:

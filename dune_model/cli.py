@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from dune_model import terminal
-from dune_model.commands import check, conform, fixtures, listing, play, rulings
+from dune_model.commands import check, conform, fixtures, listing, play, prove, rulings
 from dune_model.compiler.c.native import BuildError
 from dune_model.jobs import InternalError
 from dune_model.spec.errors import InputError
@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check.check)
-app.command()(check.prove)
+app.command()(prove.prove)
 app.command()(fixtures.replay)
 app.command()(fixtures.shrink)
 app.command()(rulings.rulings)

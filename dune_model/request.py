@@ -16,6 +16,7 @@ from dune_model.spec.survey import Budget
 
 SEARCHES = (Method.EXPLORE, Method.SIMULATE, Method.FUZZ, Method.BMC)
 INTERRUPTED = "interrupted"
+SEARCH_SECONDS = 60
 
 
 @attrs.frozen
@@ -39,6 +40,11 @@ class Request:
     out: Path = Path("found")
     #: Whether a proof also tries the properties that its model sets aside.
     everything: bool = False
+    #: Seconds in which to search for real traces behind a proof's failed obligations.
+    search: float = SEARCH_SECONDS
+    #: Where a proof writes its obligations, and whether cvc5 checks them again.
+    smtlib: Path | None = None
+    cvc5: bool = False
 
     def budget(self, progress: Progress) -> Budget:
         memory = self.memory or os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2

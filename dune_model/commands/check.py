@@ -1,8 +1,8 @@
-"""`check` and `prove`."""
+"""`check`."""
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -10,6 +10,7 @@ from dune_model import catalog, terminal
 from dune_model.checkers.result import Method, exit_status
 from dune_model.commands.options import (
     Backend,
+    Everything,
     FailFast,
     Faults,
     Json,
@@ -26,6 +27,7 @@ from dune_model.commands.options import (
     Texts,
     Workers,
     deadline_after,
+    families,
     is_native,
     numbers,
     option,
@@ -39,12 +41,7 @@ from dune_model.request import SEARCHES, Request
 from dune_model.spec.codec import normal, pick
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import check_writable
-from dune_model.spec.properties import Family
 from dune_model.spec.scenario import Scenario
-
-Everything = Annotated[
-    bool, typer.Option("--everything", help="In a proof, also try the properties that are set aside.")
-]
 
 
 def check(
@@ -93,7 +90,7 @@ def check(
         chosen,
         methods,
         rulings,
-        frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
+        families(skip),
         native=is_native(backend, Method.EXPLORE in methods or Method.SIMULATE in methods),
         is_whole_gate=not scenarios and subject.model.name == catalog.DUNE,
         seed=seed,
@@ -107,57 +104,22 @@ def check(
         out=out,
         everything=everything,
     )
+    run(request, began, json_file, junit)
+
+
+def run(request: Request, began: float, json_file: Path | None, junit: Path | None) -> NoReturn:
     # Z3 and Hypothesis take a while to load, and the other commands need neither.
     from dune_model import gate
 
+    subject, is_sampled = request.subject, set(SAMPLERS) & set(request.methods)
     with terminal.progress() as show:
         results = gate.check(request, show)
     status = exit_status(results)
     terminal.show_searches(results, subject.model)
     terminal.show_problems(results, subject.model)
-    terminal.show_summary(
-        results, subject.model, status, seed if set(SAMPLERS) & set(methods) else None, time.time() - began
-    )
-    write_reports(results, subject.model, rulings, subject.faults, seed, json_file, junit)
+    terminal.show_summary(results, subject.model, status, request.seed if is_sampled else None, time.time() - began)
+    write_reports(results, subject.model, request.rulings, subject.faults, request.seed, json_file, junit)
     raise typer.Exit(status)
-
-
-def prove(
-    model: ModelName = catalog.DUNE,
-    ruling: Rulings = None,
-    preset: Preset = None,
-    fault: Faults = None,
-    revoke: Revoked = None,
-    skip: Skips = None,
-    settings: Settings = None,
-    budget: Seconds = None,
-    fail_fast: FailFast = False,
-    seed: Seed = 0,
-    workers: Workers = None,
-    out: Out = Path("found"),
-    json_file: Json = None,
-    junit: Junit = None,
-    everything: Everything = False,
-) -> None:
-    """Prove the properties by induction over every rule."""
-    check(
-        method=[Method.PROVE.value],
-        model=model,
-        ruling=ruling,
-        preset=preset,
-        fault=fault,
-        revoke=revoke,
-        skip=skip,
-        settings=settings,
-        budget=budget,
-        fail_fast=fail_fast,
-        seed=seed,
-        workers=workers,
-        out=out,
-        json_file=json_file,
-        junit=junit,
-        everything=everything,
-    )
 
 
 def _scenarios(

@@ -16,6 +16,7 @@ from dune_model.spec.codec import pick
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import write_text
 from dune_model.spec.model import Model
+from dune_model.spec.properties import Family
 
 
 def option(name: str, metavar: str, text: str, **more: Any) -> Any:
@@ -33,6 +34,9 @@ Skips = Annotated[Texts, option("--skip", "FAMILY", "Leave out a family of prope
 Settings = Annotated[Texts, option("--set", "NAME=NUMBER", "lots, max-bid, depth or twins; managers or players.")]
 Seconds = Annotated[float | None, option("--budget", "SECONDS", "For the whole run. What it cuts off is undecided.")]
 FailFast = Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")]
+Everything = Annotated[
+    bool, typer.Option("--everything", help="In a proof, also try the properties that are set aside.")
+]
 Seed = Annotated[int, option("--seed", "N", "For random play and Hypothesis. The default is 0.")]
 Workers = Annotated[int | None, option("--workers", "N", "Processes. The default is one a core.", min=1)]
 Out = Annotated[Path, option("--out", "DIR", "Where fixtures go. The default is found/.")]
@@ -61,10 +65,18 @@ def read_faults(names: Texts) -> tuple[Fault, ...]:
     return tuple(dict.fromkeys(map(read_fault, names or ())))
 
 
+def families(names: Texts) -> frozenset[Family]:
+    return frozenset(Family(pick("family", name, [one.value for one in Family])) for name in names or ())
+
+
+def seconds(flag: str, given: float) -> float:
+    if not (math.isfinite(given) and given >= 0):
+        raise InputError(f"{flag} takes a number of seconds, not {given}")
+    return given
+
+
 def deadline_after(budget: float | None) -> float | None:
-    if budget is not None and not (math.isfinite(budget) and budget >= 0):
-        raise InputError(f"--budget takes a number of seconds, not {budget}")
-    return None if budget is None else time.time() + budget
+    return None if budget is None else time.time() + seconds("--budget", budget)
 
 
 def is_native(backend: str | None, is_needed: bool = True) -> bool:

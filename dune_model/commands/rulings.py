@@ -25,6 +25,7 @@ from dune_model.commands.options import (
     Texts,
     Workers,
     deadline_after,
+    families,
     is_native,
     numbers,
     option,
@@ -38,7 +39,6 @@ from dune_model.spec.codec import pick
 from dune_model.spec.consulting import Choice
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import check_writable, write_text
-from dune_model.spec.properties import Family
 
 
 def rulings(
@@ -71,7 +71,7 @@ def rulings(
     request = Request(
         subject,
         subject.scenarios(scenarios or (), {}, numbers(settings)),
-        skip=frozenset(Family(pick("family", name, [one.value for one in Family])) for name in skip or ()),
+        skip=families(skip),
         native=is_native(backend),
         seed=seed,
         workers=workers or cores(),

@@ -23,7 +23,7 @@ _GUIDES = {True: 30, False: 1}
 _EXAMPLES_FACTOR = 9
 
 
-def _schedule(request: Request) -> Schedule:
+def mixed_schedule(request: Request) -> Schedule:
     """Random play goes where no sensible player would, and bots fight for strongholds. So do both, and mix them."""
     levels = tuple(range(len(bots_of(request.subject).levels)))
     return Schedule(
@@ -32,7 +32,7 @@ def _schedule(request: Request) -> Schedule:
 
 
 def simulate_whole_games(request: Request, properties: list[Property], budget: Budget) -> Survey:
-    schedule, survey = _schedule(request), Survey(list(filter(is_simulated, properties)))
+    schedule, survey = mixed_schedule(request), Survey(list(filter(is_simulated, properties)))
 
     def watch(sitting: Sitting, playout: Playout) -> None:
         if playout.ending is Ending.REFUSED and not survey.stall:
@@ -52,7 +52,7 @@ def can_join_late(prop: Property) -> bool:
 
 
 def fuzz_late_positions(request: Request, properties: list[Property], budget: Budget) -> Survey:
-    schedule, model = _schedule(request), request.subject.model
+    schedule, model = mixed_schedule(request), request.subject.model
     setups, unloaded = [], None
     # The simulator only leads the way here, so it goes unwatched.
     guide = attrs.evolve(schedule, request=attrs.evolve(request, skip=frozenset(Family)))

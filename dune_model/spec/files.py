@@ -105,7 +105,7 @@ def check_writable(files: list[Path | None], folder: Path | None = None) -> None
             raise InputError(f"{path}: cannot be written: permission denied")
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, *, is_durable: bool = True) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
@@ -116,7 +116,8 @@ def write_text(path: Path, text: str) -> None:
             with draft.open("w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()
-                os.fsync(file.fileno())  # Or a power cut could leave the new name on an empty file.
+                if is_durable:
+                    os.fsync(file.fileno())  # Or a power cut could leave the new name on an empty file.
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

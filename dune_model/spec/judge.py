@@ -37,6 +37,17 @@ def breach_of(prop: Property, error: Exception) -> Violation:
     return Violation(prop, message, place(*own[-1]) if own else None)
 
 
+def with_keepers(model: Model, properties: Sequence[Property]) -> list[Property]:
+    """A lemma about a ledger can be judged only beside the monitor that keeps the ledger."""
+
+    def ledgers(prop: Property) -> set[type]:
+        return set(ledgers_of(prop.function).values()) if prop.function else set()
+
+    read = {ledger for prop in properties for ledger in ledgers(prop)}
+    keepers = [prop for prop in model.properties if prop.form is Form.MONITOR and ledgers(prop) & read]
+    return list(dict.fromkeys([*properties, *keepers]))
+
+
 class Judge:
     def __init__(self, model: Model, properties: Iterable[Property]) -> None:
         self.model = model

@@ -1,0 +1,63 @@
+"""`prove --cvc5`: asking a second solver every question that closed an obligation."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import attrs
+
+from dune_model.checkers.result import Method, Result, Verdict
+from dune_model.checkers.second_opinion import Exported, Opinion, ask_cvc5
+from dune_model.jobs import Job, Progress
+from dune_model.request import Request, run_all
+from dune_model.spec.properties import Family
+
+AGREEMENT = "cvc5-agrees"
+#: Questions for each job. Most take cvc5 less time than a fork does.
+_BATCH = 50
+
+
+@attrs.frozen
+class Recheck:
+    #: With the reason, where cvc5 gave up.
+    opinions: dict[Exported, tuple[Opinion, str]]
+    unasked: int
+    why_not: str
+
+    @property
+    def contradicted(self) -> list[Exported]:
+        return [one for one, (opinion, _) in self.opinions.items() if opinion is Opinion.CONTRADICTED]
+
+    def result(self, request: Request) -> Result:
+        """It is no verdict on the rules. Where cvc5 gives up, Z3's answer stands alone."""
+        counts = Counter(opinion for opinion, _ in self.opinions.values())
+        tally = ", ".join(f"{counts[opinion]:,} {opinion}" for opinion in Opinion)
+        reasons = Counter(why for _, why in self.opinions.values() if why)
+        lines = [f"{tally}, of {len(self.opinions) + self.unasked:,} questions"]
+        lines += [f"cvc5 CONTRADICTS Z3 on {one.property}: {one.rule}" for one in self.contradicted]
+        lines += [f"{self.unasked:,} were not asked: {self.why_not}"] * bool(self.unasked)
+        lines += [f"gave up on {count:,}: {why}" for why, count in reasons.most_common()]
+        agrees = counts[Opinion.CONFIRMED] and not counts[Opinion.CONTRADICTED] and not self.unasked
+        verdict = Verdict.REACHED if agrees else Verdict.UNDECIDED
+        return Result("any", AGREEMENT, Family.REACH, Method.PROVE, verdict, "\n".join(lines), rulings=request.rulings)
+
+
+def recheck(request: Request, questions: Sequence[Exported], show: Progress) -> Recheck:
+    def ask(batch: Sequence[Exported], progress: Progress) -> list[tuple[Opinion, str]]:
+        budget, opinions = request.budget(progress), []
+        for one in batch:
+            if budget.seconds_left <= 0:
+                break
+            progress(f"{one.property}: {one.rule}")
+            opinions.append(ask_cvc5(one.path.read_text(encoding="utf-8")))
+        return opinions
+
+    batches = [questions[at : at + _BATCH] for at in range(0, len(questions), _BATCH)]
+    answers, why_not = run_all(
+        request,
+        [Job("cvc5", partial(ask, batch)) for batch in batches],
+        show,
+        lambda opinions: any(opinion is Opinion.CONTRADICTED for opinion, _ in opinions),
+    )
+    opinions = {one: its for at in sorted(answers) for one, its in zip(batches[at], answers[at], strict=False)}
+    return Recheck(opinions, len(questions) - len(opinions), why_not)

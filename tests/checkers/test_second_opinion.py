@@ -1,0 +1,66 @@
+"""cvc5 is asked what Z3 was, and only its own `unsat` counts as a confirmation."""
+
+import time
+
+import pytest
+
+from dune_model import catalog
+from dune_model.checkers.result import Verdict
+from dune_model.checkers.second_opinion import Opinion, ask_cvc5, export
+from dune_model.rechecks import recheck
+from dune_model.request import Request
+
+pytest.importorskip("cvc5")
+
+
+def question(*assertions):
+    declared = "(declare-const a Int) (declare-const b (_ BitVec 32)) (declare-fun f ((_ BitVec 32)) Int)"
+    return f"(set-logic ALL) {declared} {' '.join(f'(assert {one})' for one in assertions)} (check-sat)"
+
+
+IMPOSSIBLE, POSSIBLE = question("(< (f b) a)", "(< a (f (bvnot (bvnot b))))"), question("(< (f b) a)")
+
+
+@pytest.mark.parametrize(
+    ("text", "opinion"),
+    [
+        (IMPOSSIBLE, Opinion.CONFIRMED),
+        (POSSIBLE, Opinion.CONTRADICTED),
+        (f"(set-info :status unsat) {POSSIBLE}", Opinion.CONTRADICTED),
+        (question("false", "undeclared"), Opinion.GAVE_UP),
+        (IMPOSSIBLE.removesuffix("(check-sat)"), Opinion.GAVE_UP),
+    ],
+)
+def test_its_opinion(text, opinion):
+    assert ask_cvc5(text)[0] is opinion
+
+
+def test_it_gives_up_at_its_limit():
+    assert ask_cvc5(POSSIBLE, effort=1) == (Opinion.GAVE_UP, "resourceout")
+
+
+def test_each_question_gets_a_file_of_its_own(tmp_path):
+    written = export(tmp_path, "waiting in ../market", [("a", IMPOSSIBLE), ("b", POSSIBLE), ("a", POSSIBLE)])
+    names = ["a/waiting-in-..-market.smt2", "b/waiting-in-..-market.smt2", "a/waiting-in-..-market_2.smt2"]
+    assert [one.path.relative_to(tmp_path).as_posix() for one in written] == names
+    assert len([path for path in tmp_path.rglob("*") if path.is_file()]) == 3
+    assert written[1].path.read_text().startswith("; property: b\n; rule: waiting in ../market\n")
+
+
+def agreement(folder, *texts, **more):
+    request = Request(catalog.load("two-phase"), [], workers=1, **more)
+    return recheck(request, export(folder, "rule", [("claim", text) for text in texts]), print).result(request)
+
+
+def test_the_report_counts_each_kind(tmp_path):
+    result = agreement(tmp_path, *[IMPOSSIBLE] * 60, "(nonsense)")
+    assert result.verdict is Verdict.REACHED
+    assert result.detail.startswith("60 confirmed, 1 gave up, 0 contradicted, of 61 questions\ngave up on 1: ")
+    result = agreement(tmp_path, IMPOSSIBLE, POSSIBLE)
+    assert result.verdict is Verdict.UNDECIDED
+    assert "cvc5 CONTRADICTS Z3 on claim: rule" in result.detail
+
+
+def test_a_recheck_that_confirms_nothing_is_no_agreement(tmp_path):
+    assert agreement(tmp_path, "(nonsense)").verdict is Verdict.UNDECIDED
+    assert "1 were not asked: out of time" in agreement(tmp_path, IMPOSSIBLE, deadline=time.time()).detail
