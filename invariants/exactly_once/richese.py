@@ -121,7 +121,8 @@ def one_turn_each_around(before: Game, after: Game, log: Log) -> None:
     if before.stack.top_is(Bidding) and after.stack.top_is(Bidding):
         turn = before.stack.top(Bidding).turn
         has_had_it = before.auction.passed
-        if after.auction.bid > before.auction.bid or after.stack.top(Bidding).turn is not turn:
+        has_moved_on = after.stack.top(Bidding).turn is not turn and SAPHO not in cards_played(log)
+        if after.auction.bid > before.auction.bid or has_moved_on:
             has_had_it = has_had_it.plus(turn)
         claim(after.auction.passed == has_had_it, "a turn was not counted")
         claim(after.stack.top(Bidding).turn not in has_had_it, "a faction has a second turn")

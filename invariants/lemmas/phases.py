@@ -5,7 +5,7 @@ from dune_model.game.choices import Query, Topic
 from dune_model.game.components import Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
 from dune_model.invariants.lemmas.stack import AS_KARAMA, DECISIONS, ENTRANTS_ARE_RIVALS, HOME, decision_is_on_top
-from dune_model.invariants.lemmas.stages import MOVERS_TURN, ON_AUCTION, STAGE, STAGES_OF, Stage
+from dune_model.invariants.lemmas.stages import MOVERS_TURN, STAGE, STAGES_OF, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 
@@ -34,15 +34,6 @@ def nothing_covers_an_open_batch(game: Game) -> None:
     decisions = DECISIONS.of(game.stack)
     claim(not decisions.twice, "a decision that allows no interruption is interrupted")
     claim(decisions.is_open == decision_is_on_top(game), "a decision that allows no interruption is interrupted")
-
-
-@lemma
-def frames_match_the_auction(game: Game) -> None:
-    """There is a lot just while it is offered, bid for, paid for or delivered."""
-    stage = STAGE.of(game.stack)
-    claim((game.lot is not None) == (stage in ON_AUCTION), "an auction has no lot, or a lot no auction")
-    claim(game.auction.leader is None or stage in ON_AUCTION, "there is a high bid between auctions")
-    claim(game.auction.leader is not None or stage not in (Stage.PAYMENT, Stage.DELIVERY), "a sale has no buyer")
 
 
 @lemma

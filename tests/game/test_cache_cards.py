@@ -76,6 +76,12 @@ def test_sapho_bids_after_richese_but_gives_no_second_turn():
     assert cache_lot({"guild": [SAPHO]}).passes("guild").refusal("guild", "bid-with-sapho") == "wrong-moment"
 
 
+@rules("RCC-2", "RIC-3")
+def test_sapho_takes_no_turn_away_in_a_game_without_semuta_drug():
+    table = cache_lot({"fremen": [SAPHO]}, removed=[SEMUTA]).play("fremen", "bid-with-sapho", first=True)
+    assert table.passes("fremen").waiting == {"guild"}
+
+
 @rules("RIC-8", "SEMUTA-9")
 def test_richese_gives_its_ally_cache_cards_but_not_into_the_slot_of_a_bid():
     hands = {"richese": [MIRROR, BOX, "kulon"], "guild": FULL[:2]}

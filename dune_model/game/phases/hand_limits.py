@@ -5,6 +5,7 @@ from dune_model.game.discards import discard
 from dune_model.game.hands import hand_limit, unreserved
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.modules import World
+from dune_model.game.phases.turn import Opening
 from dune_model.game.refusals import Refusal
 from dune_model.game.state import Game, in_storm_order
 from dune_model.game.windows import Undisturbed
@@ -20,7 +21,7 @@ def review_hand_limits(game: Game) -> None:
         game.stack.push(Shedding(in_storm_order(game, game.board.larger_hands - entitled)))
 
 
-@frame(inside=None)
+@frame(inside=Opening)
 class LimitsFall(Frame):
     @automatic
     def resume(self, game: Game) -> None:

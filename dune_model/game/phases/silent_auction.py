@@ -1,6 +1,6 @@
 """The Silent auction (RIC-4)."""
 
-from dune_model.game.components import Faction, Factions, Spice
+from dune_model.game.components import MOST_SEATS, NOBODY, Faction, Factions, Spice
 from dune_model.game.payments import means
 from dune_model.game.phases.bidding import close_lot
 from dune_model.game.phases.lots import set_high_bid, yet_to_bid
@@ -19,6 +19,15 @@ class BidShown(Event):
         return f"{self.by} has bid {self.amount}"
 
 
+def announce_bids(game: Game, bidders: Factions) -> None:
+    left = bidders
+    for _ in range(MOST_SEATS):
+        if left:
+            bidder = in_storm_order(game, left)
+            left = left.minus(bidder)
+            game.log.announce(BidShown(bidder, game.backroom.sealed_bids[bidder]))
+
+
 @value
 class Sealing(Frame):
     """There is no pass, which would show a bid of 0."""
@@ -35,15 +44,18 @@ class Sealing(Frame):
 
     @automatic
     def show_bids(self, game: Game) -> None:
-        left = game.auction.passed
-        for _ in range(len(left)):
-            bidder = in_storm_order(game, left)
-            left = left.minus(bidder)
-            amount = game.backroom.sealed_bids[bidder]
+        bidders = game.auction.passed
+        announce_bids(game, bidders)
+        highest = 0
+        for bidder in bidders:
+            highest = max(highest, game.backroom.sealed_bids[bidder])
+        best = NOBODY
+        for bidder in bidders:
+            if game.backroom.sealed_bids[bidder] == highest:
+                best = best.plus(bidder)
             game.backroom.sealed_bids[bidder] = 0
-            game.log.announce(BidShown(bidder, amount))
-            if amount > game.auction.bid:
-                set_high_bid(game, bidder, amount)
+        if highest > 0:
+            set_high_bid(game, in_storm_order(game, best), highest)
         close_lot(game)
 
 
