@@ -5,8 +5,19 @@ from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.cards.worthless import PowerDeclared
 from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, WEAPONS
-from dune_model.game.components import CHOAM, HEROES, SEMUTA_DRUG, TRUTHTRANCES, WORTHLESS, Card, Cards, Faction
+from dune_model.game.components import (
+    CHOAM,
+    HARKONNEN,
+    HEROES,
+    SEMUTA_DRUG,
+    TRUTHTRANCES,
+    WORTHLESS,
+    Card,
+    Cards,
+    Faction,
+)
 from dune_model.game.discards import FreshDiscard
+from dune_model.game.factions.harkonnen import Swapping, takeable
 from dune_model.game.phases.market import TradeOffer
 from dune_model.game.state import Game
 from dune_model.invariants.exactly_once.discards import poison_by_role
@@ -77,3 +88,17 @@ def poison_follows_the_plans(game: Game) -> None:
     claim(battle.as_poison & battle.played == poison_by_role(game), "a card's role as poison is miscounted")
     claim(not battle.as_poison or STAGE.of(game.stack) in SHOWN, "a card is poison in no shown plan")
     claim(battle.as_poison <= Cards.of(Card.IX_CHEMISTRY, Card.RICHESE_MIRROR_WEAPON), "a card is poison in no role")
+
+
+@lemma
+def there_is_a_card_to_take(game: Game) -> None:
+    """Semuta Drug, the Nullentropy Box and Harkonnen's exchange each have enough cards to choose from."""
+    stack = game.stack
+    if stack.top_is(SemutaChoice):
+        claim(bool(stack.top(SemutaChoice).cards), "Semuta Drug has nothing to take")
+    if stack.top_is(Rummaging):
+        claim(bool(game.discard), "the Nullentropy Box has nothing to take")
+    if stack.top_is(Swapping):
+        swap = stack.top(Swapping)
+        claim(swap.count <= swap.taken + len(takeable(game, swap.victim)), "Harkonnen has too few cards to take")
+        claim(swap.taken <= len(free_cards(game, HARKONNEN)), "Harkonnen has too few cards to give back")
