@@ -13,7 +13,6 @@ import attrs
 
 from dune_model import catalog
 from dune_model.play.schedule import WHOLE_GAMES
-from dune_model.spec.properties import Form
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "claims.md"
@@ -52,7 +51,7 @@ def gather(subject: catalog.Subject, root: Path) -> dict[str, Evidence]:
             for claim in () if goal.waived else goal.claims:
                 found[claim].goals[scenario.name].append(goal.name)
     for prop in subject.model.properties:
-        if prop.function and prop.form is not Form.LEMMA:
+        if prop.function and prop.is_searched:
             for claim in set(re.findall(r"\b[A-Z]+-\d+\b", prop.function.__doc__ or "")):
                 found[claim].properties.append(prop.name)
     for claim, file in marks(root):

@@ -18,7 +18,7 @@ from dune_model import catalog
 from dune_model.checkers.explore_native import explore_native
 from dune_model.checkers.explore_python import explore_python
 from dune_model.spec.model import Model
-from dune_model.spec.properties import Family, Form, Property
+from dune_model.spec.properties import Family, Property
 from dune_model.spec.survey import Budget
 
 HERE = Path(__file__).parent
@@ -26,7 +26,7 @@ MANAGERS, ROUNDS, PYTHON_SECONDS = 8, 5, 20
 
 
 def properties(model: Model, *without: Family) -> list[Property]:
-    return [prop for prop in model.properties if prop.form is not Form.LEMMA and prop.family not in without]
+    return [prop for prop in model.properties if prop.is_searched and prop.family not in without]
 
 
 def build_spin(folder: str) -> None:

@@ -20,7 +20,7 @@ from dune_model.spec.codec import (
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import json_text, read_json
 from dune_model.spec.model import Model
-from dune_model.spec.properties import PAIRED, Form
+from dune_model.spec.properties import PAIRED
 from dune_model.spec.scenario import Scope
 from dune_model.spec.steps import Kind, Move
 from dune_model.spec.survey import Witness
@@ -65,7 +65,7 @@ class Fixture:
         data = self.data
         with at(self.path):
             named = {prop.name: prop for prop in model.properties}
-            properties = [prop for prop in model.properties if prop.form is not Form.LEMMA]
+            properties = [prop for prop in model.properties if prop.is_searched]
             with at("property"):
                 if "property" in data:
                     properties = [named[pick("property", expect(data["property"], str).rpartition("/")[2], named)]]

@@ -98,9 +98,13 @@ class Subject:
             case "scenarios":
                 return [{"name": one.name, "about": one.about} for one in self.scenarios()]
             case "properties":
-                notes = {Form.LEMMA: "A lemma for proofs. "}
+                notes = {Form.LEMMA: "A lemma for proofs. ", Form.MONITOR: "A measure for proofs. "}
                 return [
-                    {"name": one.name, "family": one.family, "about": notes.get(one.form, "") + one.about}
+                    {
+                        "name": one.name,
+                        "family": one.family,
+                        "about": ("" if one.is_searched else notes[one.form]) + one.about,
+                    }
                     for one in model.properties
                 ]
             case "faults":

@@ -24,7 +24,7 @@ from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import PAIRED, REFUSALS, RELOADS, Family, Form, Property
+from dune_model.spec.properties import PAIRED, REFUSALS, RELOADS, Family, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.walk import OpeningRefused, openings
@@ -89,7 +89,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
         results.append(_coverage(request, list(answers.values())))
     if Method.PROVE in request.methods:
         results += prove(request, show, why_not == INTERRUPTED)
-    skipped = [prop for prop in model.properties if prop.family in request.skip and prop.form is not Form.LEMMA]
+    skipped = [prop for prop in model.properties if prop.family in request.skip and prop.is_searched]
     return results + [
         Result("any", prop.name, prop.family, request.methods[0], Verdict.SKIPPED, "--skip") for prop in skipped
     ]
@@ -111,7 +111,7 @@ def _unplayable(request: Request) -> dict[str, Result]:
 
 
 def _checked_by(request: Request, method: Method, scenario: Scenario) -> list[Property]:
-    properties = [prop for prop in request.properties if prop.form is not Form.LEMMA and _CAN_DECIDE[method](prop)]
+    properties = [prop for prop in request.properties if prop.is_searched and _CAN_DECIDE[method](prop)]
     if method is Method.FUZZ and is_whole_games(scenario):
         return list(filter(can_join_late, properties))
     if method is Method.FUZZ and Method.EXPLORE in request.methods:

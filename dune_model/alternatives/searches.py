@@ -14,7 +14,7 @@ from dune_model.jobs import Progress
 from dune_model.request import Request
 from dune_model.spec.consulting import Choice, consulting
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import REFUSALS, RELOADS, Family, Form
+from dune_model.spec.properties import REFUSALS, RELOADS, Family
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Survey, starts
 from dune_model.spec.walk import OpeningRefused
@@ -57,7 +57,7 @@ def search(
     """There is no Search if it stopped early, since the states that it missed could read any ruling."""
     model, budget = request.subject.model, request.budget(progress)
     budget = attrs.evolve(budget, deadline=time.time() + min(budget.seconds_left, SECONDS_A_SEARCH))
-    decided = [prop for prop in model.properties if prop.form is not Form.LEMMA and prop not in (REFUSALS, RELOADS)]
+    decided = [prop for prop in model.properties if prop.is_searched and prop not in (REFUSALS, RELOADS)]
     survey = Survey([prop for prop in decided if prop.family in families])
     try:
         with consulting(model) as consulted:

@@ -13,7 +13,8 @@ Move *next_move(void) { return extend(&moves, sizeof(Move)); }
 static int breaks(const int *claims, int count, uint32_t id, State *after, const Move *move) {
     int broken = 0;
     for (int i = 0; i < count; i++)
-        if (model_claim(claims[i], &here.state, after)) report(claims[i], id, 0, 0, move), broken = 1;
+        if ((!move || judges(claims[i], move->step)) && model_claim(claims[i], &here.state, after))
+            report(claims[i], id, 0, 0, move), broken = 1;
     return broken;
 }
 

@@ -216,10 +216,11 @@ static int is_stuck(uint64_t waiting) {
     return 0;
 }
 
-static __attribute__((noinline)) int breaks(int monitors) {
+static __attribute__((noinline)) int breaks(const Move *move) { /* the monitors, or with no move the invariants */
     int broken = 0;
     for (int claim = 0; claim < CLAIMS; claim++)
-        if (game->enabled[claim] && is_monitor[claim] == monitors && model_claim(claim, &before, &after))
+        if (game->enabled[claim] && is_monitor[claim] == !!move && (!move || judges(claim, move->step))
+            && model_claim(claim, &before, &after))
             game->broken[claim] = broken = 1;
     return broken;
 }
@@ -275,7 +276,7 @@ static int play(Move *moves) {
         if (stop == NO_MOVE) return game->enabled[DEADLOCK] && is_stuck(waiting) ? broke(DEADLOCK) : BLOCKED;
         game->transitions++, game->actions += !is_by_table[move->step], fired[move->step] = 1;
         if (stop) return broke(BOUNDS);
-        if (breaks(1)) return BROKEN;
+        if (breaks(move)) return BROKEN;
         if (model_census(&before, &after, counted)) return broke(BOUNDS);
         if (goals_left) note_goals(move, &before, &after);
         before = after;

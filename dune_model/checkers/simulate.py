@@ -17,7 +17,7 @@ _MOST_REPLAYED = 10_000
 
 def is_simulated(prop: Property) -> bool:
     """One line of play shows nothing of secrets, of refusals and reloads, or of what stays reachable."""
-    return prop.form in (Form.INVARIANT, Form.MONITOR) or prop in (BOUNDS, DEADLOCK)
+    return (prop.is_searched and prop.form is not Form.BUILT_IN) or prop in (BOUNDS, DEADLOCK)
 
 
 def simulate(simulator: Simulator, budget: Budget, seed: int, games: int) -> Survey:

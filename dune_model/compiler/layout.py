@@ -17,6 +17,7 @@ from dune_model.spec.scenario import Condition
 from dune_model.spec.steps import Move, Step
 from dune_model.spec.symbols import SetOf, Symbol
 from dune_model.spec.types import (
+    INT,
     ArrayType,
     BagType,
     BoolType,
@@ -68,6 +69,13 @@ def cells_of(name: str, kind: Type, shape: tuple[int, ...] = ()) -> Iterator[ir.
         yield ir.Cell(f"{name}.counts", ir.NUMBER, 0, kind.most, (*shape, len(kind.sets.members)))
     elif isinstance(kind, ScalarType):
         yield cell_of(name, kind, shape)
+
+
+def summary_cells(name: str, kind: Type) -> list[ir.Cell]:
+    """A summary is never stored, so it may count in a plain int: any that C can compute without overflow."""
+    if isinstance(kind, RecordType):
+        return [cell for field, part in kind.fields.items() for cell in summary_cells(f"{name}.{field}", part)]
+    return [ir.Cell(name, ir.NUMBER, -(2**63), 2**63 - 1)] if kind == INT else scalar_cells(name, kind)
 
 
 def scalar_cells(name: str, kind: Type) -> list[ir.Cell]:

@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 
 from dune_model.compiler import ir
 from dune_model.compiler.builder import Builder
-from dune_model.compiler.layout import Layout, scalar_cells, scalars_of, sort_of
+from dune_model.compiler.layout import Layout, scalars_of, sort_of, summary_cells
 from dune_model.compiler.source import definition
 from dune_model.compiler.statements import Body
 from dune_model.compiler.values import (
@@ -106,10 +106,10 @@ class Unit:
                 if any(isinstance(s, ir.Call) and (s.function.may_breach or s.function.may_refuse) for s in block):
                     raise Unsupported(
                         f"the summary case {case.__name__} can fail, which a proof would miss in the frames that "
-                        "it cannot see: keep flags, symbols and sets in it, and claim them afterwards"
+                        "it cannot see: keep flags, symbols, sets and plain ints in it, and claim them afterwards"
                     )
                 cases[kind] = (variables(frame), block)
-        carried = tuple(zip(variables(so_far), scalar_cells("a summary", empty.type), strict=True))
+        carried = tuple(zip(variables(so_far), summary_cells("a summary", empty.type), strict=True))
         start = scalars_of(empty.type, summary.empty)
         out.add(ir.ForFrames("w0", cases, carried, start, summary, out.function.parameters))
         out.function.results = tuple(var.sort for var in variables(so_far))

@@ -76,7 +76,8 @@ class Judge:
             return position, [breach_of(BOUNDS, tried.error)]
         ledgers = {ledger: self._copy[ledger](kept) for ledger, kept in position.ledgers.items()}
         names = {"before": position.game, "after": tried.after, "log": tried.after.log}
-        return Position(tried.after, ledgers), self._run(self._monitors, names, ledgers)
+        monitors = [(prop, function) for prop, function in self._monitors if prop.judges(tried.step)]
+        return Position(tried.after, ledgers), self._run(monitors, names, ledgers)
 
     @staticmethod
     def _run(

@@ -7,7 +7,7 @@ from typing import Any, get_type_hints, overload
 
 import attrs
 
-from dune_model.spec.steps import Fn, Function, parameter_names
+from dune_model.spec.steps import Fn, Function, Step, parameter_names
 from dune_model.spec.symbols import SetOf, kebab
 
 
@@ -34,6 +34,16 @@ class Property:
     about: str
     form: Form = Form.BUILT_IN
     function: Function | None = None
+    #: For a measure, whether a step must lower it.
+    falls_on: Callable[[Step], bool] | None = None
+
+    @property
+    def is_searched(self) -> bool:
+        """Lemmas and measures are for proofs, so searches do not pay for them."""
+        return self.form is not Form.LEMMA and self.falls_on is None
+
+    def judges(self, step: Step) -> bool:
+        return self.falls_on is None or self.falls_on(step)
 
     def __str__(self) -> str:
         return f"{self.family}/{self.name}"
@@ -89,6 +99,10 @@ class Specification:
         """An invariant that only makes the others inductive. Proofs prove it; searches leave it out."""
         return self._adder(family, Form.LEMMA)
 
+    def measure(self, falls_on: Callable[[Step], bool]) -> Callable[[Fn], Fn]:
+        """A monitor of some steps only, which claims that they cannot go on for ever. Searches leave it out."""
+        return self._adder(Family.PROGRESS, Form.MONITOR, falls_on)
+
     def sometimes(self, function: Fn) -> Fn:
         """A condition on a step, for scenarios to name as a goal."""
         self.goals[kebab(function.__name__)] = function
@@ -117,10 +131,10 @@ class Specification:
 
         return add(function) if function else add
 
-    def _adder(self, family: Family, form: Form) -> Callable[[Fn], Fn]:
+    def _adder(self, family: Family, form: Form, falls_on: Callable[[Step], bool] | None = None) -> Callable[[Fn], Fn]:
         def add(function: Fn) -> Fn:
             about = " ".join((function.__doc__ or "").split("\n\n")[0].split())
-            self.properties.append(Property(kebab(function.__name__), family, about, form, function))
+            self.properties.append(Property(kebab(function.__name__), family, about, form, function, falls_on))
             return function
 
         return add

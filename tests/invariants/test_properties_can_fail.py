@@ -11,7 +11,7 @@ from dune_model.catalog import SCENARIOS
 from dune_model.invariants.dune import MODEL
 from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Pairing
-from dune_model.spec.properties import PAIRED, Form
+from dune_model.spec.properties import PAIRED
 from dune_model.spec.walk import openings
 from support.slips import dune_with
 
@@ -66,5 +66,5 @@ def test_a_slip_is_caught(slip, monkeypatch):
 
 
 def test_no_property_is_left_without_a_slip():
-    stated = {prop.name for prop in MODEL.properties if prop.form in (Form.INVARIANT, Form.MONITOR)}
+    stated = {prop.name for prop in MODEL.properties if prop.function and prop.is_searched}
     assert stated - OF_BIDDING - {slip.values[0]["property"] for slip in SLIPS} == set()

@@ -84,7 +84,7 @@ class Backends:
         broken = set()
         for form_is_monitor in (True, False):
             for number, prop in enumerate(self.program.claims):
-                if (prop.form is Form.MONITOR) == form_is_monitor:
+                if (prop.form is Form.MONITOR) == form_is_monitor and prop.judges(tried.step):
                     stop, state = self.native.claim(number, before, state)
                     broken |= {prop} if stop else set()
         assert broken == {one.property for one in violations + self.judge.inspect(after)}

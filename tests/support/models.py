@@ -8,7 +8,6 @@ from functools import cache
 from dune_model import catalog
 from dune_model.counterexamples.fault import Fault, Patch, read_fault
 from dune_model.counterexamples.replay import Replayer, Setting
-from dune_model.spec.properties import Form
 
 
 def load_source(folder, source, name="made_for_a_test"):
@@ -40,7 +39,7 @@ def bundled(name, subject=None):
 
 
 def searched(model):
-    return [prop for prop in model.properties if prop.form is not Form.LEMMA]
+    return [prop for prop in model.properties if prop.is_searched]
 
 
 def confirmed(model, scenario, survey):

@@ -153,6 +153,12 @@ SHARED Move *next_move(void);"""
         yield flags("is_chance", [code.step.kind is Kind.CHANCE for code in program.steps])
         yield flags("is_by_table", [code.step.by_table for code in program.steps])
         yield flags("is_monitor", [prop.form is Form.MONITOR for prop in program.claims])
+        yield "INLINE int judges(int claim, int step) { switch (claim) {"
+        for number, prop in enumerate(program.claims):
+            if prop.falls_on:
+                yield f"case {number}: {{ {flags('falls', [prop.judges(code.step) for code in program.steps])}"
+                yield "return falls[step]; }"
+        yield "} return 1; }"
         claims = ((function, ["before", "after"][-len(function.worlds) :]) for function in program.claims.values())
         switch("model_claim", "int claim, State *before, State *after", "claim", claims)
         goals = ((goal, ["before", "after", "met"]) for goal in program.goals.values())
