@@ -16,6 +16,7 @@ from dune_model.invariants import (
     goals,
     leaders,
     lemmas,
+    measure,
     pieces,
     progress,
     rule_claims,
@@ -27,7 +28,19 @@ from dune_model.spec import Model
 from dune_model.spec.scenario import Scenario
 
 #: Importing these adds their claims to the specification.
-CLAIMS = (conservation, pieces, leaders, tokens, exactly_once, goals, progress, rule_claims, board_claims, lemmas)
+CLAIMS = (
+    conservation,
+    pieces,
+    leaders,
+    tokens,
+    exactly_once,
+    goals,
+    progress,
+    rule_claims,
+    board_claims,
+    lemmas,
+    measure,
+)
 
 
 def secret(first: Game, second: Game) -> str | None:

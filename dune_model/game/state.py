@@ -26,6 +26,8 @@ from dune_model.game.uses import Uses
 from dune_model.spec import Array, Bag, BoundedList, Capacity, Fixed, Log, Range, Stack, Symbol, fresh, state, value
 
 LAST_TURN = 10
+#: One more than the stack is proved to need (docs/progress.md).
+STACK_CAPACITY = 51
 MOST_ON_TOP = 12
 MOST_DEATHS = 99
 #: Both Truthtrance cards, one of them again through Semuta Drug, and one to spare.
@@ -163,7 +165,7 @@ class Game:
     hands: Array[Faction, Cards]
     deck: Deck
     discard: Cards
-    stack: Annotated[Stack, Capacity(40)]
+    stack: Annotated[Stack, Capacity(STACK_CAPACITY)]
     #: Cards in each hand that a pending frame has a claim on (KAR-8).
     reserved: Array[Faction, Cards] = fresh(lambda: Array(dict.fromkeys(Faction, Cards.none())))
     row: Annotated[BoundedList[Card], Capacity(MOST_SEATS + 1)] = fresh(BoundedList)

@@ -1,19 +1,16 @@
 """Each property of the whole game catches a small slip in the rules, in plain random play or paired worlds."""
 
 import tomllib
-from collections import Counter
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from dune_model.catalog import SCENARIOS
 from dune_model.invariants.dune import MODEL
-from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Pairing
 from dune_model.spec.properties import PAIRED
-from dune_model.spec.walk import openings
 from support.slips import dune_with
+from support.walks import random_walks
 
 FILES = sorted((Path(__file__).parent / "slips").glob("*.toml"))
 SLIPS = [
@@ -27,19 +24,6 @@ OF_BIDDING = {
     *("cards-move-lawfully", "spice-matches-payments", "lot-paid-once", "peek-once-a-lot", "bonus-once-a-lot"),
     *("row-dealt-once", "attempt-costs-nothing", "only-a-settled-kull-blocks", "every-discard-opens-a-window"),
 }
-
-
-def random_walks(model, scenario, prop, games):
-    """Steps that have been rare so far are preferred."""
-    random, starts, taken = Random(0), openings(Judge(model, [prop]), scenario), Counter()
-    for _ in range(games):
-        walk = random.choice(starts).fork()
-        while not walk.violations and walk.here.open and len(walk.stops) < 250:
-            steps = list(dict.fromkeys(tried.step for tried in walk.here.open))
-            (step,) = random.choices(steps, [1 / (1 + taken[step]) for step in steps])
-            taken[step] += 1
-            walk.step(random.choice([tried.move for tried in walk.here.open if tried.step is step]))
-        yield walk
 
 
 def leaks(model, scenario, prop, walks):
