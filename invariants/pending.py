@@ -1,7 +1,5 @@
 """What the whole frame stack has outstanding, for properties that must hold at any depth."""
 
-from enum import auto
-
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.semuta import SemutaChoice
 from dune_model.game.components import (
@@ -10,10 +8,9 @@ from dune_model.game.components import (
     Faction,
 )
 from dune_model.game.factions.harkonnen import BonusDraw
-from dune_model.game.phases.bidding import Delivery
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability
-from dune_model.spec import Summary, Symbol, value
+from dune_model.spec import Summary, value
 
 
 @value
@@ -41,16 +38,8 @@ def _committed_semuta(below: Claims, frame: SemutaChoice, faction: Faction) -> C
     return claiming(below, Cards.of(SEMUTA_DRUG)) if frame.holder is faction else below
 
 
-class Stage(Symbol):
-    """What the bottom frame is doing, as far as the ledgers ask."""
-
-    OTHER = auto()
-    DELIVERY = auto()
-
-
 @value
 class Pending:
-    stage: Stage = Stage.OTHER
     #: The abilities that are declared and not concluded.
     abilities: Uses = Uses.none()
 
@@ -59,15 +48,10 @@ PENDING = Summary(Pending())
 
 
 @PENDING.case
-def _delivery(below: Pending, frame: Delivery) -> Pending:
-    return Pending(Stage.DELIVERY)
-
-
-@PENDING.case
 def _ability(below: Pending, frame: Ability) -> Pending:
-    return Pending(below.stage, below.abilities.plus(frame.use()))
+    return Pending(below.abilities.plus(frame.use()))
 
 
 @PENDING.case
 def _bonus(below: Pending, frame: BonusDraw) -> Pending:
-    return Pending(below.stage, below.abilities.plus(Use.CANCEL_BONUS))
+    return Pending(below.abilities.plus(Use.CANCEL_BONUS))

@@ -55,11 +55,16 @@ def a_rate_card_has_its_shipment(game: Game) -> None:
 
 
 @lemma
-def nothing_is_left_over(game: Game) -> None:
-    """Worms and pledges last no longer than their phases."""
+def no_worm_is_left_over(game: Game) -> None:
+    """Worms last no longer than the Spice Blow."""
     blow = game.blow
     if game.phase is not Phase.SPICE_BLOW:
         claim(not blow.aside and not blow.nexus_due and not blow.rides.held(), "a worm is left over")
+
+
+@lemma
+def pledges_keep_to_their_phases(game: Game) -> None:
+    """Only a seated faction pledges spice, and only for a bid, a shipment or a battle (ALL-4, CHO-9)."""
     may_pledge = game.phase in (Phase.BIDDING, Phase.SHIPMENT, Phase.BATTLE)
     for faction in Faction:
         claim(game.pledged[faction] == 0 or (may_pledge and faction in game.table.seated), "a pledge is left over")
