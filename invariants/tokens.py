@@ -48,13 +48,16 @@ def ambassadors_in_one_place(game: Game) -> None:
 def terror_in_one_place(game: Game) -> None:
     """Each Terror token is in supply, in a stronghold or revealed, and the public counts are true."""
     placed = 0
+    taken = NOWHERE
     for terror in Terror:
         at = game.plots.lairs[terror]
         places = int(at is not None) + int(terror in game.plots.terrors) + int(terror in game.intrigue.revealed)
         claim(places == int(MORITANI in game.table.seated), "a Terror token has vanished, or is in two places")
         if at is not None:
             placed += 1
+            taken = taken.plus(at)
             claim(at in STRONGHOLDS.minus(MOBILE_STRONGHOLD), "a Terror token lies where none may")
             there = sum(1 for other in Terror if game.plots.lairs[other] is at)
             claim(game.intrigue.terror[at] == there, "a stronghold shows more or fewer Terror tokens than it has")
-    claim(game.intrigue.terror.total() == placed, "the board shows a Terror token that is not there")
+    shown = game.intrigue.terror
+    claim(shown.total() == placed and shown.held() == taken, "the board shows a Terror token that is not there")

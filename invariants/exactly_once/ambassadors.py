@@ -22,10 +22,10 @@ from dune_model.game.components import (
 from dune_model.game.events import Discarded
 from dune_model.game.factions.ambassador_cards import IxiansBenefit
 from dune_model.game.factions.ambassador_forces import GroupRelocated, GuildsBenefit
-from dune_model.game.factions.ambassador_looks import Exposing, Glimpsed
+from dune_model.game.factions.ambassador_looks import Glimpsed
 from dune_model.game.factions.ambassadors import AmbassadorPosted, AmbassadorRecalled, Posting
 from dune_model.game.factions.benefits import Benefit
-from dune_model.game.factions.missions import AmbassadorCopied, AmbassadorOffer, AmbassadorTriggered, Copying, Mission
+from dune_model.game.factions.missions import AmbassadorCopied, AmbassadorOffer, AmbassadorTriggered
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
 from dune_model.game.forces import NoFieldShown, SentIn
 from dune_model.game.geography import IN_SECTOR
@@ -37,9 +37,10 @@ from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import ForcesRevived, LeaderRevived, Source
 from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.spice import monitor, paid_by
+from dune_model.invariants.matters import MATTER, Case
 from dune_model.invariants.terms import fighters_of, has_free_slot, phase_ends, was_cancelled, was_settled
 from dune_model.invariants.tokens import on_the_board
-from dune_model.spec import Log, Range, Summary, claim, state, value
+from dune_model.spec import Log, Range, claim, state, value
 
 
 @state
@@ -85,32 +86,9 @@ class Errand:
     beneficiary: Faction | None = None
 
 
-ERRAND = Summary(Errand())
-
-
-@ERRAND.case
-def _mission(below: Errand, frame: Mission) -> Errand:
-    return Errand(frame.ambassador, frame.beneficiary)
-
-
-@ERRAND.case
-def _benefit(below: Errand, frame: Benefit) -> Errand:
-    return Errand(frame.ambassador(), frame.beneficiary)
-
-
-@ERRAND.case
-def _copying(below: Errand, frame: Copying) -> Errand:
-    return Errand(BENE_GESSERIT, frame.beneficiary)
-
-
-@ERRAND.case
-def _exposing(below: Errand, frame: Exposing) -> Errand:
-    return Errand(HARKONNEN, frame.beneficiary)
-
-
-@ERRAND.case
-def _proposal(below: Errand, frame: EcazsProposal) -> Errand:
-    return Errand(ECAZ, ECAZ)
+def errand_in_hand(game: Game) -> Errand:
+    matter = MATTER.of(game.stack)
+    return Errand(matter.ambassador, matter.beneficiary) if matter.case in (Case.MISSION, Case.EXPOSURE) else Errand()
 
 
 @state
@@ -119,7 +97,7 @@ class MissionLedger:
 
     @classmethod
     def at(cls, game: Game) -> "MissionLedger":
-        return cls(ERRAND.of(game.stack))
+        return cls(errand_in_hand(game))
 
 
 #: The effects that leave the beneficiary no choice.
@@ -201,6 +179,6 @@ def ambassador_serves_once(before: Game, after: Game, log: Log, ledger: MissionL
         serve(ledger, ECAZ, after.board.duke)
     if before.stack.top_is(EcazsProposal) and any(True for _ in log.of(AllianceChanged)):
         serve(ledger, ECAZ, ECAZ)
-    if ledger.due.ambassador is not None and ERRAND.of(after.stack).ambassador is None:
+    if ledger.due.ambassador is not None and errand_in_hand(after).ambassador is None:
         claim(ledger.due.ambassador not in CERTAIN, "an Ambassador never had its effect")
         ledger.due = Errand()

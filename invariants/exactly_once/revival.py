@@ -11,7 +11,6 @@ from dune_model.game.components import (
     Card,
     Faction,
     Factions,
-    Spice,
 )
 from dune_model.game.factions.early_revival import EarlyRevival
 from dune_model.game.factions.tleilaxu import TanksIncome
@@ -46,6 +45,15 @@ def _reviving(below: Reviver, frame: Reviving) -> Reviver:
     return Reviver(frame.reviver)
 
 
+#: What Tleilaxu have earned, and neither had nor lost to a Karama.
+INCOME_DUE = Summary(0)
+
+
+@INCOME_DUE.case
+def _income(below: int, frame: TanksIncome) -> int:
+    return below + frame.amount
+
+
 @state
 class RevivalLedger:
     forces: Array[Faction, Forces] = fresh(lambda: Array(dict.fromkeys(Faction, 0)))
@@ -54,23 +62,15 @@ class RevivalLedger:
     elites: Factions = NOBODY
     #: The favours that stand for the faction whose turn it is.
     favours: Uses = Uses.none()
-    #: What Tleilaxu have earned, and neither had nor lost to a Karama.
-    income_due: Spice = 0
 
     @classmethod
     def at(cls, game: Game) -> "RevivalLedger":
-        commerce, frames = game.commerce, game.stack.items
+        commerce = game.commerce
         ledger = cls(leaders=commerce.revived_leader, elites=game.board.elite_revived)
         for faction in Faction:
             ledger.forces[faction], ledger.free[faction] = commerce.revived[faction], commerce.revived_free[faction]
-        ledger.income_due = sum(frame.amount for frame in frames if isinstance(frame, TanksIncome))
-        if frames and isinstance(turn := frames[0], Reviving):
-            by = turn.reviver
-            has_dead = game.board.armies[by].tanks.size() + commerce.revived[by] > 0
-            offered = {Use.CANCEL_FREE_REVIVAL} if game.board.ally[by] is FREMEN and has_dead else set()
-            if TLEILAXU in game.table.seated.minus(by):
-                offered |= {Use.CANCEL_RAISED_LIMIT, Use.CANCEL_HALF_PRICE}
-            ledger.favours = Uses.of(*offered) - game.denied
+        if REVIVER.of(game.stack).by:
+            ledger.favours = FAVOURS - game.denied
         return ledger
 
 
@@ -109,10 +109,8 @@ def full_price(whose: Faction, group: Group) -> int:
     return 2 * group.size() + (group.elite if whose is IXIANS else 0)
 
 
-def charge(log: Log, ledger: RevivalLedger, payer: Faction, price: int, has_tleilaxu: bool) -> int:
+def charge(log: Log, payer: Faction, price: int) -> int:
     claim(paid_by(log, payer, Charge.REVIVAL) == price, "a revival was at the wrong price")
-    if has_tleilaxu and payer is not TLEILAXU:
-        ledger.income_due += price
     return price
 
 
@@ -123,9 +121,6 @@ def ordinary_forces(before: Game, after: Game, log: Log, ledger: RevivalLedger, 
     free = free_forces(before, ledger, by, group)
     bought = group.minus(free)
     claim(by is not FREMEN or has_tleilaxu or bought.size() == 0, "Fremen bought forces")
-    is_first_free = free.size() > 0 and ledger.free[by] == 0
-    if has_tleilaxu and is_first_free and (by is TLEILAXU or not before.commerce.tleilax_was_low):
-        ledger.income_due += 1
     is_triggered = before.table.tech_tokens and free.size() > 0 and by is not TLEILAXU
     was_due = Tech.AXLOTL_TANKS in before.board.tech_due
     claim((Tech.AXLOTL_TANKS in after.board.tech_due) == (was_due or is_triggered), "Axlotl Tanks misread a revival")
@@ -135,7 +130,7 @@ def ordinary_forces(before: Game, after: Game, log: Log, ledger: RevivalLedger, 
     ledger.forces[by] += group.size()
     ledger.free[by] += free.size()
     price = bought.size() if by is CHOAM and has_own_terms(before, by) else full_price(by, bought)
-    return charge(log, ledger, by, discounted(before, ledger, by, price), has_tleilaxu)
+    return charge(log, by, discounted(before, ledger, by, price))
 
 
 def suboids_returned(log: Log) -> int:
@@ -158,17 +153,17 @@ def ordinary_leader(before: Game, log: Log, ledger: RevivalLedger, by: Faction, 
     else:
         count_leader(before, ledger, by)
         price = discounted(before, ledger, by, price)
-    return charge(log, ledger, by, price, TLEILAXU in before.table.seated)
+    return charge(log, by, price)
 
 
-def other_forces(before: Game, log: Log, ledger: RevivalLedger, revived: ForcesRevived) -> int:
+def other_forces(log: Log, revived: ForcesRevived) -> int:
     source = revived.source
     most = 5 if source is Source.GHOLA else 4 if source is Source.AMBASSADOR else 3
     claim(revived.group.size() <= most, "too many forces returned at once")
     if source is not Source.EMPEROR:
         return 0
     claim(was_settled(log, Use.CANCEL_PAID_REVIVAL), "the Emperor's revival had no window")
-    return charge(log, ledger, EMPEROR, full_price(revived.by, revived.group), TLEILAXU in before.table.seated)
+    return charge(log, EMPEROR, full_price(revived.by, revived.group))
 
 
 def follow_favours(before: Game, after: Game, log: Log, ledger: RevivalLedger) -> None:
@@ -180,14 +175,22 @@ def follow_favours(before: Game, after: Game, log: Log, ledger: RevivalLedger) -
             ledger.favours = ledger.favours.plus(use)
 
 
-def settle_income(before: Game, log: Log, ledger: RevivalLedger) -> None:
-    """TLX-4."""
-    if TLEILAXU in before.table.seated and Card.TLEILAXU_GHOLA in cards_played(log):
-        ledger.income_due += 1
+def income_earned(before: Game, log: Log, ledger: RevivalLedger) -> int:
+    """TLX-4, HWC-9. Ask before the ledger counts this step's revivals."""
+    earned = paid_for(log, Charge.REVIVAL) - paid_by(log, TLEILAXU, Charge.REVIVAL)
+    for revived in log.of(ForcesRevived):
+        by = revived.by
+        if revived.source is Source.ORDINARY and (by is TLEILAXU or not before.commerce.tleilax_was_low):
+            earned += int(ledger.free[by] == 0 and free_forces(before, ledger, by, revived.group).size() > 0)
+    return earned + int(Card.TLEILAXU_GHOLA in cards_played(log)) if TLEILAXU in before.table.seated else 0
+
+
+def settle_income(before: Game, after: Game, log: Log, earned: int) -> None:
     stands = was_settled(log, Use.CANCEL_TANKS_INCOME)
     amount = before.stack.top(TanksIncome).amount if stands or was_cancelled(log, Use.CANCEL_TANKS_INCOME) else 0
-    claim(amount <= ledger.income_due, "Tleilaxu claimed income that they had not earned")
-    ledger.income_due -= amount
+    due = INCOME_DUE.of(before.stack) + earned - amount
+    claim(INCOME_DUE.of(after.stack) <= due, "Tleilaxu claimed income that they had not earned")
+    claim(INCOME_DUE.of(after.stack) >= due, "Tleilaxu's income was lost")
     paid = paid_to(log, TLEILAXU, Charge.TANKS_INCOME)
     claim(paid == (amount if stands else 0) and paid == paid_for(log, Charge.TANKS_INCOME), "income went astray")
 
@@ -196,6 +199,7 @@ def settle_income(before: Game, log: Log, ledger: RevivalLedger) -> None:
 def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedger) -> None:
     """Each revival is within its allowance and at its price, and Tleilaxu earn from it once (REV-1, REV-4, TLX-4)."""
     follow_favours(before, after, log, ledger)
+    settle_income(before, after, log, income_earned(before, log, ledger))
     owed = 0
     is_ordinary = False
     for revived in log.of(ForcesRevived):
@@ -212,7 +216,7 @@ def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedge
             is_ordinary = True
             owed += ordinary_forces(before, after, log, ledger, by, revived.group)
         elif revived.source is not Source.IX:
-            owed += other_forces(before, log, ledger, revived)
+            owed += other_forces(log, revived)
     claim(is_ordinary or suboids_returned(log) == 0, "Suboids returned with no Cyborg")
     agreed = 0
     for ghola in log.of(LeaderRevived):
@@ -230,9 +234,8 @@ def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedge
     claim(paid_for(log, Charge.REVIVAL) == owed, "a revival was paid for twice, or never happened")
     early = paid_for(log, Charge.EARLY_REVIVAL)
     claim(early == agreed and early == paid_to(log, TLEILAXU, Charge.EARLY_REVIVAL), "an agreed price went astray")
-    settle_income(before, log, ledger)
     if phase_ends(before, after):
-        claim(ledger.income_due == 0, "Tleilaxu's income was lost")
+        claim(INCOME_DUE.of(after.stack) == 0, "Tleilaxu's income was lost")
         ledger.leaders = NOBODY
         ledger.favours = Uses.none()
         for faction in Faction:

@@ -4,10 +4,10 @@ from dune_model.game.alliances import AllianceChanged
 from dune_model.game.cards.draws import DrawingCard, Drew
 from dune_model.game.components import ECAZ, MORITANI, Faction
 from dune_model.game.events import NothingToDraw
-from dune_model.game.factions.strikes import Strike, TerrorOffer, TerrorRevealed, Truce
+from dune_model.game.factions.strikes import TerrorOffer, TerrorRevealed, Truce
 from dune_model.game.factions.terror import Extorting, ExtortionReturned, TerrorMoved
-from dune_model.game.factions.terror_cards import CardLost, LosingCard, Robbery
-from dune_model.game.factions.terror_forces import SneakOffer, Stalking
+from dune_model.game.factions.terror_cards import CardLost, Robbery
+from dune_model.game.factions.terror_forces import SneakOffer
 from dune_model.game.forces import SentIn
 from dune_model.game.leaders import LeaderKilled
 from dune_model.game.modules import World
@@ -19,8 +19,9 @@ from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.ambassadors import swaps_a_card
 from dune_model.invariants.exactly_once.spice import monitor, paid_for, paid_to
+from dune_model.invariants.matters import MATTER, Case
 from dune_model.invariants.terms import free_cards, limit_of, phase_ends, tokens_of, was_cancelled, was_settled
-from dune_model.spec import Log, Summary, claim, known, state
+from dune_model.spec import Log, claim, known, state
 
 
 @state
@@ -69,6 +70,11 @@ def terror_planted_once(before: Game, after: Game, log: Log, ledger: PlantingLed
         ledger.is_done = False
 
 
+def is_striking(game: Game) -> bool:
+    """Whether a revealed token's effect is still to come."""
+    return MATTER.of(game.stack).case in (Case.STRIKE, Case.BLOW)
+
+
 @state
 class StrikeLedger:
     due: Terror | None = None
@@ -76,44 +82,9 @@ class StrikeLedger:
 
     @classmethod
     def at(cls, game: Game) -> "StrikeLedger":
-        for frame in game.stack.items:
-            if isinstance(frame, Strike):
-                return cls(frame.terror, frame.entrant)
-            if isinstance(frame, Stalking | Robbery | SneakOffer):
-                kinds = {Stalking: Terror.ASSASSINATION, Robbery: Terror.ROBBERY, SneakOffer: Terror.SNEAK_ATTACK}
-                return cls(kinds[type(frame)], getattr(frame, "entrant", MORITANI))
-            if isinstance(frame, LosingCard) and frame.victim not in game.overdrawn:
-                return cls(Terror.SABOTAGE, frame.victim)
-        return cls()
-
-
-#: Whether a revealed token's effect is still to come.
-STRIKING = Summary(False)
-
-
-@STRIKING.case
-def _strike(below: bool, frame: Strike) -> bool:
-    return True
-
-
-@STRIKING.case
-def _stalking(below: bool, frame: Stalking) -> bool:
-    return True
-
-
-@STRIKING.case
-def _robbery(below: bool, frame: Robbery) -> bool:
-    return True
-
-
-@STRIKING.case
-def _sabotage(below: bool, frame: LosingCard) -> bool:
-    return True
-
-
-@STRIKING.case
-def _sneak_attack(below: bool, frame: SneakOffer) -> bool:
-    return True
+        matter = MATTER.of(game.stack)
+        # A Sneak Attack no longer says who set it off.
+        return cls(matter.terror, matter.entrant or MORITANI) if is_striking(game) else cls()
 
 
 def strike(ledger: StrikeLedger, terror: Terror) -> Faction:
@@ -179,7 +150,7 @@ def terror_strikes_once(before: Game, after: Game, log: Log, ledger: StrikeLedge
             strike(ledger, Terror.SNEAK_ATTACK)
             claim(sent.group.size() <= 5, "more than 5 sneaked in")
     due = ledger.due
-    if due is not None and not STRIKING.of(after.stack):
+    if due is not None and not is_striking(after):
         entrant = strike(ledger, due)
         is_idle = (due is Terror.ASSASSINATION and not after.courts[entrant].pool) or (
             due is Terror.SABOTAGE and not free_cards(after, entrant)

@@ -132,8 +132,9 @@ def carry_out_revival(game: Game, by: Faction, group: Group, leader: Leader | No
         bring_back(game, by, leader, Source.ORDINARY)
         return
     free = free_part(game, by, group)
-    if free.size() > 0 and commerce.revived_free[by] == 0:
+    if free.size() > 0:
         trigger_tech(game, Tech.AXLOTL_TANKS, by)
+    if free.size() > 0 and commerce.revived_free[by] == 0:
         if by is TLEILAXU or not commerce.tleilax_was_low:  # TLX-4, HWC-9
             declare_tanks_income(game, 1)
     commerce.revived[by] += group.size()

@@ -26,6 +26,9 @@ from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import offer_favour
 from dune_model.spec import Frame, Span, action, decline, frame, known, require
 
+#: What a reviver has only if it is granted (FRE-5, TLX-6, TLX-9).
+FAVOURS = Uses.of(Use.CANCEL_FREE_REVIVAL, Use.CANCEL_RAISED_LIMIT, Use.CANCEL_HALF_PRICE)
+
 
 def open_revival(game: Game) -> None:
     game.commerce.tleilax_was_low = is_low(game.board, World.TLEILAX)
@@ -34,7 +37,7 @@ def open_revival(game: Game) -> None:
 
 def forget_revivals(game: Game) -> None:
     commerce = game.commerce
-    for faction in game.table.seated:
+    for faction in Faction:
         commerce.revived[faction] = 0
         commerce.revived_free[faction] = 0
     commerce.revived_leader = NOBODY
@@ -54,11 +57,11 @@ def next_reviver(game: Game, left: Factions) -> None:
         return
     reviver = in_storm_order(game, left)
     game.stack.replace(Reviving(reviver, left.minus(reviver)))
+    game.denied |= FAVOURS  # Even one that is not offered, since forces can die and allies change during the turn.
     dead = game.board.armies[reviver].tanks.size()
     if game.board.ally[reviver] is FREMEN and dead > 0:
         offer_favour(game, FREMEN, Use.CANCEL_FREE_REVIVAL)
     if TLEILAXU in game.table.seated.minus(reviver):
-        game.denied |= Uses.of(Use.CANCEL_RAISED_LIMIT, Use.CANCEL_HALF_PRICE)
         if game.board.ally[reviver] is TLEILAXU:
             offer_favour(game, TLEILAXU, Use.CANCEL_HALF_PRICE)
         offer_higher_limit(game, reviver)
