@@ -85,6 +85,17 @@ def test_a_revived_fedaykin_may_join_fremen_on_the_board():
     assert table.play("fremen", "deploy-revived", to="sietch-tabr:13").forces("fremen") == {"sietch-tabr:13": (1, 1)}
 
 
+@rules("FRE-5", "HWC-5", "TER-5")
+def test_forces_that_die_during_their_owners_turn_get_no_favour_that_was_never_granted():
+    forces = {"emperor": {"carthag:10": 3}, "fremen": {"carthag:10": 1}, "moritani": {}}
+    setup = {"alliances": [["emperor", "fremen"]], "terror": {"placed": {"carthag:10": ["atomics"]}}}
+    table = position("revival", forces, tanks={"fremen": (0, 1)}, **setup, **HOMEWORLDS)
+    table.play("emperor", "revive-for-ally", regular=0, elite=1).stands("paid-revival")
+    table.play("fremen", "deploy-revived", to="carthag:10").play("moritani", "reveal-terror", terror="atomics")
+    assert (table.tanks("emperor"), table.spice("emperor")) == (3, 8)
+    assert table.play("emperor", "revive", regular=3).spice("emperor") == 4
+
+
 @rules("AUD-5", "AUDIT-9")
 def test_the_auditor_returns_at_once_for_two_as_the_one_leader():
     table = revival("choam guild", dead_leaders=["auditor"]).play("choam", "revive-leader", leader="auditor")
