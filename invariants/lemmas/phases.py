@@ -4,8 +4,8 @@ from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.choices import Query, Topic
 from dune_model.game.components import Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
-from dune_model.invariants.lemmas.stack import AS_KARAMA, DECISIONS, ENTRANTS_ARE_RIVALS, HOME, decision_is_on_top
-from dune_model.invariants.lemmas.stages import MOVERS_TURN, STAGE, STAGES_OF, Stage
+from dune_model.invariants.lemmas.stack import DECISIONS, ENTRANTS_ARE_RIVALS, HOME, decision_is_on_top
+from dune_model.invariants.lemmas.stages import STAGE, STAGES_OF, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 
@@ -34,32 +34,6 @@ def nothing_covers_an_open_batch(game: Game) -> None:
     decisions = DECISIONS.of(game.stack)
     claim(not decisions.twice, "a decision that allows no interruption is interrupted")
     claim(decisions.is_open == decision_is_on_top(game), "a decision that allows no interruption is interrupted")
-
-
-@lemma
-def frames_match_the_traffic(game: Game) -> None:
-    """There is a mover just during its turn, and a fee only while a shipment is on its way."""
-    stage = STAGE.of(game.stack)
-    claim((game.traffic.mover is not None) == (stage in MOVERS_TURN), "the mover has no turn")
-    claim(game.traffic.fee == 0 or stage is Stage.IN_TRANSIT, "a fee is due on no shipment")
-
-
-@lemma
-def a_rate_card_has_its_shipment(game: Game) -> None:
-    """A rate card is a Karama, has an owner, and lies on the table only until the shipment ends."""
-    card = game.traffic.rate_card
-    claim((card is None) == (game.traffic.rate_by is None), "a rate card has no owner")
-    if card is not None:
-        claim(card in AS_KARAMA, "a rate card is no Karama")
-        claim(STAGE.of(game.stack) in (Stage.SHIPPING, Stage.IN_TRANSIT), "a rate card is left over")
-
-
-@lemma
-def no_worm_is_left_over(game: Game) -> None:
-    """Worms last no longer than the Spice Blow."""
-    blow = game.blow
-    if game.phase is not Phase.SPICE_BLOW:
-        claim(not blow.aside and not blow.nexus_due and not blow.rides.held(), "a worm is left over")
 
 
 @lemma

@@ -85,7 +85,7 @@ def holds_family_atomics(game: Game, by: Faction) -> bool:
 
 public(storm.DealingTech, "to", "INF-3")
 public(CloakOffer, "threatened", "INF-2")
-public(Cloak, "area", "SEE-4")
+public(Cloak, "at", "SEE-4")
 open_move(storm.DealingTech.deal_token, "token", "INF-3")
 open_move(CloakOffer.wear_cloak, "at", "SEE-4")
 

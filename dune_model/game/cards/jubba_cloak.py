@@ -24,12 +24,12 @@ class CloakOffer(Offer):
     def wear_cloak(self, game: Game, by: Faction, at: Location) -> None:
         check_power(game, by, Card.JUBBA_CLOAK)
         game.stack.finish()
-        declare_power(game, Cloak(False, AROUND[at]), Card.JUBBA_CLOAK)
+        declare_power(game, Cloak(False, at), Card.JUBBA_CLOAK)
 
 
 @frame(inside=None)
 class Cloak(WorthlessPower):
-    area: Locations
+    at: Location
 
     def carry_out(self, game: Game) -> None:
-        game.weather.cloaked = self.area
+        game.weather.cloaked = AROUND[self.at]

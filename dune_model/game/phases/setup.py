@@ -228,7 +228,7 @@ class PlacingAdvisor(Frame):
     @action(to=anywhere)
     def place_advisor(self, game: Game, by: Faction, to: Location) -> None:
         deploy(game.board, by, to, Group(1))
-        game.board.advising = AROUND[to].minus(POLAR_SINK)
+        game.board.advising |= AROUND[to].minus(POLAR_SINK)
         settle_board(game.board)
         game.stack.finish()
 

@@ -1,0 +1,146 @@
+"""Who and what can be on the board at all."""
+
+from dune_model.game.components import BENE_GESSERIT, ECAZ, MORITANI, NOBODY, RICHESE, Faction, Factions
+from dune_model.game.factions.face_dancers import TLEILAX, Replacing
+from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
+from dune_model.game.factions.mobile_stronghold import MOORINGS
+from dune_model.game.factions.proposals import EcazsBenefit, Proposal
+from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
+from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
+from dune_model.game.forces import occupied_by_any, under_storm
+from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
+from dune_model.game.modules import NATIVE_OF, World
+from dune_model.game.phases.battle import ChoosingLead
+from dune_model.game.phases.entry import MeetsTerror
+from dune_model.game.phases.rewards import ReinforcementOffer
+from dune_model.game.state import Game
+from dune_model.invariants.lemmas.stages import FIGHTING, STAGE, Stage
+from dune_model.invariants.terms import SPECIFICATION
+from dune_model.spec import Family, Summary, claim, value
+
+lemma = SPECIFICATION.lemma(Family.RULE)
+
+
+@lemma
+def homeworlds_come_with_their_natives(game: Game) -> None:
+    """With the module, each seated faction has its homeworld, and only the Advanced Emperor has two (HOM-4)."""
+    for world in World:
+        is_due = NATIVE_OF[world] in game.table.seated and (game.table.advanced or world is not World.SALUSA_SECUNDUS)
+        claim(not game.board.worlds or (world in game.board.worlds) == is_due, "only some homeworlds are in play")
+
+
+@lemma
+def occupiers_are_invaders(game: Game) -> None:
+    """An occupier is seated, and holds another faction's homeworld that is in play (HOM-7)."""
+    for world in World:
+        occupier = game.board.occupier[world]
+        if occupier is not None:
+            claim(world in game.board.worlds, "a homeworld is occupied that is not in play")
+            claim(occupier in game.table.seated.minus(NATIVE_OF[world]), "an occupier is no invader")
+
+
+@lemma
+def tokens_lie_where_they_may(game: Game) -> None:
+    """A No-Field comes with Richese, and the mobile stronghold points at no other stronghold (IXI-6)."""
+    board = game.board
+    claim(board.no_field is None or RICHESE in game.table.seated, "a No-Field has no owner")
+    claim(board.mobile_stronghold is None or board.mobile_stronghold in MOORINGS, "the stronghold has no mooring")
+
+
+@lemma
+def advisors_have_company(game: Game) -> None:
+    """Every territory that is marked for advisors is on Arrakis, and another faction occupies it (BEN-5)."""
+    others = occupied_by_any(game.board, Factions.all().minus(BENE_GESSERIT))
+    claim(not game.board.advising & HOMEWORLDS.plus(POLAR_SINK), "there are advisors where there can be none")
+    for place in game.board.advising:
+        claim(bool(AROUND[place] & others), "an empty territory is marked for advisors")
+
+
+#: Where Terror is about to strike.
+TERRORISED = Summary(NOWHERE)
+
+
+@TERRORISED.case
+def _terror(below: Locations, frame: MeetsTerror | TerrorOffer | TruceDeclared | Truce | Strike) -> Locations:
+    return below.plus(frame.at)
+
+
+@lemma
+def terror_strikes_in_strongholds(game: Game) -> None:
+    """So only a stronghold is ever under the Aftermath (TER-1, TER-5)."""
+    claim(TERRORISED.of(game.stack) | game.board.irradiated <= STRONGHOLDS, "Terror strikes outside a stronghold")
+
+
+#: Who may yet be party to an alliance that a token brings about.
+COURTING = Summary(NOBODY)
+
+
+@COURTING.case
+def _ambassador(below: Factions, frame: AmbassadorOffer | Mission | Copying | EcazsBenefit) -> Factions:
+    return below | Factions.of(ECAZ, frame.entrant)
+
+
+@COURTING.case
+def _truce(below: Factions, frame: TerrorOffer | TruceDeclared) -> Factions:
+    return below | Factions.of(MORITANI, frame.entrant)
+
+
+@COURTING.case
+def _proposal(below: Factions, frame: Proposal) -> Factions:
+    return below | Factions.of(frame.suitor, frame.entrant)
+
+
+@lemma
+def allies_are_seated(game: Game) -> None:
+    """Only factions at the table are allies, or are about to be asked."""
+    claim(COURTING.of(game.stack) <= game.table.seated, "an absent faction may be offered an alliance")
+    for faction in Factions.all() - game.table.seated:
+        claim(game.board.ally[faction] is None, "an absent faction has an ally")
+
+
+@value
+class Latecomers:
+    """The frames that bring forces to a battle, or settle where it is."""
+
+    chosen: Locations = NOWHERE
+    substitutes: Locations = NOWHERE
+    has_dancers: bool = False
+    reinforcers: Factions = NOBODY
+
+
+LATECOMERS = Summary(Latecomers())
+
+
+@LATECOMERS.case
+def _choosing_lead(below: Latecomers, frame: ChoosingLead) -> Latecomers:
+    return Latecomers(chosen=Locations.of(frame.at))
+
+
+@LATECOMERS.case
+def _substituting(below: Latecomers, frame: SubstitutionOffer | Substitution) -> Latecomers:
+    return Latecomers(substitutes=Locations.of(frame.at))
+
+
+@LATECOMERS.case
+def _replacing(below: Latecomers, frame: Replacing) -> Latecomers:
+    return Latecomers(has_dancers=True)
+
+
+@LATECOMERS.case
+def _reinforcing(below: Latecomers, frame: ReinforcementOffer) -> Latecomers:
+    return Latecomers(reinforcers=Factions.of(frame.holder))
+
+
+@lemma
+def the_field_is_open_to_latecomers(game: Game) -> None:
+    """A battle is in one territory and clear of the storm, and forces that come after it come to that field."""
+    battle = game.battle
+    late = LATECOMERS.of(game.stack)
+    stage = STAGE.of(game.stack)
+    claim(battle.field <= AROUND[battle.at], "a battle spans territories")
+    claim(not (battle.field | late.chosen) & under_storm(game.board), "a battle is under the storm")
+    claim(stage in FIGHTING or not battle.field, "a field outlasts its battle")
+    claim(stage is Stage.BETWEEN_BATTLES or not late.chosen, "a battle is chosen out of its time")
+    claim(late.substitutes <= battle.field, "Cyborgs come back away from the battle")
+    claim(not late.has_dancers or battle.at not in HOMEWORLDS.minus(TLEILAX), "Face Dancers invade a homeworld")
+    claim(late.reinforcers <= Factions.of(Faction.ATREIDES), "Caladan reinforces another faction")
