@@ -27,12 +27,6 @@ def pytest_runtest_call():
 
 
 @pytest.fixture
-def quick_build(monkeypatch):
-    """For a test that builds its own faulty Dune and searches little of it."""
-    monkeypatch.setenv("CFLAGS", "-O0")
-
-
-@pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """The command, in an empty folder. It leaves its output in `out` and `err`, and r.json in `report`."""
     monkeypatch.chdir(tmp_path)

@@ -106,7 +106,7 @@ def test_a_scenario_whose_opening_is_refused_is_left_out_by_name(run, table):
     assert rows["overbid=restart-auction"]["cells"] == KEPT
 
 
-def test_a_violation_that_cuts_a_search_short_leaves_the_other_families_to_another(run, table, quick_build):
+def test_a_violation_that_cuts_a_search_short_leaves_the_other_families_to_another(run, table):
     cells = table("--ruling kull-custody=retain --fault unsold-lot-vanishes --skip secrecy")["the defaults"]["cells"]
     assert (cells["conservation"], cells["progress"]) == ("violated", "exhausted")
 

@@ -80,8 +80,10 @@ class Engine:
         return next(islice(moves, MOST_LISTED, None), None) is None
 
     def turns(self, game: Any, scope: Scope = UNLIMITED) -> list[Turn]:
-        waiting = self.waiting(game)
-        turns = (Turn(step, by) for step in self.offered(game).values() for by in self.actors(game, step, waiting))
+        waiting, offered = self.waiting(game), self.offered(game).values()
+        # Most steps are any-time moves, and with nobody waited for they have no actors.
+        steps = offered if waiting else [step for step in offered if step.by_table]
+        turns = (Turn(step, by) for step in steps for by in self.actors(game, step, waiting))
         return [turn for turn in turns if scope.allows(turn.step.action, turn.by)]
 
     def first_move(self, game: Any, turns: Iterable[Turn], scope: Scope = UNLIMITED) -> Attempt | None:

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -12,7 +13,7 @@ from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, DEADLOCK, Form, Property, ledgers_of
 from dune_model.spec.records import copier, keyer, record_type
 from dune_model.spec.scenario import Condition, Goal
-from dune_model.spec.steps import Function, Kind, Move, call, place
+from dune_model.spec.steps import Function, Kind, Move, call, parameter_names, place
 from dune_model.spec.symbols import SetOf, Symbol, kebab
 
 
@@ -83,10 +84,11 @@ class Judge:
     def _run(
         stated: list[tuple[Property, Function]], names: dict[str, Any], ledgers: dict[type, Any]
     ) -> list[Violation]:
+        given: dict[Any, Any] = {**names, **ledgers}
         violations = []
         for prop, function in stated:
             try:
-                call(function, names | {name: ledgers[cls] for name, cls in ledgers_of(function).items()})
+                function(*map(given.__getitem__, _asked_by(function)))
             except BREACHES as error:
                 violations.append(breach_of(prop, error))
         return violations
@@ -119,6 +121,12 @@ class Judge:
         """What a step used, by census."""
         names, censuses = {"before": before, "after": after, "log": after.log}, self.model.specification.censuses
         return [(name, one) for name, census in censuses.items() for one in call(census, names)]
+
+
+@cache
+def _asked_by(function: Function) -> tuple[Any, ...]:
+    """For each parameter of a property, its name or its ledger's class."""
+    return tuple(ledgers_of(function).get(name, name) for name in parameter_names(function))
 
 
 def _goes_on(tried: Attempt) -> bool:

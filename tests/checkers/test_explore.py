@@ -101,7 +101,6 @@ def test_both_explorers_obey_openings_filters_and_goals_alike():
 
 
 @both
-@pytest.mark.usefixtures("quick_build")
 def test_a_trace_is_a_shortest_one(explore):
     subject = dune("unsold-lot-vanishes")
     its = bundled("last-card", subject)
@@ -110,7 +109,6 @@ def test_a_trace_is_a_shortest_one(explore):
 
 
 @both
-@pytest.mark.usefixtures("quick_build")
 def test_passes_that_are_not_recorded_are_a_livelock(explore):
     subject = dune(patch("game/phases/bidding.py", "game.auction.passed = game.auction.passed.plus(by)", "pass"))
     its = bundled("last-card", subject)
@@ -118,7 +116,6 @@ def test_passes_that_are_not_recorded_are_a_livelock(explore):
 
 
 @both
-@pytest.mark.usefixtures("quick_build")
 def test_a_circle_with_a_way_out_is_no_livelock(explore):
     subject = dune(
         patch(
@@ -134,9 +131,8 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
 
 
 @both
-@pytest.mark.usefixtures("quick_build")
 def test_an_overflow_is_a_finding(explore):
-    subject = dune(patch("game/payments.py", "game.spice[payer] -= amount", "game.spice[payer] -= 2 * amount"))
+    subject = dune(patch("game/factions/lot_income.py", "bid, Charge.LOT)", "bid * 2, Charge.LOT)"))
     its = bundled("last-card", subject)
     finding = confirmed(subject.model, its, run(explore, subject.model, its))["in-bounds"]
     assert finding.violation.message == "-1 is outside 0..999"

@@ -25,7 +25,6 @@ SEARCHES = {"explore": explore_native, "bmc": search_bounded, "fuzz": lambda *ar
         ("kull-offered-only-when-held", "contested-lot"),
     ],
 )
-@pytest.mark.usefixtures("quick_build")
 def test_each_search_finds_each_family(search, fault, name):
     subject = dune(fault)
     its = bundled(name, subject)

@@ -71,7 +71,6 @@ def test_dune_steps_agree():
     assert len(compared) >= 0.9 * len(steps)
 
 
-@pytest.mark.usefixtures("quick_build")
 def test_broken_rules_agree_too():
     subject = dune("unsold-lot-vanishes", "resumed-purchase-pays-again")
     for_z3 = [step for step in subject.model.rules.steps if step.name in ("bidding.pass", "income.close")]

@@ -34,7 +34,7 @@ class Backends:
         self.translation = Translation()
         self.translation.context.owner = False  # Freeing these formulas takes Z3 longer than the test takes.
         self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
-        self.kinds = []
+        self.kinds, self.interpretations = [], {}
         for slot in self.world.slots:
             # Z3 would give 0 to a field of a frame that is not there, which may be outside its range.
             for term in reachable([term for its in slot.fields.values() for term in its]):
@@ -96,7 +96,12 @@ class Backends:
     def _assign(self, term, value):
         if term.op == "var" and self.assigned.get(term) != value:
             self.assigned[term] = value
-            self.values.update_value(self.translation.expression(term), self.translation.literal(term, value))
+            # `update_value` takes most of a test's time to wrap and check the same few objects again.
+            if (term, value) not in self.interpretations:
+                made = self.translation.expression(term).decl(), self.translation.literal(term, value)
+                self.interpretations[term, value] = made
+            name, literal = self.interpretations[term, value]
+            z3.Z3_add_const_interp(self.translation.context.ref(), self.values.model, name.ast, literal.ast)
 
     def _formula(self, step):
         """All the outputs as one bit-vector, so that a step costs one evaluation."""
