@@ -140,3 +140,12 @@ def test_on_tleilax_its_forces_come_home_from_the_board():
     assert table.play("tleilaxu", "reveal-dancer").refusal("tleilaxu", "replace-forces", to="tleilax", regular=1)
     table.play("tleilaxu", "replace-forces", origin="old-gap:9", to="tleilax", regular=2).passes("tleilaxu")
     assert (table.reserves("tleilaxu"), table.forces("guild")) == (20, {})
+
+
+@rules("TLX-2", "SHP-3", "ECA-2")
+def test_a_winner_leaves_first_where_tleilaxu_would_be_a_third():
+    """Ecaz stays in the stronghold from an alliance that has ended."""
+    forces = {one: {"carthag:10": 4} for one in ("guild", "emperor", "ecaz")} | {"tleilaxu": {}}
+    table = guild_wins(forces=forces).play("tleilaxu", "reveal-dancer")
+    table.play("tleilaxu", "replace-forces", to="carthag:10", regular=2)
+    assert (table.forces("tleilaxu"), table.forces("guild")) == ({"carthag:10": 2}, {})

@@ -76,3 +76,12 @@ def test_the_ally_pays_for_one_and_fills_a_lent_no_field_at_once():
     table.play("emperor", "ship-lent-no-field", to="carthag:10", elite=2).stands("no-field")
     assert (table.spice("emperor"), table.forces("emperor")) == (9, {"carthag:10": (3, 2)})
     assert (table.game.board.no_field, table.game.board.last_no_field) == (None, 5)
+
+
+@rules("RIC-5", "MOV-4")
+def test_one_enters_with_all_twenty_forces():
+    seats = {"richese": {"imperial-basin:10": 20}, "moritani": {}}
+    no_field = {"at": "imperial-basin:10", "worth": 0}
+    table = position("shipment", seats, no_field=no_field, terror={"placed": {"carthag:10": ["robbery"]}})
+    table.skip_to("move", "richese").play("richese", "move-no-field", to="carthag:10", regular=20)
+    assert table.waiting == {"moritani"}

@@ -3,7 +3,7 @@
 from dune_model.game.components import NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.factions.bene_gesserit import offer_intrusion
 from dune_model.game.factions.traitor_draws import draw_traitors
-from dune_model.game.forces import group_in, lift, present, put, send_in, settle_board, withdraw
+from dune_model.game.forces import full_strongholds, group_in, lift, present, put, send_in, settle_board, withdraw
 from dune_model.game.geography import HOMEWORLDS, NOWHERE, Location, Locations
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.leaders import is_alive, kill_leader
@@ -80,12 +80,15 @@ class DancerOffer(Offer):
         game.log.announce(DancerRevealed(leader))
         if is_alive(game, leader):
             kill_leader(game, winner, leader)
-        game.stack.replace(Replacing(group_in(game.board, winner, game.battle.field).size(), False))
+        survivors = group_in(game.board, winner, game.battle.field)
+        if survivors.size() > 0 and game.battle.at in full_strongholds(game.board, TLEILAXU):  # SHP-3
+            withdraw(game, winner, game.battle.at, game.battle.field, survivors)
+        game.stack.replace(Replacing(survivors.size(), False))
 
 
 @frame(inside=AfterResult)
 class Replacing(Frame):
-    """The winner leaves only once Tleilaxu has come, so that advisors there are never alone in between."""
+    """Unless that would overfill a stronghold, the winner leaves last, so that advisors there are never alone."""
 
     left: Forces
     has_entered: bool
@@ -97,7 +100,7 @@ class Replacing(Frame):
         return present(game.board, TLEILAXU) - game.battle.field - HOMEWORLDS
 
     def sectors(self, game: Game) -> Locations:
-        return game.battle.field
+        return game.battle.field - full_strongholds(game.board, TLEILAXU)
 
     def forces(self, game: Game, origin: Location | None) -> Span:
         """No origin means its reserves, which on Tleilax are there already."""
