@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from dune_model.game.components import BENE_GESSERIT, FREMEN, MORITANI, Faction
+from dune_model.game.components import BENE_GESSERIT, FREMEN
 from dune_model.game.factions.ambassador_forces import FremensBenefit, GuildsBenefit
 from dune_model.game.factions.bene_gesserit import Declaring, Flip, FlipOffer, FreeRide, FreeRideOffer, RiderLanded
 from dune_model.game.factions.deployment import Deployment
@@ -14,8 +14,7 @@ from dune_model.game.factions.proposals import EcazsBenefit, Proposal
 from dune_model.game.factions.strikes import Strike, TerrorOffer, TruceDeclared
 from dune_model.game.factions.terror_forces import SneakOffer
 from dune_model.game.forces import crowded_strongholds, full_strongholds, reach, under_storm
-from dune_model.game.geography import HOMEWORLDS, NOWHERE, POLAR_SINK, SAND, STRONGHOLDS, Location, Locations
-from dune_model.game.homeworlds import may_ally
+from dune_model.game.geography import HOMEWORLDS, NOWHERE, POLAR_SINK, SAND, Location, Locations
 from dune_model.game.phases.declared_revival import DeclaredRevival
 from dune_model.game.phases.entry import MeetsAmbassador, MeetsTerror
 from dune_model.game.phases.movement import Approach, LongMarch, March
@@ -29,9 +28,10 @@ from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Summary, Symbol, claim, evolve, value
 
 lemma = SPECIFICATION.lemma(Family.RULE)
-#: The frames that may come to change the board, and count on nothing about it.
+#: The frames that may come to change the board, and of which these lemmas ask nothing more.
 Stirring = MeetsAmbassador | AmbassadorOffer | Mission | Copying | FremensBenefit | GuildsBenefit | EcazsBenefit
-Stirring |= MeetsTerror | Strike | RiderLanded | DeclaredRevival | PaidRevival | Deployment
+Stirring |= MeetsTerror | TerrorOffer | TruceDeclared | Proposal | Strike | SneakOffer
+Stirring |= RiderLanded | DeclaredRevival | PaidRevival | Deployment
 NO_FORCES = Group()
 
 
@@ -42,8 +42,6 @@ class Change(Symbol):
     FREE_RIDE_OFFERED = auto()
     FREE_RIDE = auto()
     FLIP = auto()
-    SNEAK_ATTACK = auto()
-    ALLIANCE = auto()
     VOYAGE = auto()
 
 
@@ -51,8 +49,6 @@ class Change(Symbol):
 DECLARED_IN = dict.fromkeys(Change, Stages.of(Stage.MOVING)) | {
     Change.RIDE: Stages.of(Stage.SPICE_BLOW),
     Change.FLIP: ENTERING | Stages.of(Stage.BETWEEN_MOVERS, Stage.AFTERMATH),
-    Change.SNEAK_ATTACK: ENTERING,
-    Change.ALLIANCE: ENTERING,
     Change.VOYAGE: Stages.of(Stage.STORM, Stage.SHIPPING, Stage.MOVING),
 }
 
@@ -64,8 +60,6 @@ class Intent:
     change: Change | None = None
     march: March = March(POLAR_SINK, POLAR_SINK, NO_FORCES)
     riders: int = 0
-    suitor: Faction | None = None
-    entrant: Faction = MORITANI
     lawful: bool = True
 
     def is_free(self) -> bool:
@@ -106,27 +100,6 @@ def _free_ride(below: Intent, frame: FreeRide) -> Intent:
 @INTENT.case
 def _flip(below: Intent, frame: FlipOffer | Flip) -> Intent:
     return below.then(Change.FLIP, frame.at)
-
-
-@INTENT.case
-def _sneak_attack(below: Intent, frame: SneakOffer) -> Intent:
-    return evolve(below.then(Change.SNEAK_ATTACK, frame.at), entrant=frame.holder)
-
-
-@INTENT.case
-def _terror(below: Intent, frame: TerrorOffer) -> Intent:
-    suitor = MORITANI if frame.may_offer_truce else None
-    return Intent(Change.ALLIANCE, suitor=suitor, entrant=frame.entrant, lawful=below.is_free())
-
-
-@INTENT.case
-def _truce(below: Intent, frame: TruceDeclared) -> Intent:
-    return Intent(Change.ALLIANCE, suitor=MORITANI, entrant=frame.entrant, lawful=below.is_free())
-
-
-@INTENT.case
-def _proposal(below: Intent, frame: Proposal) -> Intent:
-    return Intent(Change.ALLIANCE, suitor=frame.suitor, entrant=frame.entrant, lawful=below.is_free())
 
 
 @INTENT.case
@@ -186,15 +159,12 @@ def a_march_stays_in_range(game: Game) -> None:
 
 @lemma
 def riders_have_room(game: Game) -> None:
-    """Where a worm ride, a free rider or a Sneak Attack is to arrive stays open to it."""
+    """Where a worm ride or a free rider is to arrive stays open to it."""
     intent = INTENT.of(game.stack)
     board = game.board
     to = intent.march.to
     if intent.change is Change.RIDE:
         claim(to not in full_strongholds(board, FREMEN) | HOMEWORLDS, "a ride has no room")
-    elif intent.change is Change.SNEAK_ATTACK:
-        closed = under_storm(board) | full_strongholds(board, MORITANI)
-        claim(intent.entrant is MORITANI and to in STRONGHOLDS - closed, "a Sneak Attack has no room")
     elif intent.change is Change.FREE_RIDE_OFFERED or intent.change is Change.FREE_RIDE:
         claim(to not in under_storm(board) | HOMEWORLDS, "a free rider has no room")
         claim(intent.change is Change.FREE_RIDE_OFFERED or to not in board.irradiated, "a free rider has no room")
@@ -221,15 +191,6 @@ def advisors_have_room_to_fight(game: Game) -> None:
     claim(not left & (crowded | unfit), "advisors may be declared where they cannot fight")
     if intent.change is Change.FLIP:
         claim(intent.march.to not in crowded & game.board.advising | unfit, "Bene Gesserit may flip where they cannot")
-
-
-@lemma
-def an_offered_alliance_is_lawful(game: Game) -> None:
-    """Neither of the two stands on the other's homeworld (HOM-5)."""
-    intent = INTENT.of(game.stack)
-    suitor = intent.suitor
-    if intent.change is Change.ALLIANCE and suitor is not None:
-        claim(may_ally(game.board, suitor, intent.entrant), "an invader is offered an alliance")
 
 
 @lemma

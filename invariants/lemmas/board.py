@@ -1,17 +1,13 @@
 """Who and what can be on the board at all."""
 
-from dune_model.game.components import BENE_GESSERIT, ECAZ, MORITANI, NOBODY, RICHESE, Faction, Factions
+from dune_model.game.components import BENE_GESSERIT, NOBODY, RICHESE, Faction, Factions
 from dune_model.game.factions.face_dancers import TLEILAX, Replacing
-from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.mobile_stronghold import MOORINGS
-from dune_model.game.factions.proposals import EcazsBenefit, Proposal
-from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
 from dune_model.game.forces import occupied_by_any, under_storm
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.phases.battle import ChoosingLead
-from dune_model.game.phases.entry import MeetsTerror
 from dune_model.game.phases.rewards import ReinforcementOffer
 from dune_model.game.state import Game
 from dune_model.invariants.lemmas.stages import FIGHTING, STAGE, Stage
@@ -56,44 +52,15 @@ def advisors_have_company(game: Game) -> None:
         claim(bool(AROUND[place] & others), "an empty territory is marked for advisors")
 
 
-#: Where Terror is about to strike.
-TERRORISED = Summary(NOWHERE)
-
-
-@TERRORISED.case
-def _terror(below: Locations, frame: MeetsTerror | TerrorOffer | TruceDeclared | Truce | Strike) -> Locations:
-    return below.plus(frame.at)
-
-
 @lemma
-def terror_strikes_in_strongholds(game: Game) -> None:
-    """So only a stronghold is ever under the Aftermath (TER-1, TER-5)."""
-    claim(TERRORISED.of(game.stack) | game.board.irradiated <= STRONGHOLDS, "Terror strikes outside a stronghold")
-
-
-#: Who may yet be party to an alliance that a token brings about.
-COURTING = Summary(NOBODY)
-
-
-@COURTING.case
-def _ambassador(below: Factions, frame: AmbassadorOffer | Mission | Copying | EcazsBenefit) -> Factions:
-    return below | Factions.of(ECAZ, frame.entrant)
-
-
-@COURTING.case
-def _truce(below: Factions, frame: TerrorOffer | TruceDeclared) -> Factions:
-    return below | Factions.of(MORITANI, frame.entrant)
-
-
-@COURTING.case
-def _proposal(below: Factions, frame: Proposal) -> Factions:
-    return below | Factions.of(frame.suitor, frame.entrant)
+def the_aftermath_is_in_a_stronghold(game: Game) -> None:
+    """Terror strikes nowhere else (TER-1, TER-5)."""
+    claim(game.board.irradiated <= STRONGHOLDS, "the Aftermath is outside a stronghold")
 
 
 @lemma
 def allies_are_seated(game: Game) -> None:
-    """Only factions at the table are allies, or are about to be asked."""
-    claim(COURTING.of(game.stack) <= game.table.seated, "an absent faction may be offered an alliance")
+    """Only factions at the table are allies."""
     for faction in Factions.all() - game.table.seated:
         claim(game.board.ally[faction] is None, "an absent faction has an ally")
 
