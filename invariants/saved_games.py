@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from dune_model.game.components import KARAMAS, MOST_SEATS, MOST_SPICE
+from dune_model.game.components import KARAMAS, MOST_BID, MOST_SEATS
 from dune_model.game.limits import default_limits
 from dune_model.game.state import Game, Phase
 from dune_model.invariants import dune
@@ -26,7 +26,7 @@ def narrow(game: Game, settings: Mapping[str, int]) -> tuple[Scope, list[str]]:
     scope = attrs.evolve(scope, draws=tuple(sorted(scope.draws, key=lambda card: card not in list(KARAMAS))))
     if "max-bid" in settings:
         with at("--set max-bid"):
-            highest = whole_number(settings["max-bid"], 0, MOST_SPICE)
+            highest = whole_number(settings["max-bid"], 0, MOST_BID)
         scope = attrs.evolve(scope, most=scope.most | {"amount": highest})
         notes = [f"amount up to {highest}" if note.startswith("amount up to") else note for note in notes]
     dealt = [f"lots {lots}"] if game.phase is Phase.BIDDING and lots < len(game.table.seated) else []

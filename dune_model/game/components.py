@@ -123,8 +123,12 @@ NOBODY = Factions.none()
 BASE_FACTIONS = Factions.of(*(faction for faction in Faction if _FACTIONS[faction.id]["set"] == "base"))
 
 MOST_SEATS = 6
-MOST_SPICE = 999
+#: More than a game can come to hold (docs/progress.md).
+MOST_SPICE = 30_000
 Spice = Annotated[int, Range(0, MOST_SPICE)]
+#: A Karama backs a bid of any size, so without a limit two holders could raise for ever.
+MOST_BID = 999
+Bid = Annotated[int, Range(0, MOST_BID)]
 Seat = Annotated[int, Range(0, MOST_SEATS - 1)]
 Count = Annotated[int, Range(0, len(Card))]
 

@@ -8,7 +8,7 @@ from dune_model.game.components import (
     CHOAM,
     HARKONNEN,
     KARAMAS,
-    MOST_SPICE,
+    MOST_BID,
     WORTHLESS,
     Card,
     Cards,
@@ -68,7 +68,7 @@ def read_limits(
     # Without a limit, one more than anybody has still lets every seat overbid.
     richest = max(amount for setup in setups for amount in setup["spice"].values())
     with at("limits.max-bid"):
-        highest_bid = whole_number(limits.get("max-bid", most.pop("amount", richest + 1)), 0, MOST_SPICE)
+        highest_bid = whole_number(limits.get("max-bid", most.pop("amount", richest + 1)), 0, MOST_BID)
     with at("limits.draws"):
         cards, others = _read_draws(limits, pool, varied)
     notes, held = [], Cards.none()

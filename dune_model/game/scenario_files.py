@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from dune_model.game.components import COPIES, KARAMAS, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
+from dune_model.game.components import COPIES, KARAMAS, MOST_BID, MOST_SEATS, MOST_SPICE, Card, Cards, Faction
 from dune_model.game.limits import LIMITS, read_forbidden, read_limits
 from dune_model.game.rules import RULES
 from dune_model.game.rulings import in_force, parse_rulings
@@ -138,7 +138,7 @@ def _deals(setup: Setup, varied: list[Card], listed: Cards) -> Iterator[Setup]:
 
 def _blank(kind: Type) -> object:
     bounds = bounds_of(kind)
-    if isinstance(kind, OptionalType | BoolType) or (bounds and bounds.low == 0 and bounds.high < MOST_SPICE):
+    if isinstance(kind, OptionalType | BoolType) or (bounds and bounds.low == 0 and bounds.high < MOST_BID):
         return values_of(kind)[0]
     return ...
 

@@ -45,7 +45,7 @@ SETUP_KEYS = (
     *DEFAULTS,
 )
 END = "end"
-#: Six such fortunes and a cash-in still fit in one faction's count.
+#: Six such fortunes still leave room for all that the bank can pay (docs/progress.md).
 MOST_STARTING_SPICE = 150
 _BY_ID = {card.id: card for card in Card}
 

@@ -41,6 +41,7 @@ from dune_model.invariants.lemmas import (
     terror,
     traffic,
     traitors,
+    wealth,
 )
 
 #: Importing these adds their lemmas to the specification.
@@ -82,4 +83,5 @@ PARTS = (
     terror,
     traffic,
     traitors,
+    wealth,
 )

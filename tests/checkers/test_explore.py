@@ -135,7 +135,7 @@ def test_an_overflow_is_a_finding(explore):
     subject = dune(patch("game/factions/lot_income.py", "bid, Charge.LOT)", "bid * 2, Charge.LOT)"))
     its = bundled("last-card", subject)
     finding = confirmed(subject.model, its, run(explore, subject.model, its))["in-bounds"]
-    assert finding.violation.message == "-1 is outside 0..999"
+    assert finding.violation.message == "-1 is outside 0..30000"
     assert finding.violation.where.startswith("game/payments.py:")
 
 

@@ -11,10 +11,17 @@ from dune_model.checkers.simulate import is_simulated
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.compiler import ir
 from dune_model.compiler.program import compile_model
+from dune_model.game.components import EMPEROR, MOST_SPICE
+from dune_model.game.phases.charity import Claiming
+from dune_model.game.setups import MOST_STARTING_SPICE
+from dune_model.game.state import Phase
 from dune_model.invariants.dune import MODEL
+from dune_model.invariants.lemmas.wealth import wealth
 from dune_model.play.schedule import RANDOM, Schedule, bots_of
 from dune_model.request import Request
+from dune_model.spec.engine import Engine
 from dune_model.spec.judge import Judge
+from dune_model.spec.steps import Kind, Move
 from support.models import dune, searched
 from support.slips import dune_with
 from support.walks import random_walks
@@ -117,3 +124,26 @@ def test_a_frame_that_comes_and_goes_within_a_step_is_noticed():
     assert through(ir.Function("replace", body=[push, pop, push]), START) == {0}
     assert through(ir.Function("undo", body=[push, pop]), START) == {1}
     assert 1 in through(ir.Function("loop", body=[loop]), START)
+
+
+def test_one_faction_can_hold_a_thousand_spice():
+    """The others bribe it with all that they start with, and with their charity and income."""
+    factions = ["atreides", "bene-gesserit", "emperor", "fremen", "guild", "harkonnen"]
+    setup = {"factions": factions, "spice": dict.fromkeys(factions, MOST_STARTING_SPICE), "phase": "storm"}
+    engine, game = (
+        Engine(MODEL.rules),
+        MODEL.start(MODEL.normalise(setup | {"until": "end", "board-spice": {"tueks-sietch": 20}}), {}),
+    )
+    first = wealth(game)
+    while game.spice[EMPEROR] < 1_000:
+        waiting = engine.waiting(game)
+        payers = [one for one in game.table.seated.minus(EMPEROR) if game.spice[one] > 0]
+        if waiting and payers and game.phase is Phase.REVIVAL:
+            move = Move("bribe", payers[0], (EMPEROR, game.spice[payers[0]]))
+        elif game.stack.top_is(Claiming) and waiting.minus(EMPEROR) and game.spice[waiting.minus(EMPEROR).first()] < 2:
+            move = Move("claim-charity", waiting.minus(EMPEROR).first())
+        else:
+            turns = engine.turns(game)
+            move = engine.first_move(game, [one for one in turns if one.step.kind is Kind.DECLINE] or turns).move
+        game = engine.apply(game, move)
+    assert wealth(game) <= first <= MOST_SPICE

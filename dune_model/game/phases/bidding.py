@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.karama import attempt_karama, check_karama
 from dune_model.game.cards.kull import kull_can_exist
-from dune_model.game.components import IXIANS, RICHESE, Card, Faction, Factions, Spice
+from dune_model.game.components import IXIANS, RICHESE, Bid, Card, Faction, Factions
 from dune_model.game.deck import Drawing
 from dune_model.game.events import Defaulted, LotOpened, LotTaken
 from dune_model.game.factions.harkonnen import declare_bonus
@@ -122,7 +122,7 @@ class Bidding(KaramaTarget):
         go_round(game, by)
 
     @action
-    def bid(self, game: Game, by: Faction, amount: Spice) -> None:
+    def bid(self, game: Game, by: Faction, amount: Bid) -> None:
         require(has_room(game, by), Refusal.HAND_FULL)
         require(amount > game.auction.bid, Refusal.BID_TOO_LOW)
         require(amount <= means(game, by) or may_overbid(game, by), Refusal.CANNOT_FUND)  # BID-6

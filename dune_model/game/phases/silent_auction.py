@@ -1,6 +1,6 @@
 """The Silent auction (RIC-4)."""
 
-from dune_model.game.components import MOST_SEATS, NOBODY, Faction, Factions, Spice
+from dune_model.game.components import MOST_SEATS, NOBODY, Bid, Faction, Factions, Spice
 from dune_model.game.payments import means
 from dune_model.game.phases.bidding import close_lot
 from dune_model.game.phases.lots import set_high_bid, yet_to_bid
@@ -36,7 +36,7 @@ class Sealing(Frame):
         return yet_to_bid(game)
 
     @action
-    def seal_bid(self, game: Game, by: Faction, amount: Spice) -> None:
+    def seal_bid(self, game: Game, by: Faction, amount: Bid) -> None:
         require(amount <= means(game, by), Refusal.CANNOT_FUND)
         game.backroom.sealed_bids[by] = amount
         game.auction.passed = game.auction.passed.plus(by)
