@@ -4,60 +4,81 @@ import argparse
 import sys
 import time
 from collections import Counter
+from fnmatch import fnmatch
+
+import attrs
 
 from dune_model import catalog
-from dune_model.checkers.ground import EFFORT
-from dune_model.checkers.open_obligations import complaints, doubted_in, list_beside, read_list, written
-from dune_model.checkers.prove import EVERY_RULE, START, rules_of, set_aside
+from dune_model.checkers.counter_state import ALSO
+from dune_model.checkers.open_obligations import ITS_PREMISES, complaints, list_beside, listing, written
+from dune_model.checkers.prove import Proof, rules_of
 from dune_model.checkers.result import Method, Verdict
 from dune_model.jobs import cores
-from dune_model.proofs import prove_rules, verdicts
+from dune_model.proofs import prove_rules, task_of, undermined, verdicts
 from dune_model.request import Request
 
-#: Begun first, so that the other rules run beside them.
-SLOWEST = ("karama-attempt.resume", START)
+
+def show(proofs: list[Proof], most: int, *, in_full: bool) -> None:
+    """For whoever writes lemmas: what is open, with the first few states, and what was slow."""
+    shown = Counter[tuple[str, str]]()
+    for one in (failure for proof in proofs for failure in proof.failures):
+        print(f"open: {one.property}: {one.rule} ({one.where}): {one.why}")
+        shown[one.property, one.reason] += 1
+        for line in one.state if shown[one.property, one.reason] <= most else ():
+            if in_full or not line.startswith(ALSO):
+                print(f"    {line}")
+    seconds = Counter({f"{name}: {proof.rule}": time for proof in proofs for name, time in proof.seconds.items()})
+    if slow := [f"{name} {time:.0f} s" for name, time in seconds.most_common(6) if time > 2]:
+        print("slowest:", "; ".join(slow))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rules", nargs="*", help="only the rules whose names contain one of these")
+    parser.add_argument("-p", "--properties", help="try only these, listed or not: names or patterns, with commas")
+    parser.add_argument("--states", type=int, default=2, help="how many states to show for each claim that fails")
+    parser.add_argument("--full", action="store_true", help="show all of each state")
+    parser.add_argument("--uses", action="store_true", help="say which invariants each property used")
     parser.add_argument("--rewrite", action="store_true", help="try every obligation, and list those that stay open")
+    parser.add_argument("--most-open", type=int, help="stop once so many obligations are open")
+    parser.add_argument("--budget", type=float, help="seconds; what was settled by then is kept in the cache")
     parser.add_argument("--workers", type=int, default=cores())
-    asked, began = parser.parse_args(), time.monotonic()
+    asked, began = parser.parse_args(), time.time()
 
-    request = Request(catalog.load("dune"), [], (Method.PROVE,), workers=asked.workers)
-    file = list_beside(request.subject.module)
-    every_rule, listed = rules_of(request.subject.model), read_list(file.read_text(encoding="utf-8"))
+    subject, deadline = catalog.load("dune"), asked.budget and began + asked.budget
+    request = Request(subject, [], (Method.PROVE,), workers=asked.workers, deadline=deadline)
+    task, every_rule = task_of(request), rules_of(subject.model)
+    listed, patterns = task.listed, asked.properties.split(",") if asked.properties else ["*"]
     rules = [rule for rule in every_rule if not asked.rules or any(part in rule for part in asked.rules)]
-    if not rules:
-        parser.error("no rule has such a name")
-    rules.sort(key=lambda rule: rule not in SLOWEST)
-    # What is left off the list closes with half the effort, so that it is not on the edge of Z3's limit.
-    untried = {name: why for name, why in listed.items() if name[1] == EVERY_RULE}
-    left_open, effort = (untried, EFFORT // 2) if asked.rewrite else (listed, EFFORT)
-    proofs, why_not = prove_rules(request, rules, lambda text: None, left_open, effort)
-    if len(proofs) < len(rules):
-        sys.exit(why_not)
-    failures = [one for proof in proofs for one in proof.failures if one.property not in set_aside(listed)]
-    if asked.rewrite:
-        doubted = doubted_in(listed)
-        listed = {name: why for name, why in listed.items() if name[1] in every_rule and name[1] not in rules}
-        listed |= untried | {(one.property, one.rule): one.why for one in failures}
-        file.write_text(written(listed), encoding="utf-8")
-        if doubted != doubted_in(listed):
-            print("Other properties are open than before, which changes how proofs are sought: rewrite once more.")
+    wanted = {name for name in task.wanted or () if any(fnmatch(name, pattern) for pattern in patterns)}
+    if not rules or not wanted:
+        parser.error("no rule or no property has such a name")
+    task = attrs.evolve(task, wanted=wanted, tries_listed=bool(asked.rewrite or asked.properties))
+    proofs, why_not = prove_rules(request, task, rules, lambda text: None, asked.most_open)
+    failures = [one for proof in proofs for one in proof.failures]
+    is_whole = len(proofs) == len(every_rule) and not asked.properties
 
-    counts = Counter(failure.property for failure in failures)
-    for result in verdicts(request, proofs, why_not) if len(rules) == len(every_rule) else ():
-        detail = f"{counts[result.property]} open" if result.property in counts else result.detail
-        detail = "not tried" if result.property in set_aside(listed) else detail
-        print(
-            f"{result.verdict:<10} {result.family}/{result.property}",
-            f"({detail})" * (result.verdict is Verdict.UNDECIDED),
-        )
-    total = sum(len(proof.uses.keys() - set_aside(listed)) for proof in proofs)
-    print(f"{len(rules)} rules, {total} obligations, {counts.total()} open, {time.monotonic() - began:.0f} s")
-    wrong = complaints(proofs, listed, every_rule)
+    if task.tries_listed:
+        show(proofs, asked.states, in_full=asked.full)
+    for name in sorted(wanted) if asked.uses else ():
+        print(f"{name} uses:", *sorted({used for proof in proofs for used in proof.uses.get(name, ())} - {name}))
+    if asked.rewrite:
+        tried = {(name, proof.rule) for proof in proofs for name in proof.uses}
+        listed = {name: whys for name, whys in listed.items() if name not in tried and name[1] in every_rule}
+        listed |= listing(failures)
+        lost = undermined(subject.model, proofs) if is_whole else {}
+        listed |= {(prop.name, ITS_PREMISES): (cause.name,) for prop, cause in lost.items() if cause is not prop}
+        list_beside(subject.module).write_text(written(listed), encoding="utf-8")
+    wrong = [] if asked.properties else complaints(proofs, listed, every_rule)
+    for result in verdicts(request, proofs, why_not) if is_whole else ():
+        if result.verdict is Verdict.UNDECIDED:
+            count = sum(one.property == result.property for one in failures)
+            print(f"undecided: {result.property} ({f'{count} open' if count else result.detail})")
+            if all(name != result.property for name, _ in listed):
+                wrong.append(f"not proved, and not listed: {result.property}: {result.detail}")
+    total, seconds = sum(len(proof.uses) for proof in proofs), time.time() - began
+    print(f"{len(proofs)} of {len(rules)} rules, {total} obligations, {len(failures)} open, {seconds:.0f} s")
+    wrong += [why_not] * (len(proofs) < len(rules))
     print(*wrong, sep="\n", end="\n" * bool(wrong), file=sys.stderr)
     return int(bool(wrong))
 

@@ -1,33 +1,36 @@
-"""A run of `prove`: one job for each rule, and the verdicts that all of them together allow."""
+"""A run of `prove`: every rule's obligations, and the verdicts that all of them together allow."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Collection
 from functools import partial
 
-from dune_model.checkers.ground import EFFORT
-from dune_model.checkers.open_obligations import doubted_in, list_beside, read_list
+import attrs
+
+from dune_model.checkers.open_obligations import listed_beside
+from dune_model.checkers.proof_cache import Store
 from dune_model.checkers.prove import (
-    EVERY_RULE,
+    CAN_DIFFER,
+    CAN_FIRE,
     FOUNDATIONS,
+    LISTED,
     START,
-    Name,
+    Failure,
     Proof,
     foundations,
-    prepare,
     provable,
-    prove_rule,
     rules_of,
 )
+from dune_model.checkers.prove_secrecy import ENTRY
+from dune_model.checkers.proved_rules import Task
 from dune_model.checkers.result import Method, Result, Verdict
 from dune_model.jobs import Job, Progress
 from dune_model.request import INTERRUPTED, Request, run_all, unfired
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, PAIRED, Family, Property
 
-_LIMITS = (
-    "any state that play can lead to from the model's start",
-    "stacks of any depth, so their capacity is not checked",
-)
+#: Rules of one frame share much, so one job takes several.
+_RULES_A_JOB = 12
+_LIMITS = ("any state that play can lead to from the model's start", "stacks of any depth")
 _UNTIL_A_BREACH = (
     "moves that stay within bounds, since in-bounds is not proved; one that does not still counts as a move"
 )
@@ -35,41 +38,67 @@ _UNTIL_A_BREACH = (
 
 def prove(request: Request, show: Progress, is_interrupted: bool = False) -> list[Result]:
     rules = rules_of(request.subject.model)
-    aside = [] if request.everything else [name for name in _listed(request) if name[1] == EVERY_RULE]
-    return verdicts(request, *(([], INTERRUPTED) if is_interrupted else prove_rules(request, rules, show, aside)))
-
-
-def _listed(request: Request) -> dict[Name, str]:
-    file = list_beside(request.subject.module)
-    return read_list(file.read_text(encoding="utf-8")) if file.exists() else {}
+    return verdicts(
+        request, *(([], INTERRUPTED) if is_interrupted else prove_rules(request, task_of(request), rules, show))
+    )
 
 
 def _wanted(request: Request) -> list[Property]:
     return [prop for prop in provable(request.subject.model) if prop.family not in request.skip]
 
 
+def task_of(request: Request) -> Task:
+    """What other verdicts can rest on is tried even if its family is skipped."""
+    model = request.subject.model
+    assumed = [prop for prop in provable(model) if prop.function or prop is BOUNDS]
+    guards = [CAN_FIRE] + [CAN_DIFFER] * (Family.SECRECY not in request.skip)
+    return Task(
+        model,
+        request.rulings,
+        {prop.name for prop in (*_wanted(request), *assumed, *FOUNDATIONS, *guards)},
+        listed_beside(request.subject.module),
+        tries_listed=request.everything,
+        store=Store.of_this_user(),
+        keeps_scripts=bool(request.smtlib or request.cvc5),
+    )
+
+
 def prove_rules(
-    request: Request, rules: list[str], show: Progress, left_open: Collection[Name] = (), effort: int = EFFORT
+    request: Request, task: Task, rules: list[str], show: Progress, most_open: int | None = None
 ) -> tuple[list[Proof], str]:
     """The proofs that were finished, and why any are missing."""
-    model, wanted = request.subject.model, _wanted(request)
+    most_open, failed = most_open or (1 if request.fail_fast else None), list[Failure]()
 
-    # A proof that can do without an invariant which is known to be open does not fall with it.
-    doubted = doubted_in(_listed(request))
+    def is_enough(proofs: list[Proof]) -> bool:
+        failed.extend(one for proof in proofs for one in proof.failures if not one.why.startswith(LISTED))
+        return most_open is not None and len(failed) >= most_open
 
-    def one(rule: str, progress: Progress) -> Proof:
-        budget = request.budget(progress)
-        return prove_rule(
-            model, request.rulings, rule, wanted, budget, left_open=left_open, doubted=doubted, effort=effort
-        )
+    def several(batch: list[str], progress: Progress) -> list[Proof]:
+        gc.disable()  # The terms all stay until the job ends.
+        proofs = []
+        for rule in batch:
+            progress(rule)
+            proofs.append(task.prove(rule, request.budget(progress)))
+            if is_enough(proofs[-1:]):
+                break
+        task.store.close()
+        return proofs
 
     try:
-        prepare(model, request.rulings, wanted, request.budget(show), left_open)
+        recalled = {rule: task.recall(rule) for rule in rules}
+        task.store.close()
+        left = sorted((rule for rule in rules if recalled[rule][1]), key=lambda rule: rule.removeprefix("waiting in "))
+        if left:
+            task.prepare()
     except KeyboardInterrupt:
         return [], INTERRUPTED
-    jobs = [Job(f"prove {rule}", partial(one, rule)) for rule in rules]
-    answers, why_not = run_all(request, jobs, show, lambda proof: bool(proof.failures))
-    return [answers[number] for number in sorted(answers)], why_not
+    size = max(1, min(_RULES_A_JOB, len(left) // (4 * request.workers)))
+    batches = [left[at : at + size] for at in range(0, len(left), size)]
+    jobs = [Job("prove", partial(several, batch)) for batch in batches]
+    answers, why_not = run_all(attrs.evolve(request, fail_fast=most_open is not None), jobs, show, is_enough)
+    done = {rule: proof for rule, (proof, more) in recalled.items() if not more}
+    done |= {proof.rule: proof for proofs in answers.values() for proof in proofs}
+    return [done[rule] for rule in rules if rule in done], why_not
 
 
 def undermined(model: Model, proofs: list[Proof]) -> dict[Property, Property]:
@@ -81,8 +110,9 @@ def undermined(model: Model, proofs: list[Proof]) -> dict[Property, Property]:
     uses = {prop: foundations(model, prop) for prop in named.values()}
     for proof in proofs:
         for name, used in proof.uses.items():
-            uses[named[name]] |= used
-    lost = {named[one.property]: named[one.property] for proof in proofs for one in proof.failures}
+            uses.get(named.get(name, CAN_FIRE), set()).update(used)
+    failed = {one.property for proof in proofs for one in proof.failures}
+    lost = {prop: prop for name, prop in named.items() if name in failed}
     while more := {
         prop: cause
         for prop in named.values()
@@ -93,8 +123,22 @@ def undermined(model: Model, proofs: list[Proof]) -> dict[Property, Property]:
     return lost
 
 
+def unneeded_entries(model: Model, proofs: list[Proof]) -> list[str]:
+    """The releases and attestations that no obligation of a rule used, among rules whose secrecy is settled."""
+    needed = {name for proof in proofs for used in proof.uses.values() for name in used}
+    secrecy = {prop.name for prop in PAIRED}
+    settled = {proof.rule for proof in proofs if all(one.property not in secrecy for one in proof.failures)}
+    entries: dict[str, bool] = {}
+    for step in model.rules.steps if model.policy else ():
+        assert model.policy
+        for fact in (*model.policy.of(step).releases, *model.policy.of(step).attests):
+            is_needed = f"{ENTRY}{fact.name}" in needed or step.name not in settled
+            entries[fact.name] = entries.get(fact.name, False) or is_needed
+    return sorted(name for name, is_needed in entries.items() if not is_needed)
+
+
 def verdicts(request: Request, proofs: list[Proof], why_not: str) -> list[Result]:
-    model, seconds = request.subject.model, round(sum(proof.seconds for proof in proofs), 2)
+    model, seconds = request.subject.model, round(sum(sum(proof.seconds.values()) for proof in proofs), 2)
     wanted, rules, lost = _wanted(request), rules_of(model), undermined(model, proofs)
     failures = defaultdict(list)
     for failure in (failure for proof in proofs for failure in proof.failures):
@@ -105,6 +149,8 @@ def verdicts(request: Request, proofs: list[Proof], why_not: str) -> list[Result
     causes = [lost[prop] for prop in wanted if prop in lost]
     limits = (*_LIMITS, _UNTIL_A_BREACH) if BOUNDS in lost else _LIMITS
 
+    dead = [one.rule for proof in proofs for one in proof.failures if one.property == CAN_FIRE.name]
+
     def judge(prop: Property) -> tuple[Verdict, str]:
         if prop.name in failures:
             return Verdict.UNDECIDED, "\n".join(dict.fromkeys(failures[prop.name]))
@@ -112,13 +158,13 @@ def verdicts(request: Request, proofs: list[Proof], why_not: str) -> list[Result
             return Verdict.UNDECIDED, f"{why_not}; {len(proofs)} of {len(rules)} rules were tried"
         if prop in lost:
             return Verdict.UNDECIDED, f"it rests on {lost[prop]}, which is not proved"
-        if not any(proof.can_fire for proof in proofs if proof.rule == START):
+        if START in dead:
             return Verdict.UNDECIDED, "no state meets the claims about the start, so the proof would be empty"
-        if prop in PAIRED and not any(proof.can_differ for proof in proofs):
-            return Verdict.UNDECIDED, "no two different states are paired, so the proof would be empty"
+        if prop in PAIRED and CAN_DIFFER.name in failures:
+            return Verdict.UNDECIDED, f"the proof would be empty: {failures[CAN_DIFFER.name][0]}"
         return (
             Verdict.PROVED,
-            f"{len(model.rules.steps)} steps, {sum(len(one.uses) for one in proofs)} obligations in all",
+            f"{len(proofs)} of {len(rules)} rules, {sum(len(one.uses) for one in proofs)} obligations in all",
         )
 
     def result(name: str, family: Family, verdict: Verdict, detail: str) -> Result:
@@ -126,7 +172,6 @@ def verdicts(request: Request, proofs: list[Proof], why_not: str) -> list[Result
 
     results = [result(prop.name, prop.family, *judge(prop)) for prop in dict.fromkeys([*wanted, *causes])]
     if len(proofs) == len(rules) and Family.REACH not in request.skip:
-        dead = [proof.rule for proof in proofs if proof.can_fire is False]
         results.append(
             result(
                 "every-step-can-fire",

@@ -9,12 +9,13 @@ from collections import defaultdict
 
 import attrs
 
-from dune_model.checkers.conditions import Breaks, Encoder, Pair, Transition, deep_terms, is_encoded
+from dune_model.checkers.conditions import Breaks, Encoder, Transition, deep_terms, is_encoded
+from dune_model.checkers.pairs import Pair
 from dune_model.checkers.paths import trace_of
 from dune_model.compiler import ir
 from dune_model.compiler.layout import decode_move, encode
 from dune_model.compiler.program import StepCode, compile_model
-from dune_model.compiler.smt.solver import Answer, Solver, Translation
+from dune_model.compiler.smt.solver import Answer, Solver
 from dune_model.compiler.smt.terms import Term
 from dune_model.compiler.smt.world import Shape, World, concrete, has_shape, merge, row, same_game
 from dune_model.spec.judge import Judge
@@ -87,7 +88,7 @@ class _Search:
         self.program = program = compile_model(model)
         self.encoder = Encoder(program, exact=True)
         self.t = t = self.encoder.t
-        self.solver = Solver(self.encoder.counter, Translation(), incremental=True)
+        self.solver = Solver(t)
         self.claims = {prop: function for prop, function in program.claims.items() if prop in survey.checked}
         self.levels: list[list[_Edge]] = []
         self.pair = None
@@ -124,26 +125,26 @@ class _Search:
         self.survey.extent = f"to {len(self.levels)} transitions"
 
     def _first_fronts(self) -> list[_Front]:
-        t, layout, fronts = self.t, self.program.layout, []
+        t, layout, stacks, fronts = self.t, self.program.layout, self.encoder.stacks, []
         by_shape = defaultdict(list)
         for number, walk in enumerate(self.walks):
             flat = layout.flatten(walk.here.position)
-            by_shape[tuple(kind for kind, _ in flat.frames)].append((number, concrete(t, layout, flat)))
+            by_shape[tuple(kind for kind, _ in flat.frames)].append((number, concrete(stacks, flat)))
         for shape, worlds in by_shape.items():
             sides = [[(t.is_(deal, number), world) for number, world in worlds] for deal in self.deals]
             dealt = [t.or_(*(when for when, _ in side)) for side in sides]
-            fronts.append(_Front([merge(t, layout, shape, side) for side in sides], [dealt[0], t.and_(*dealt)]))
+            fronts.append(_Front([merge(stacks, shape, side) for side in sides], [dealt[0], t.and_(*dealt)]))
         return fronts
 
     def _next_fronts(self, edges: list[_Edge]) -> list[_Front]:
         """Ask for one shape after another, until no step can lead to a new one."""
-        t, value, fronts = self.t, self.solver.value, list[_Front]()
+        t, stacks, value, fronts = self.t, self.encoder.stacks, self.solver.value, list[_Front]()
         left = [edge.accepted[0] for edge in edges]
         while self._is_possible(t.or_(*left)):
             world = next(edge for edge, open_ in zip(edges, left, strict=True) if value(open_)).tries[0].after
-            height = next(height for height, when in world.heights.items() if value(when))
-            shape: Shape = tuple(value(slot.kind) for slot in world.slots[:height])
-            fits = [[has_shape(t, tried.after, shape) for tried in edge.tries] for edge in edges]
+            depths = reversed(range(value(stacks.height(world.stack))))
+            shape: Shape = tuple(value(stacks.top(stacks.pop(world.stack, below))) for below in depths)
+            fits = [[has_shape(stacks, tried.after, shape) for tried in edge.tries] for edge in edges]
             left = [t.and_(open_, t.not_(its[0])) for open_, its in zip(left, fits, strict=True)]
             ways = [
                 (edge, t.and_(edge.accepted[0], its[0]), t.and_(edge.accepted[-1], *its))
@@ -152,7 +153,7 @@ class _Search:
             ]
             first = [(one, edge.tries[0].after) for edge, one, _ in ways]
             second = [(one, edge.tries[-1].after) for edge, one, both in ways if both is not t.false] or first
-            worlds = [merge(t, self.program.layout, shape, side) for side in (first, second)[: len(self.deals)]]
+            worlds = [merge(stacks, shape, side) for side in (first, second)[: len(self.deals)]]
             fronts.append(_Front(worlds, [t.or_(*(one for _, one, _ in ways)), t.or_(*(both for _, _, both in ways))]))
         return fronts
 
@@ -184,7 +185,7 @@ class _Search:
         t, encoder, world, edges = self.t, self.encoder, front.worlds[0], []
         if self.budget.seconds_left <= 0:
             raise _Stopped(OUT_OF_TIME)
-        depth, top = len(self.levels), world.slots[-1].kind.value if world.slots else 0
+        depth, top = len(self.levels), encoder.stacks.top(world.stack).value
         codes = [code for code in self.program.steps if top and code.frame in (top, None)]
         choice = t.variable(f"step {depth}", ir.NUMBER, 0, max(0, len(codes) - 1))
         seat = t.variable(f"seat {depth}", ir.NUMBER, 0, self.program.layout.seats - 1)

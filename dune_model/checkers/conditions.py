@@ -1,23 +1,21 @@
 """Moves and the built-in properties as terms, for bounded search and proofs alike."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import accumulate, chain, islice, product
+from itertools import islice
 
 import attrs
 
 from dune_model.compiler import ir
 from dune_model.compiler.layout import cell_of
-from dune_model.compiler.observations import Observations
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.courses import Course
-from dune_model.compiler.smt.execute import Event, Executor, Run, seen_by
-from dune_model.compiler.smt.reads import pieces, reads_of
+from dune_model.compiler.smt.execute import Event, Executor, Run
+from dune_model.compiler.smt.stacks import Stacks
 from dune_model.compiler.smt.terms import Term, Terms, members
-from dune_model.compiler.smt.world import World, unknown
-from dune_model.spec.properties import BOUNDS, DEADLOCK, OPTIONS, PAIRED, RELEASES, TIMING, UNSEEN, VIEWS, Property
+from dune_model.compiler.smt.world import World
+from dune_model.spec.properties import BOUNDS, DEADLOCK, PAIRED, Property
 from dune_model.spec.steps import Kind
 
 Stops = list[tuple[Term, ir.Outcome]]
@@ -66,19 +64,20 @@ class Encoder:
     def __init__(self, program: Program, *, exact: bool) -> None:
         self.program, self.t = program, Terms()
         self.counter = Counter(self.t, exact=exact)
-        self.executor = Executor(program.layout, self.counter)
+        public = program.observations.public_cells if program.observations else ()
+        self.stacks = Stacks(self.t, program.layout, public)
+        self.executor = Executor(self.stacks, self.counter, program.functions)
         self.run = self.executor.run
         self.reasons: dict[ir.Outcome, int] = {}
 
     def move(self, code: StepCode, name: str, by: Term | None = None) -> tuple[Term, ...]:
         t = self.t
-        by = (
-            t.const(0)
-            if code.step.by_table
-            else by or t.variable(f"{name} by", ir.NUMBER, 0, self.program.layout.seats - 1)
-        )
+        by = t.const(0) if code.step.by_table else by or self.seat("by", name)
         cells = [cell_of(f"{parameter.name} {parameter.type}", parameter.type) for parameter in code.step.parameters]
-        return (by, *(unknown(t, f"{name} {cell.name}", cell) for cell in cells))
+        return (by, *(self.stacks.variable(name, cell, "argument") for cell in cells))
+
+    def seat(self, name: str, world: str = "") -> Term:
+        return self.t.variable(name, ir.NUMBER, 0, self.program.layout.seats - 1, world=world, is_symbol=True)
 
     def ending(self, stops: Stops) -> Ending:
         t, going, reasons, breaches = self.t, self.t.true, [], []
@@ -92,19 +91,11 @@ class Encoder:
         refusal = t.choose([(t.not_(refused), t.const(0)), *reasons])
         return Ending(refusal, refused, going, breaches, stops)
 
-    def step(
-        self,
-        world: World,
-        code: StepCode,
-        move: tuple[Term, ...],
-        course: Course | None = None,
-        *,
-        guards_only: bool = False,
-    ) -> Transition:
+    def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):
             return Transition(world, move, after, [], self.ending(gate.stops))
-        body = self.run(code.guards if guards_only else code.body, [after], move, course=course)
+        body = self.run(code.guards if guards_only else code.body, [after], move)
         return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops))
 
     def some_move(self, world: World, code: StepCode, by: Term) -> Term:
@@ -153,11 +144,10 @@ class Encoder:
         """That some seat, or the table, is waited for and has no move."""
         t, program = self.t, self.program
         waiting, over = self.run(program.waiting, [world]), self.run(program.is_over, [world])
-        seat = t.variable(f"{name} stuck", ir.NUMBER, 0, program.layout.seats - 1)
+        seat = self.seat("stuck", name)
         nobody = t.is_(waiting.results[0], 0)
         stuck = [t.ite(nobody, t.not_(over.results[0]), t.has(waiting.results[0], seat))]
-        tops = {kind for height in world.heights if height for kind in world.slots[height - 1].fields}
-        for kind in sorted(tops):
+        for kind in self.stacks.top(world.stack).candidates():
             codes = [code for code in program.steps if code.frame == kind and code.step.kind is not Kind.ANYTIME]
             # A seat that can always decline needs no search through all that it could do.
             has_free_move = any(not (c.step.by_table or c.step.parameters or c.body.may_refuse) for c in codes)
@@ -172,116 +162,3 @@ class Encoder:
             (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))
             same += [t.eq(ran, ran_too), *(t.implies(ran, t.eq(*pair)) for pair in zip(values, others, strict=False))]
         return [one for one in same if one is not t.true]
-
-
-class Pair:
-    """The conditions of secrecy, as spec/pairing.py states them, for one unknown observer."""
-
-    def __init__(self, encoder: Encoder, observations: Observations, observer: Term) -> None:
-        self.encoder, self.t, self.observations, self.observer = encoder, encoder.t, observations, observer
-
-    def _alike(
-        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
-    ) -> list[Term]:
-        return [one for group in self._alike_by_piece(function, worlds, args, stops) for one in group]
-
-    def _alike_by_piece(
-        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
-    ) -> Iterator[list[Term]]:
-        for piece in pieces(function):
-            is_same = args[0] == args[1] and seen_by(piece, worlds[:1]) == seen_by(piece, worlds[1:])
-            if not is_same or reads_of(piece).may_stop:
-                runs = [self.encoder.run(piece, [world], its) for world, its in zip(worlds, args, strict=True)]
-                stops += [when for run in runs for when, _ in run.stops]
-                yield self.encoder.alike(*runs)
-
-    def _paired_by_piece(self, first: World, second: World, stops: list[Term]) -> Iterator[list[Term]]:
-        for function in (self.observations.public, self.observations.private):
-            yield from self._alike_by_piece(function, (first, second), [[self.observer]] * 2, stops)
-
-    def paired(self, first: World, second: World, stops: list[Term]) -> list[Term]:
-        """`stops` gains the ways in which the policy itself could fail."""
-        return [one for group in self._paired_by_piece(first, second, stops) for one in group]
-
-    def observed(self, first: World, second: World) -> Breaks:
-        """Condition 1."""
-        t, stops = self.t, list[Term]()
-        views = self._alike(self.observations.views, (first, second), [[self.observer]] * 2, stops)
-        return self.waited_for(first, second) | {VIEWS: [*map(t.not_, views), *stops]}
-
-    def waited_for(self, first: World, second: World) -> Breaks:
-        waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
-        t, seats = self.t, range(self.encoder.program.layout.seats)
-        return {TIMING: [t.not_(t.eq(*(t.bit(t.meanings.get(one, one), seat) for one in waiting))) for seat in seats]}
-
-    def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
-        """Condition 3."""
-        t, encoder, mine = self.t, self.encoder, tried.ending
-        if code.step.kind is Kind.CHANCE:
-            return {OPTIONS: [t.and_(t.not_(mine.refused), t.not_(encoder.some_move(other, code, tried.move[0])))]}
-        its, stops = encoder.step(other, code, tried.move, guards_only=True).ending, list[Term]()
-        same = self.attested_alike(code, tried, other, stops)
-        unlike = t.and_(t.not_(mine.refused), its.refused, t.or_(t.and_(*same), *stops))
-        return {OPTIONS: [unlike, t.and_(self.is_own(code, tried), t.not_(t.eq(mine.refusal, its.refusal)))]}
-
-    def attested_alike(self, code: StepCode, tried: Transition, other: World, stops: list[Term]) -> list[Term]:
-        attested = self.observations.steps[code.step].attested
-        return self._alike(attested, (tried.before, other), [tried.move] * 2, stops) if attested else []
-
-    def is_own(self, code: StepCode, tried: Transition) -> Term:
-        return self.t.false if code.step.by_table else self.t.has(self.observer, tried.move[0])
-
-    def is_seen(self, code: StepCode, tried: Transition) -> Term:
-        return self.is_own(code, tried) if self.observations.steps[code.step].is_private else self.t.true
-
-    def look_alike(self, code: StepCode, first: Transition, second: Transition, stops: list[Term]) -> list[Term]:
-        """The premise of condition 2, for a step that is seen."""
-        args = [[self.observer, *tried.move] for tried in (first, second)]
-        return self._alike(self.observations.steps[code.step].appearance, (first.before, second.before), args, stops)
-
-    def effects(self, first: World, second: World, events: list[Event], others: list[Event]) -> list[list[Term]]:
-        """The ways to break the conclusion of condition 2 or 4, by what they would show."""
-        stops: list[Term] = []
-        groups = [*self._paired_by_piece(first, second, stops), self._same_log(events, others)]
-        return [*([*map(self.t.not_, same)] for same in groups), stops]
-
-    def stepped(self, code: StepCode, first: Transition, second: Transition) -> Breaks:
-        """Conditions 2 and 4."""
-        t, stops = self.t, list[Term]()
-        same = t.and_(*self.look_alike(code, first, second, stops))
-        # Where the policy fails, it excuses nothing.
-        alike = t.and_(first.ending.accepted, second.ending.accepted, self.is_seen(code, first), t.or_(same, *stops))
-        effects = self.effects(first.after, second.after, first.events, second.events)
-        return {RELEASES: [t.and_(alike, way) for way in chain(*effects)]} | self.unseen(code, first)
-
-    def unseen(self, code: StepCode, tried: Transition) -> Breaks:
-        t = self.t
-        hidden = t.and_(tried.ending.accepted, t.not_(self.is_seen(code, tried)))
-        return (
-            {}
-            if hidden is t.false
-            else {UNSEEN: [t.and_(hidden, t.or_(*chain(*self.effects(tried.after, tried.before, tried.events, []))))]}
-        )
-
-    def _same_log(self, first: list[Event], second: list[Event]) -> list[Term]:
-        t, logs = self.t, []
-        sights = [
-            [t.and_(e.when, t.true if e.to is None else t.not_(t.is_(t.meet(e.to, self.observer), 0))) for e in events]
-            for events in (first, second)
-        ]
-        same = []
-        if not self.encoder.counter.exact and [e.kind for e in first] == [e.kind for e in second]:
-            # A proof asks for more, which is far easier to show: each line of the rules puts out the same.
-            for event, other, seen_here, seen_there in zip(first, second, *sights, strict=True):
-                same += [t.eq(seen_here, seen_there)]
-                same += [t.implies(seen_here, one) for one in map(t.eq, event.fields, other.fields)]
-            return same
-        for events, seen in zip((first, second), sights, strict=True):
-            places = list(accumulate(map(t.one_if, seen), t.add, initial=t.const(0)))
-            logs.append((list(zip(events, seen, places, strict=False)), places[-1]))
-        same = [t.eq(logs[0][1], logs[1][1])]
-        for (event, seen_here, place), (other, seen_there, its_place) in product(logs[0][0], logs[1][0]):
-            together = t.and_(seen_here, seen_there, t.eq(place, its_place))
-            equal = map(t.eq, event.fields, other.fields) if event.kind == other.kind else [t.false]
-            same += [t.implies(together, one) for one in equal]
-        return same

@@ -1,301 +1,312 @@
-"""Settling one obligation with as few premises as it needs. Leaving one out can only add possibilities."""
+"""Settling one obligation. Z3 is told a premise only once an example has broken it.
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
-from math import inf
+Leaving a premise out can only add possibilities, so nothing here can make a false claim hold.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from enum import IntEnum
+from functools import reduce
+from operator import or_
 
 import attrs
 
-from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.focus import Focus
-from dune_model.compiler.smt.question import Question, TooLarge
+from dune_model.checkers.premises import GIVEN, Fact, Premises
+from dune_model.checkers.proof_cache import Contents, Store, version
+from dune_model.compiler.smt.example import Example, Reach
+from dune_model.compiler.smt.question import Question
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
-from dune_model.compiler.smt.terms import Term, is_small, reachable
+from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.spec.survey import Budget
 
-#: Premises, by the name of the invariant that states them. The others are under GIVEN.
-Premises = dict[str, list[Term]]
-GIVEN = ""
-#: A condition on a step's path is told at once if it has at most so many terms, and is among the first so many.
-_TINY, _SMALL, _EARLY, _ALL_EARLY = 30, 1200, 40, 3000
-#: The most terms in a part that is compared whole, and the operations that depend on their arguments alone.
-_PART, _LARGE = 120, 700
-_PARTS = (_PART, 400)
-_PLAIN = (
-    "not",
-    "and",
-    "ite",
-    "eq",
-    "le",
-    "add",
-    "sub",
-    "mul",
-    "div",
-    "mod",
-    "narrow",
-    "within",
-    "select",
-    "bit",
-    "union",
-    "meet",
-    "without",
-    "single",
-)
-#: The most variables that a premise which is near a question may bring into it.
-_NEAR = 60
-#: An obligation is given up once it has taken the effort of so many questions.
-_QUESTIONS = 3
-#: Much rests on an invariant, so it gets more effort.
-_FOR_AN_INVARIANT = 3
+#: The limit for one question, in Z3's own steps.
+EFFORT = 6_000_000
+_MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 150, 60_000, 6
+#: A condition on a step's path is told at once if it has at most so many parts.
+_TINY = 16
+#: The rounds before the late premises are looked at, and the most ways in one question.
+_EARLY, _MOST_WAYS = 5, 48
+_BRIEF, _COMMON, _CHEAP = 8, 6, 3
+_KEPT_PROOFS = 6
+_TRACE = bool(os.environ.get("TRACE"))
 
 
 @attrs.frozen
 class Finding:
     answer: Answer
-    #: The invariants that "impossible" rests on.
+    #: The sources that "impossible" rests on.
     uses: frozenset[str] = frozenset()
-    #: A way that seemed possible, with as many premises as Z3 could cope with.
+    #: For "possible": the way, and a state that takes it and meets every premise.
     way: Term | None = None
+    example: Example | None = None
+
+    def takes(self, way: Term) -> bool:
+        return bool(self.example.value(way)) if self.example else way is self.way
+
+
+class _Tier(IntEnum):
+    NEAR, FAR, SHUNNED = range(3)
 
 
 class Asker:
-    def __init__(self, counter: Counter, widest: int, effort: int, budget: Budget) -> None:
-        self.counter, self.t, self.effort, self.budget = counter, counter.terms, effort, budget
-        self._focus, self._sums = Focus(self.t, widest), Sums(self.t)
-        self._masks: dict[Term, int] = {}
-        #: Variables that so many premises have that sharing one says little.
-        self.common: list[Term] = []
-        #: Properties that are known to be open. Such invariants are told last.
-        self.doubted: Collection[str] = ()
-        #: The variables of frames and summaries.
-        self._of_stack = 0
-        #: Z3's steps so far that led to no answer, by property.
-        self.spent: dict[str, int] = defaultdict(int)
-        self._named = 0
-        #: The conditions on paths that are no guards. They are seldom of use.
-        self.checks: set[Term] = set()
-        self._bits: dict[object, int] = {}
-        self._small: dict[tuple[Term, int], bool] = {}
+    def __init__(self, terms: Terms, most_symbols: int) -> None:
+        self.t, self.most_symbols, self.reach = terms, most_symbols, Reach(terms)
+        self._sums, self._contents = Sums(terms), Contents()
+        #: All but the variables that so many premises have that sharing one says little.
+        self.rare = -1
+        self.effort, self.budget, self.store = EFFORT, Budget(), Store(None)
+        #: If it is a list, it gains the text of each question that Z3 found impossible.
+        self.scripts: list[str] | None = None
+        #: How many questions went to Z3.
+        self.asked = 0
 
-    def ask(self, own: str, ways: list[Term], path: list[Term], premises: Premises) -> Finding:
-        """Whether one of the ways is possible. `path` is what the step needs, and `own` names the property."""
+    def note_common(self, premises: Premises, more: Iterable[Term]) -> None:
+        masks: dict[str, int] = {}
+        for fact in premises.facts(late=False):
+            masks[fact.source] = masks.get(fact.source, 0) | self.reach.mask(fact.term)
+        counts = Counter(bit for mask in masks.values() for bit in members(mask))
+        common = [1 << bit for bit, count in counts.items() if count > max(2 * _COMMON, len(masks) // _COMMON)]
+        self.rare = ~reduce(or_, map(self.reach.bit, more), sum(common))
+
+    def ask(
+        self,
+        own: str,
+        ways: Sequence[Term],
+        path: Sequence[Term],
+        premises: Premises,
+        shunned: Collection[str] = (),
+        wishes: Callable[[], list[Term]] | None = None,
+    ) -> Finding:
+        """Whether one of the ways is possible, on a path. `own` names the property.
+
+        `shunned` sources are a last resort. `wishes` say what would make an example easier to read.
+        """
         t = self.t
-        if all(way is t.false for way in ways) or t.false in path:
+        left = {way: way for way in ways if way is not t.false}
+        if not left or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        names = sorted(premises, key=lambda name: (name in (own, GIVEN), name not in self.doubted))
-        stated = {fact: name for name in names for fact in premises[name]} | dict.fromkeys(path, GIVEN)
-        uses = {stated[t.not_(way)] for way in ways if t.not_(way) in stated}
-        left = {self._sums.cancelled(way): way for way in ways if t.not_(way) not in stated}
+        stated = {fact.term: own for fact in premises.of(own)} | dict.fromkeys(path, GIVEN)
+        uses = {stated[t.not_(way)] for way in left if t.not_(way) in stated}
+        left = {self._sums.cancelled(way): way for way in left if t.not_(way) not in stated}
         left.pop(t.false, None)
-        # A large way is first tried in parts, and then by itself.
-        whole = list(left)
-        for size in _PARTS:
-            parts = {way: self._in_parts(way, size) for way in whole if self._is_large(way)}
-            parts = {way: its for way, its in parts.items() if its != [way]}
-            found = self._settle(own, [part for its in parts.values() for part in its], path, premises, 2)
-            if found.answer is Answer.IMPOSSIBLE:
-                whole, uses = [way for way in whole if way not in parts], uses | found.uses
-            if parts == {way: self._in_parts(way, _PARTS[-1]) for way in parts}:
-                break
-        large = [way for way in whole if self._is_large(way)]
-        for group in ([way for way in whole if way not in large], large):
-            found = self._settle(own, group, path, premises)
-            if found.answer is Answer.UNKNOWN and len(group) > 1:
-                for way in group:
-                    found = self._settle(own, [way], path, premises)
-                    if found.answer is not Answer.IMPOSSIBLE:
-                        break
-                    uses |= found.uses
-            if found.answer is not Answer.IMPOSSIBLE:
-                return Finding(found.answer, way=left.get(found.way or t.false))
+        unknown = []
+        for way in left:
+            recalled = self._recall(way, path, premises, shunned)
+            unknown += [way] if recalled is None else []
+            uses |= recalled or set()
+        groups = [unknown[at : at + _MOST_WAYS] for at in reversed(range(0, len(unknown), _MOST_WAYS))]
+        while groups:
+            group = groups.pop()
+            effort = self.effort if len(group) == 1 else self.effort // 6
+            found = self._settle(_Attempt(self, own, group, path, premises, shunned, effort), wishes)
+            if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
+                step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
+                group = [way for way in group if way not in likely]
+                groups += [group[at : at + step] for at in reversed(range(0, len(group), step))]
+                groups += [likely] * len(likely)
+            elif found.answer is not Answer.IMPOSSIBLE:
+                return attrs.evolve(found, way=left[found.way or group[0]])
             uses |= found.uses
         return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
 
-    def _in_parts(self, way: Term, size: int) -> list[Term]:
-        """Ways of which one applies wherever this one does."""
-        t = self.t
-        if way.op == "and":
-            path, conjuncts = [], list(way.args[:-1])
-            while conjuncts:
-                if self._is_small(part := conjuncts.pop(), _PART):
-                    path.append(part)
-                elif part.op == "and":
-                    conjuncts += part.args
-            return [t.and_(*path, part) for part in self._in_parts(way.args[-1], size)]
-        if way.op != "not" or way.args[0].op != "eq" or len({self._meaning(side).op for side in way.args[0].args}) > 1:
-            return [way]
-        pending: list[tuple[Term, ...]] = [way.args[0].args]
-        seen, parts = set[tuple[Term, ...]](), list[Term]()
-        while pending:
-            first, second = pair = tuple(map(self._meaning, pending.pop()))
-            if first is second or pair in seen:
-                continue
-            seen.add(pair)
-            is_alike = all(getattr(first, name) == getattr(second, name) for name in ("op", "detail", "sort"))
-            sorts = [[arg.sort for arg in side.args] for side in pair]
-            if is_alike and sorts[0] == sorts[1] and first.op in _PLAIN and self._is_large(first, size):
-                is_crossed = first.op in ("eq", "meet") and (
-                    first.args[0] is second.args[1] or first.args[1] is second.args[0]
-                )
-                pending += zip(first.args, second.args[::-1] if is_crossed else second.args, strict=True)
-            else:
-                parts.append(t.not_(t.eq(first, second)))
-        return parts
-
-    def _meaning(self, term: Term) -> Term:
-        return term if term in self.t.of_stack else self.t.meanings.get(term, term)
-
-    def _is_large(self, term: Term, most: int = _LARGE) -> bool:
-        """Counting what its names stand for."""
-        return bool(self._mask(term) & self._named) or not self._is_small(term, most)
-
-    def _settle(
-        self, own: str, ways: list[Term], path: list[Term], premises: Premises, rounds: int | None = None
-    ) -> Finding:
-        if not ways:
+    def meet(self, facts: Sequence[Term], premises: Premises) -> Finding:
+        """Whether some state meets all of them."""
+        if self.t.false in facts:
             return Finding(Answer.IMPOSSIBLE)
-        most = self.effort * (_FOR_AN_INVARIANT if own in premises and own not in self.doubted else 1)
-        if self.budget.seconds_left <= 0 or self._is_spent(own, most):
+        attempt = _Attempt(self, GIVEN, [self.t.true], facts, premises, (), self.effort, is_eager=True)
+        return Finding(attempt.run(), example=attempt.example)
+
+    def _settle(self, attempt: "_Attempt", wishes: Callable[[], list[Term]] | None) -> Finding:
+        answer, question = attempt.run(), attempt.question
+        self.asked += 1
+        if answer is Answer.IMPOSSIBLE:
+            used = attempt.used()
+            self._remember(attempt.ways, used, attempt.shunned)
+            if self.scripts is not None:
+                self.scripts.append(question.text(used))
+            return Finding(answer, frozenset(fact.source for fact in used))
+        example = attempt.example
+        if example is None:
             return Finding(Answer.UNKNOWN)
-        answer, unknowns, question = Answer.UNKNOWN, 0, None
-        try:
-            question = Question(self.counter, self._focus, ways)
-            for number, _ in enumerate(islice(self._rounds(question, own, ways, path, premises), rounds)):
-                # Z3 gets little time while it knows little, and for several ways, which are easier one by one.
-                is_long = number and len(ways) == 1 and rounds is None
-                effort, before = most if is_long else self.effort // 4, self._focus.steps
-                answer = question.check(effort, self.budget.seconds_left)
-                if answer is Answer.UNKNOWN or own in self.doubted:
-                    self.spent[own] += self._focus.steps - before
-                if answer is Answer.IMPOSSIBLE:
-                    return Finding(answer, frozenset(map(str, question.used())))
-                if self._is_spent(own, most):
-                    answer = Answer.UNKNOWN
+        for wish in wishes() if wishes and answer is Answer.POSSIBLE else ():
+            if not example.value(wish) and question.tell(wish):
+                if attempt.run() is not Answer.POSSIBLE or attempt.example is None:
                     break
-                if answer is Answer.UNKNOWN:
-                    unknowns += 1
-                    if unknowns > 1 or (number and not is_long):
-                        break
-        except TooLarge:
-            self.spent[own] += self.effort // 2
-            answer = Answer.UNKNOWN
-        found = question.example() if question and rounds is None else None
-        return Finding(answer, way=None if found is None else ways[found])
+                example = attempt.example
+        taken = (way for way, asked in zip(attempt.ways, question.ways, strict=True) if example.value(asked))
+        return Finding(answer, way=next(taken, None), example=example)
 
-    def _is_spent(self, own: str, most: int) -> bool:
-        """A property that is open elsewhere cannot be proved anyway, so all its steps count, and it gets few."""
-        return self.spent[own] > (_QUESTIONS * most if own not in self.doubted else most + most // 2)
+    def _key(self, way: Term) -> str:
+        return f"{version(of_rules=False)[:12]} {self._contents.of(way)}"
 
-    def may_hold(self, path: list[Term], premises: Premises) -> bool:
-        """That the premises nearest to a path do not rule it out."""
-        if self.budget.seconds_left <= 0:
-            return False
-        way = self.t.and_(*filter(self._is_small, path[:_EARLY]))
-        try:
-            question = Question(self.counter, self._focus, [way])
-            next(self._rounds(question, GIVEN, [way], [], premises))
-        except TooLarge:
+    def _remember(self, ways: list[Term], used: list[Fact], shunned: Collection[str]) -> None:
+        proof = [[fact.source, self._contents.of(fact.term), fact.source in shunned] for fact in used]
+        for key in map(self._key, ways):
+            self.store.put(key, [proof, *(self.store.get(key) or ())][:_KEPT_PROOFS])
+
+    def _recall(self, way: Term, path: Sequence[Term], premises: Premises, shunned: Collection[str]) -> set[str] | None:
+        """The sources of an earlier proof of the same formula, if all the facts that it used are at hand."""
+        at_hand: dict[str, Collection[str]] = {}
+        for proof in (self.store.get(self._key(way)) or ()) if self.scripts is None else ():
+            for source, content, was_shunned in proof:
+                if source not in at_hand:
+                    terms = [fact.term for fact in premises.of(source)]
+                    at_hand[source] = self._contents.by_name([*terms, *path] if source == GIVEN else terms)
+                if content not in at_hand[source] or (source in shunned and not was_shunned):
+                    break
+            else:
+                return {source for source, _, _ in proof}
+        return None
+
+
+class _Attempt:
+    def __init__(
+        self,
+        asker: Asker,
+        own: str,
+        ways: list[Term],
+        path: Sequence[Term],
+        premises: Premises,
+        shunned: Collection[str],
+        effort: int,
+        *,
+        is_eager: bool = False,
+    ) -> None:
+        self.asker, self.reach, self.ways, self.shunned, self.effort = asker, asker.reach, ways, shunned, effort
+        self.question = Question(asker.reach, asker.most_symbols, ways)
+        self.example: Example | None = None
+        #: The latest example that met every premise near the ways.
+        self._likely: Example | None = None
+        self._premises, self._own = premises, own
+        self._path = [Fact(term) for term in dict.fromkeys(path) if term.value is None]
+        self._on_path = set(self._path)
+        self._untold: dict[Fact, int] = {}
+        self._rounds, self._spelled, self._room = 0, 0, 1e9 if is_eager else 24.0
+        self.question.explain()
+        goal = self._goal = self.question.met & asker.rare
+        self._has_late, self._is_eager = False, is_eager
+        #: The variables that a chain of premises ties to the ways.
+        self._near = self.question.met
+        for fact in self._path:
+            mask, size = self.reach.surface(fact.term) if fact.term.weight <= 4 * _TINY else (0, _TINY + 1)
+            if size <= _TINY and (mask & goal or is_eager):
+                self.question.tell(fact.term, fact)
+                self._near |= mask
+        for fact in premises.of(own) if own != GIVEN else ():
+            mask, size = self.reach.surface(fact.term)
+            if mask & goal and (mask & ~goal).bit_count() <= 2 + len(ways):
+                self.question.tell(fact.term, fact)
+
+    def used(self) -> list[Fact]:
+        return [source for source in self.question.used() if isinstance(source, Fact)]
+
+    def run(self) -> Answer:
+        question, budget = self.question, self.asker.budget
+        while self._rounds < _MOST_ROUNDS and len(question.script.lines) < _MOST_LINES and budget.seconds_left > 0:
+            self._rounds += 1
+            answer = question.check(max(1, self.effort - question.steps), budget.seconds_left)
+            if _TRACE:
+                print(
+                    f"   {self._own} x{len(self.ways)} round {self._rounds} {answer.name} lines {len(question.script.lines)} steps {question.steps}"  # noqa
+                )
+            if answer is Answer.IMPOSSIBLE:
+                return answer
+            if answer is Answer.UNKNOWN:
+                break
+            self.example = question.example(plain=self._is_eager or self._rounds > _EARLY)
+            if not self._correct(self.example):
+                return answer
+        self.example = self._likely
+        return Answer.UNKNOWN
+
+    def _correct(self, example: Example) -> bool:
+        """Tell the question what is most likely to matter, of all that is wrong with an example."""
+        question = self.question
+        if self._rounds == 1:
+            self._untold = {
+                fact: self.reach.mask(fact.term) for fact in (*self._path, *self._premises.facts(late=False))
+            }
+        was_wrong, misread, counts = question.mend(example)
+        near = [name for name in misread if self._is_eager or self.reach.bit(name) & self._near]
+        told = self._tell(example, _Tier.NEAR, near) or was_wrong
+        if not self._has_late and (not told or self._rounds > _EARLY):
+            self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
+            late = (fact for fact in self._premises.facts(late=True) if fact.term not in known)
+            self._untold |= {fact: mask for fact in late if (mask := self.reach.mask(fact.term)) & self._goal}
+            told = told or self._tell(example, _Tier.NEAR, [])
+        if told:
             return True
-        return question.check(self.effort, self.budget.seconds_left) is not Answer.IMPOSSIBLE
+        if not self._is_eager and not self._likely:
+            self.effort = min(self.effort, question.steps * 3 + self.asker.effort // 6)
+        self._likely = example
+        if question.mend_counts(example, counts, spell_out=False) or self._tell(example, _Tier.FAR, misread):
+            return True
+        if self._spelled < _MOST_SPELLED and question.mend_counts(example, counts, spell_out=True):
+            self._spelled += 1
+            return True
+        return self._tell(example, _Tier.SHUNNED, [])
 
-    def _rounds(
-        self, question: Question, own: str, ways: list[Term], path: list[Term], premises: Premises
-    ) -> Iterator[None]:
-        """Tell the question more, each time that it is not yet answered."""
-        left = {name: dict.fromkeys(facts) for name, facts in premises.items()}
-        trusted = [name for name in premises if name == own or name not in self.doubted]
-        untold, rare = dict.fromkeys(path), ~self._variables(self.common)
-        goal = about = self._variables(ways) | 1
+    def _is_cheap(self, fact: Fact, known: int, is_last: bool) -> bool:
+        mask, size = self.reach.surface(fact.term)
+        fresh, summaries = mask & ~known & self.asker.rare, self.reach.summaries
+        if not is_last or fact in self._on_path:
+            return fresh.bit_count() <= (_CHEAP if fact in self._on_path else 0) and size < 400
+        return not fresh & ~summaries and (fresh & summaries).bit_count() <= 2 and size < 400
 
-        def tell(names: Iterable[str], most: float, touching: int) -> bool:
-            """The premises that touch these variables, and bring in at most so many more."""
-            nonlocal about
-            told, was_about = False, about
-            for name in names:
-                near = []
-                for fact in left.get(name, ()):
-                    mask = self._mask(fact)
-                    fresh = (mask & ~was_about & ~self._of_stack & rare).bit_count()
-                    if mask & touching & rare and fresh <= most:
-                        near.append(fact)
-                question.add(near, name)
-                about, told = about | self._variables(near), told or bool(near)
-                for fact in near:
-                    del left[name][fact]
-            return told
+    def _tell(self, example: Example, tier: _Tier, misread: list[Term]) -> bool:
+        question, surface, shunned, value = self.question, self.reach.surface, self.shunned, example.value
+        met = wider = question.met
+        near, is_last = -1 if self._is_eager else self._near & self.asker.rare, tier is not _Tier.NEAR
+        if is_last:  # What a brief premise ties to the question.
+            brief = (
+                surface(fact.term)[0] for fact, mask in self._untold.items() if mask & near or fact in self._on_path
+            )
+            wider = reduce(or_, (mask for mask in brief if mask.bit_count() <= _BRIEF), met)
+        broken = [
+            fact
+            for fact, mask in self._untold.items()
+            if (
+                mask & near
+                or (is_last and fact in self._on_path)
+                or (mask & wider and self._is_cheap(fact, wider, is_last))
+            )
+            and (tier is _Tier.SHUNNED or fact.source not in shunned)
+            and not value(fact.term)
+        ]
 
-        def follow(facts: list[Term]) -> bool:
-            nonlocal about
-            question.add(facts)
-            about |= self._variables(facts)
-            for fact in facts:
-                del untold[fact]
-            return bool(facts)
+        def cost(one: Fact | Term) -> float:
+            mask, size = surface(one.term if isinstance(one, Fact) else one.args[0])
+            is_likely = isinstance(one, Fact) and (one.source == self._own or one.source == GIVEN)
+            return ((mask & ~met).bit_count() + size / 25) / (2 if is_likely else 1)
 
-        early = self._early(path, goal & rare)
-        most = _LARGE // 2 if all(self._is_small(way, _PART) for way in ways) else _SMALL
-        follow([one for one in early if self._is_small(one, most if self._mask(one) & goal & rare else _TINY)])
-        tell([own] if own != GIVEN else [], inf, goal)
-        tell([GIVEN], 2, about)
-        tell(trusted, 0, about)
-        tell(trusted, 1, goal & ~self._of_stack)
-        yield
-        follow([fact for fact in early if fact in untold])
-        if tell(trusted, 2, about) | tell(trusted, 0, self._of_stack) | question.unfold() or early:
-            yield
-        about |= self._variables(question.unfolded) & self._of_stack
-        if tell(trusted, _NEAR, goal & ~self._of_stack) | tell([GIVEN], _NEAR, about) | question.unfold():
-            yield
-        if len(path) > _EARLY and question.widen():  # Before a long path makes the question large.
-            yield
-        told = follow(list(untold)) | question.unfold(everything=True)
-        about |= self._variables(question.unfolded)
-        if told | tell(trusted, _NEAR, about & ~self._of_stack) | tell(trusted, 4, about) | question.unfold():
-            yield
-        told = tell(premises, inf, goal & ~self._of_stack)
-        while question.unfold(everything=True):
-            told = True
-        if tell([GIVEN], _NEAR, self._variables(question.unfolded)) | question.widen() or told:
-            yield
-
-    def _early(self, path: list[Term], goal: int) -> list[Term]:
-        """The conditions on a path that are worth telling soon: the first, and then small ones near the goal."""
-        near = [fact for fact in path if fact.weight <= _LARGE // 2 and self._mask(fact) & goal]
-        first = [fact for fact in path if fact not in self.checks and self._is_small(fact)][: 2 * _EARLY]
-        first += [fact for fact in path[:_EARLY] if fact.weight <= _PART]
-        chosen, seen = [], set[Term]()
-        for fact in dict.fromkeys([*first, *near]):
-            if len(seen) <= _ALL_EARLY or fact.weight <= _PART:
-                chosen.append(fact)
-                seen.update(reachable([fact]))
-        return chosen
-
-    def _is_small(self, fact: Term, most: int = _SMALL) -> bool:
-        if (fact, most) not in self._small:
-            self._small[fact, most] = is_small(fact, most)
-        return self._small[fact, most]
-
-    def _variables(self, terms: Iterable[Term]) -> int:
-        mask = 0
-        for term in terms:
-            mask |= self._mask(term)
-        return mask
-
-    def _mask(self, term: Term) -> int:
-        """A bit for each variable in a term. A size counts as its set, and a table as one variable."""
-        mask = self._masks.get(term)
-        if mask is None:
-            mask = int(term is self.t.false)  # Every goal has bit 0, since a false premise bears on everything.
-            if term in self.counter.guesses:
-                mask = self._mask(self.counter.guesses[term])
-            elif term.op in ("var", "select"):
-                entry = self.t.entries.get(term)
-                mask = self._bits.setdefault(entry[0].name if entry else term, 2 << len(self._bits))
-                self._named |= mask if self._meaning(term) is not term else 0
-                self._of_stack |= mask if term in self.t.of_stack else 0
-            for arg in term.args:
-                mask |= self._mask(arg)
-            self._masks[term] = mask
-        return mask
+        room, told, lines = self._room, False, {}
+        for price, _, one in sorted((cost(one), at, one) for at, one in enumerate([*broken, *misread])):
+            if told and price > room:
+                break
+            room -= price
+            if _TRACE:
+                print(
+                    "      ",
+                    tier.name,
+                    round(price, 1),
+                    (one.source, one.line)
+                    if isinstance(one, Fact)
+                    else ("name", getattr(self.reach.t.kin.get(one, [0])[0], "name", "")),
+                )
+            if isinstance(one, Term):
+                question.unfold(one)
+                told = True
+                self._near |= surface(one.args[0])[0] if self.reach.bit(one) & self._near else 0
+            else:
+                self._near |= surface(one.term)[0] if self._untold.pop(one) & near else 0
+                told |= question.tell(one.term, one)
+                lines[one.source, one.line] = price
+        for fact in [fact for fact in self._untold if fact.line and (fact.source, fact.line) in lines]:
+            if surface(fact.term)[0] & near & met and cost(fact) <= min(lines[fact.source, fact.line] + 1, 4):
+                del self._untold[fact]
+                self._near |= surface(fact.term)[0]
+                question.tell(fact.term, fact)
+        self._room *= 1.2 if told else 1
+        return told

@@ -1,26 +1,22 @@
 """Proofs by induction, one rule at a time, from any state with a stack of any depth (docs/proofs.md)."""
 
 import time
-from collections.abc import Collection, Mapping
-from functools import partial
-from itertools import chain, zip_longest
+from collections.abc import Collection, Iterable, Sequence
 
 import attrs
 
-from dune_model.checkers.conditions import Pair, Stops, Transition, deep_terms, is_encoded
-from dune_model.checkers.ground import EFFORT, LEAST_FRAMES, Ground, ground_of, joined, kept_ledgers
-from dune_model.checkers.obligations import GIVEN, Asker, Premises
+from dune_model.checkers.conditions import Stops, Transition, is_encoded
+from dune_model.checkers.counter_state import Scene, describe
+from dune_model.checkers.ground import Ground, kept_ledgers
+from dune_model.checkers.obligations import Finding
+from dune_model.checkers.premises import Premises
 from dune_model.compiler import ir
-from dune_model.compiler.layout import GAME
 from dune_model.compiler.program import StepCode
-from dune_model.compiler.smt.courses import each_course
-from dune_model.compiler.smt.execute import TOO_DEEP
-from dune_model.compiler.smt.solver import Answer, Solver, Translation
+from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.terms import Term
-from dune_model.compiler.smt.world import WINDOW, World, bags_add_up, row, same_game
+from dune_model.compiler.smt.world import row
 from dune_model.spec.errors import ModelError
 from dune_model.spec.model import Model
-from dune_model.spec.policy import Who
 from dune_model.spec.properties import (
     BOUNDS,
     DEADLOCK,
@@ -34,24 +30,21 @@ from dune_model.spec.properties import (
     Form,
     Property,
 )
-from dune_model.spec.steps import Kind, location
-from dune_model.spec.survey import OUT_OF_TIME, Budget
+from dune_model.spec.steps import location
+from dune_model.spec.survey import OUT_OF_TIME
 from dune_model.spec.symbols import kebab
 
 START, EMPTY = "the start", "an empty stack"
-#: Z3's own steps for finding a real state, and the most checks that a proof tries to rule out in one step.
-_TO_FIND, _MOST_CHECKS = 300_000_000, 60
+GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
+_MOST_FAILURES = 8
 
-#: What the method itself takes for granted. Every property rests on the first two, and secrecy on the third.
-IN_SIGHT = Property("frames-in-sight", Family.PROGRESS, "No step reaches below the frames that a proof sees.")
+#: What the method itself takes for granted. Every property rests on the first, and secrecy on the second.
 SETTINGS = Property("settings-never-change", Family.RULE, "No step changes what a proof holds constant.")
 POLICY = Property("policy-never-fails", Family.SECRECY, "The policy says what may be known in every state.")
-FOUNDATIONS = (IN_SIGHT, SETTINGS, POLICY)
-_POLICY_FAILS = "the policy itself can fail"
-#: A property and a rule.
-Name = tuple[str, str]
-#: In place of a rule, for a property that is neither tried nor assumed.
-EVERY_RULE = "every rule"
+FOUNDATIONS = (SETTINGS, POLICY)
+#: The guards against an empty proof.
+CAN_FIRE = Property("every-step-can-fire", Family.REACH, "Some state meets every premise of each rule.")
+CAN_DIFFER = Property("every-secret-can-differ", Family.REACH, "Paired states can differ in each secret field.")
 
 
 @attrs.frozen
@@ -60,6 +53,13 @@ class Failure:
     rule: str
     where: str
     why: str
+    #: The state that it starts from and what the step makes of it, if Z3 found one.
+    state: tuple[str, ...] = ()
+
+    @property
+    def reason(self) -> str:
+        """Why, as the list of open obligations has it."""
+        return self.why.removeprefix(LISTED).removesuffix(f": {GAVE_UP}").partition(" (")[0]
 
 
 @attrs.define
@@ -67,24 +67,24 @@ class Proof:
     """The obligations of one rule."""
 
     rule: str
-    #: For each property with an obligation here, the invariants that it used.
+    #: For each property with an obligation here, the invariants and the policy's entries that it used.
     uses: dict[str, frozenset[str]] = attrs.Factory(dict)
-    seconds: float = 0.0
     failures: list[Failure] = attrs.Factory(list)
-    #: Whether the premises can be met at all, and by two different paired states. None where not asked.
-    can_fire: bool | None = None
-    can_differ: bool | None = None
+    #: By property, for those that took any time.
+    seconds: dict[str, float] = attrs.Factory(dict)
+    #: By property, the questions that Z3 found impossible, as SMT-LIB, if they were asked for.
+    scripts: dict[str, list[str]] = attrs.Factory(dict)
 
 
 def rules_of(model: Model) -> list[str]:
-    """The parts of a proof: the start, each step, and the states that each kind of frame can be on top of."""
-    rules = [*(step.name for step in model.rules.steps), *map(_waiting_in, model.rules.frames), EMPTY, START]
+    """The parts of a proof: each step, the states that each kind of frame can be on top of, and the start."""
+    rules = [*(step.name for step in model.rules.steps), *map(waiting_in, model.rules.frames), EMPTY, START]
     if len(set(rules)) < len(rules):
         raise ModelError(f"two frames of {model.name} have one name: rename one")
     return rules
 
 
-def _waiting_in(frame: type) -> str:
+def waiting_in(frame: type) -> str:
     return f"waiting in {kebab(frame.__name__)}"
 
 
@@ -92,293 +92,180 @@ def provable(model: Model) -> list[Property]:
     return [prop for prop in model.properties if is_encoded(prop)]
 
 
-def is_assumed(prop: Property) -> bool:
-    """Whether other verdicts can rest on it. Those are always tried, even if their family is skipped."""
-    return prop.function is not None or prop is BOUNDS or prop in FOUNDATIONS
+def obligations_of(model: Model, rule: str) -> list[Property]:
+    """The properties that a rule has an obligation for."""
+    claims = [prop for prop in model.properties if prop.function]
+    if rule == START:
+        invariants = [prop for prop in claims if prop.form in (Form.INVARIANT, Form.LEMMA)]
+        return [*invariants, CAN_FIRE, *([CAN_DIFFER] if model.policy else [])]
+    if rule == EMPTY or rule.startswith("waiting in "):
+        return [BOUNDS, DEADLOCK, *([POLICY, TIMING, VIEWS] if model.policy else [])]
+    step = next(step for step in model.rules.steps if step.name == rule)
+    claims = [prop for prop in claims if prop.judges(step)]
+    return [SETTINGS, BOUNDS, *claims, *([OPTIONS, RELEASES, UNSEEN] if model.policy else []), CAN_FIRE]
 
 
-def set_aside(left_open: Collection[Name]) -> frozenset[str]:
-    return frozenset(prop for prop, rule in left_open if rule == EVERY_RULE)
+def keepers_of(model: Model, prop: Property) -> list[Property]:
+    """The monitors that write its ledgers, in the order in which they run."""
+    own = kept_ledgers(prop)
+    return (
+        [other for other in model.properties if other.form is Form.MONITOR and own & kept_ledgers(other)] if own else []
+    )
 
 
 def foundations(model: Model, prop: Property) -> set[str]:
     """What a property rests on, whichever premises its obligations use."""
-    # A monitor that fails leaves its ledger half written.
-    monitors = [other for other in model.properties if other.form is Form.MONITOR]
-    keepers = {other.name for other in monitors if kept_ledgers(prop) & kept_ledgers(other)}
     # The obligations of a step take it that paired states wait for the same seats.
     secrecy = [POLICY, TIMING] if prop in (OPTIONS, RELEASES, UNSEEN) else [POLICY] if prop in PAIRED else []
-    return keepers | {other.name for other in (IN_SIGHT, SETTINGS, *secrecy)}
+    # A monitor that fails leaves its ledger half written.
+    return {other.name for other in (SETTINGS, *secrecy, *keepers_of(model, prop))}
 
 
-@deep_terms()
-def prepare(
-    model: Model, rulings: Mapping[str, str], wanted: list[Property], budget: Budget, left_open: Collection[Name] = ()
-) -> None:
-    """Do what all rules share, before the processes that prove them part."""
-    ground = ground_of(model, tuple(sorted(rulings.items())), set_aside(left_open))
-    if VIEWS in wanted and VIEWS.name not in ground.aside:
-        ground.compare_views(budget)
+class Prover:
+    """It tries the `wanted` obligations of one rule."""
 
-
-@deep_terms()
-def prove_rule(
-    model: Model,
-    rulings: Mapping[str, str],
-    rule: str,
-    wanted: list[Property],
-    budget: Budget,
-    *,
-    left_open: Collection[Name] = (),
-    doubted: Collection[str] = (),
-    effort: int = EFFORT,
-) -> Proof:
-    """Obligations that are `left_open` fail without being tried. `doubted` invariants are used as a last resort."""
-    began, ground = time.perf_counter(), ground_of(model, tuple(sorted(rulings.items())), set_aside(left_open))
-    prover = _Prover(
-        ground, Proof(rule), wanted, left_open, Asker(ground.encoder.counter, ground.widest, effort, budget)
-    )
-    prover.asker.common, prover.asker.doubted = ground.common, doubted
-    frames = {_waiting_in(cls): kind for cls, kind in ground.program.layout.kinds.items()} | {EMPTY: 0}
-    if rule == START:
-        prover.start()
-    elif rule in frames:
-        prover.states(frames[rule])
-    else:
-        prover.step(next(code for code in ground.program.steps if code.step.name == rule))
-    prover.proof.seconds = time.perf_counter() - began
-    return prover.proof
-
-
-class _Prover:
     def __init__(
-        self, ground: Ground, proof: Proof, wanted: list[Property], left_open: Collection[Name], asker: Asker
+        self, ground: Ground, rule: str, wanted: Collection[Property], doubted: frozenset[str], skipped: Collection[str]
     ) -> None:
-        self.ground, self.proof, self.wanted, self.left_open, self.asker = ground, proof, wanted, left_open, asker
-        self.program, self.encoder, self.t = ground.program, ground.encoder, ground.t
-        self.pair = ground.pair if any(prop in PAIRED and prop.name not in ground.aside for prop in wanted) else None
-        self.where = ""
+        """`doubted` invariants are used as a last resort. `skipped` are reasons why a check is known to be open."""
+        self.ground, self.wanted, self.doubted, self.skipped = ground, wanted, doubted, skipped
+        self.program, self.encoder, self.t, self.asker = ground.program, ground.encoder, ground.t, ground.asker
+        self.proof, self.where = Proof(rule, {prop.name: frozenset() for prop in wanted}), ""
+        #: What a failure is described by.
+        self.scene = Scene()
 
     def start(self) -> None:
-        ground, t = self.ground, self.t
-        for prop in provable(self.program.model):
-            if prop.name in ground.aside:
-                self.proof.uses[prop.name] = frozenset()
-                self._fail(prop, "it is set aside for every rule, and was not tried: --everything tries it")
-        # A ledger with `at` depends on the game, so the claims about the start must say what it holds.
-        ledgers = {ledger.__name__: ledger() for ledger in self.program.model.ledgers if not hasattr(ledger, "at")}
-        world, lawful = ground.world("a", None, ledgers)
-        given = [
-            lawful,
-            *(ground.passed(self.encoder.run(self.program.start, [world]).stops) if self.program.start else []),
-        ]
-        for prop, function in ground.invariants():
-            self._oblige(prop, self.encoder.run(function, [world]).stops, [], {GIVEN: given})
-        self.proof.can_fire = self._is_real(given, [world])
-        if self.pair:
-            (first, premises), (second, more) = ground.assumed("a", None), ground.assumed("b", None)
-            facts = [fact for its in joined(premises, more).values() for fact in its]
-            facts += [*self.pair.paired(first, second, []), t.not_(same_game(t, self.program.layout, first, second))]
-            self.proof.can_differ = self._is_real(facts, [first, second])
+        world, given = self.ground.start()
+        self.scene, premises = Scene([world]), Premises.stating(given)
+        for prop, function in self.ground.invariants.items():
+            if prop in self.wanted:
+                self.oblige(prop, self.encoder.run(function, [world]).stops, [], premises)
+        self.can_be_met(CAN_FIRE, given, Premises(), "no state meets the claims about the start")
 
     def states(self, top: int) -> None:
         world, premises = self.ground.assumed("a", (top,))
         steps = [code.step for code in self.program.steps if code.frame == top]
-        self.where = min((location(step.function) for step in steps), default="")
-        self._oblige(BOUNDS, self.encoder.unanswered(world), [], premises)
-        if self._takes_up(DEADLOCK):
+        self.scene, self.where = Scene([world]), min((location(step.function) for step in steps), default="")
+        self._checks_pass(self.encoder.unanswered(world), premises)
+        if DEADLOCK in self.wanted:
             stuck = self.encoder.stuck(world, "a")
-            self._refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
-        if self.pair:
-            other, more = self.ground.assumed("b", (top,))
-            failing: list[Term] = []
-            both = joined(premises, more, {GIVEN: self.pair.paired(world, other, failing)})
-            self._refute(POLICY, failing, [], joined(premises, more), _POLICY_FAILS)
-            at_hand = {name for name, facts in self.ground.given_for_views.items() if facts <= set(both[name])}
-            settled = {way: uses for way, uses in self.ground.alike_views.items() if {GIVEN, *uses} <= at_hand}
-            compare = self.pair.observed if self._takes_up(VIEWS) else self.pair.waited_for
-            for prop, ways in compare(world, other).items():
-                self._refute(
-                    prop, [way for way in ways if way not in settled], [], both, "paired states can differ in it"
-                )
-                if prop.name in self.proof.uses:
-                    self.proof.uses[prop.name] = self.proof.uses[prop.name].union(
-                        *(settled.get(way, ()) for way in ways)
-                    )
+            self.refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
 
-    def step(self, code: StepCode) -> None:
+    def step(self, code: StepCode) -> Transition:
         encoder, ground = self.encoder, self.ground
-        self.where = location(code.step.function)
-        for window in range(LEAST_FRAMES, WINDOW + 1):  # The fewer frames, the smaller the terms.
-            world, premises = ground.assumed("a", ground.tops(code), window)
-            take = partial(encoder.step, world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
-            tried = take()
-            if window < WINDOW and any(why is TOO_DEEP for _, why in tried.ending.stops):
-                continue
-            courses = each_course(self.t, take) or [([], tried)]
-            # Claims that ignore the stack would mostly be asked the same on every course.
-            cases = [(facts, one, self._claims_after(one, on_stack=True)) for facts, one in courses]
-            cases.append(([], tried, self._claims_after(tried, on_stack=False)))
-            every_stop = (stops for _, one, claims in cases for stops in (one.ending.stops, *claims.values()))
-            if not any(why is TOO_DEEP for stops in every_stop for _, why in stops):
-                break
+        world, premises = ground.assumed("a", ground.tops(code))
+        tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
+        self.scene, self.where = Scene([world], code, [tried]), location(code.step.function)
         accepted = ground.passed(tried.ending.stops)
-        self._note_checks(tried)
-        self._checks_pass(IN_SIGHT, tried.ending.stops, premises)
-        self._oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
-        self._checks_pass(BOUNDS, tried.ending.stops, premises)
-        for facts, one, claims in cases:
-            self._note_checks(one)
-            for prop, stops in claims.items():
-                self._oblige(prop, stops, [*facts, *ground.passed(one.ending.stops)], premises)
-        if self.pair and not {OPTIONS.name, RELEASES.name, UNSEEN.name} <= ground.aside:
-            self._secrecy(self.pair, code, tried, premises)
-        self.proof.can_fire = self.asker.may_hold(accepted, premises)
+        self.oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
+        self._checks_pass(tried.ending.stops, premises)
+        model, after, passed = self.program.model, tried.after.copy(), {}
+        keepers = {keeper for prop in self.wanted for keeper in keepers_of(model, prop)}
+        # Of the state after the step, each of these may assume what an earlier one has shown.
+        with_lemmas = premises + ground.kept(tried.after, Form.LEMMA)
+        with_invariants = with_lemmas + ground.kept(tried.after, Form.INVARIANT)
+        # Monitors come first, since they bring the ledgers up to date.
+        for prop in (prop for prop in self.program.claims if prop.form not in (Form.INVARIANT, Form.LEMMA)):
+            if (prop in keepers or prop in self.wanted) and prop.judges(code.step):
+                stops = encoder.run(self.program.claims[prop], [world, after], log=tried.events).stops
+                passed[prop] = ground.passed(stops)
+                self.oblige(prop, stops, accepted, with_invariants)
+        self.scene = Scene([world], code, [attrs.evolve(tried, after=after)])
+        for prop, function in ground.invariants.items():
+            if prop in self.wanted:
+                path = accepted + [fact for keeper in keepers_of(model, prop) for fact in passed.get(keeper, ())]
+                given = with_invariants if kept_ledgers(prop) else premises if prop.form is Form.LEMMA else with_lemmas
+                self.oblige(prop, encoder.run(function, [after]).stops, path, given)
+        guards = ground.passed([stop for stop in tried.ending.stops if stop[1].refusal])
+        self.can_be_met(CAN_FIRE, guards, premises, "no state that meets the invariants can fire it")
+        return tried
 
-    def _claims_after(self, tried: Transition, *, on_stack: bool) -> dict[Property, Stops]:
-        """Monitors come first, since they bring the ledgers up to date."""
-        ground, after, claims = self.ground, tried.after.copy(), {}
-        for prop in sorted(ground.claims, key=lambda prop: prop.form is not Form.MONITOR):
-            if (prop in ground.on_stack) == on_stack:
-                worlds, log = ([tried.before, after], tried.events) if prop.form is Form.MONITOR else ([after], [])
-                claims[prop] = self.encoder.run(ground.claims[prop], worlds, log=log).stops
-        return claims
-
-    def _secrecy(self, pair: Pair, code: StepCode, tried: Transition, premises: Premises) -> None:
-        encoder, t, policy = self.encoder, self.t, self.program.model.policy
-        assert policy
-        other, more = self.ground.assumed("b", self.ground.tops(code), len(tried.before.slots))
-        both = joined(premises, more, {GIVEN: pair.paired(tried.before, other, [])})
-        encoder.executor.take_as_equal(self.program.waiting, tried.before, other)  # See `foundations`.
-        if self._takes_up(OPTIONS):
-            self._answers_alike(pair, code, tried, other, both)
-        why = "this step can show more than the policy releases"
-        if self._takes_up(RELEASES):
-            # Steps that look alike have the same public arguments.
-            labels, (by, *its) = policy.of(code.step).arguments, encoder.move(code, "b", tried.move[0])
-            is_public = [labels[parameter.name].to is Who.EVERYONE for parameter in code.step.parameters]
-            args = [mine if same else own for same, mine, own in zip(is_public, tried.move[1:], its, strict=True)]
-            twin = encoder.step(other, code, (by, *args))
-            self._note_checks(twin)
-            passed = zip_longest(*(self.ground.passed(one.ending.stops) for one in (tried, twin)), fillvalue=t.true)
-            failing: list[Term] = []
-            accepted, same = list(dict.fromkeys(chain(*passed))), pair.look_alike(code, tried, twin, failing)
-            self._refute(RELEASES, failing, accepted, both, _POLICY_FAILS)
-            alike = [pair.is_seen(code, tried), *same, *accepted]
-            for ways in pair.effects(tried.after, twin.after, tried.events, twin.events):
-                self._refute(RELEASES, ways, alike, both, why)
-        self._refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, [t.false]), [], both, why)
-
-    def _answers_alike(self, pair: Pair, code: StepCode, tried: Transition, other: World, both: Premises) -> None:
-        """Condition 3, one guard at a time, so that those which read nothing secret cost nothing."""
-        t, why = self.t, "paired states can answer this move differently"
-        if code.step.kind is Kind.CHANCE:
-            self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
-            return
-        mine, its = (self._refusals(code, tried, world) for world in (tried.before, other))
-        if [outcome for _, outcome in mine] != [outcome for _, outcome in its]:
-            self._refute(OPTIONS, pair.answered(code, tried, other)[OPTIONS], [], both, why)
-            return
-        failing: list[Term] = []
-        attested, passed = pair.attested_alike(code, tried, other, failing), self.ground.passed(mine)
-        self._refute(OPTIONS, failing, passed, both, _POLICY_FAILS)
-        for at, ((refuses, _), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
-            # If no earlier guard tells the worlds apart, both have passed them all.
-            way = refuses_too if attested else t.not_(t.eq(refuses, refuses_too))
-            self._refute(OPTIONS, [way], [*attested, *passed, *self.ground.passed(its[:at])], both, why)
-        if code.step.by_table:
-            return
-        twin = self.ground.seen_alike(tried.move[0], tried.before, other)
-        self.encoder.executor.take_as_equal(self.program.waiting, tried.before, twin)
-        own = self._refusals(code, tried, twin)
-        if [outcome for _, outcome in mine] != [outcome for _, outcome in own]:
-            own = its
-        for at, ((refuses, _), (refuses_too, _)) in enumerate(zip(mine, own, strict=True)):
-            earlier = [pair.is_own(code, tried), *self.ground.passed(mine[:at] + own[:at])]
-            self._refute(OPTIONS, [t.not_(t.eq(refuses, refuses_too))], earlier, both, why)
-
-    def _refusals(self, code: StepCode, tried: Transition, world: World) -> Stops:
-        stops = self.encoder.step(world, code, tried.move, guards_only=True).ending.stops
-        return [(when, outcome) for when, outcome in stops if outcome.refusal]
-
-    def _note_checks(self, tried: Transition) -> None:
-        self.asker.checks.update(self.ground.passed([stop for stop in tried.ending.stops if not stop[1].refusal]))
-
-    def _checks_pass(self, prop: Property, stops: Stops, premises: Premises) -> None:
-        """Each check of a step in turn, given that nothing has stopped the step before it."""
-        places = [
-            at for at, (_, why) in enumerate(stops) if not why.refusal and (why is TOO_DEEP) == (prop is IN_SIGHT)
-        ]
-        if not self._takes_up(prop):
-            return
-        if len(places) > _MOST_CHECKS:
-            self._fail(prop, f"it has more than {_MOST_CHECKS} checks, too many to try")
-            return
-        passed = self.ground.passed(stops)
-        for at in places:
-            self._oblige(prop, [stops[at]], passed[:at], premises)
+    def _checks_pass(self, stops: Stops, premises: Premises) -> None:
+        """Each check of a step, given that nothing has stopped the step before it. All that can fail are named."""
+        passed, known = self.ground.passed(stops), set(self.skipped)
+        runs: list[list[int]] = [[]]
+        for at, (_, outcome) in enumerate(stops if BOUNDS in self.wanted else []):
+            if outcome.refusal or _why(outcome).partition(" (")[0] in known:
+                runs.append([])
+            else:
+                runs[-1].append(at)
+        failed: set[ir.Outcome] = set()
+        while runs and len(failed) < _MOST_FAILURES:
+            if not (run := runs.pop(0)):
+                continue
+            found = self._ask(BOUNDS, [stops[at][0] for at in run], passed[: run[0]], premises)
+            if found.answer is Answer.IMPOSSIBLE:
+                continue
+            # Only the first check that fails counts, so those before the one that was found go first.
+            at = next((at for at in run if found.takes(stops[at][0])), run[0])
+            if found.answer is Answer.UNKNOWN and at != run[0]:
+                runs[:0] = [[one for one in run if one < at], [one for one in run if one >= at]]
+                continue
+            failed.add(stops[at][1])
+            self._fail(BOUNDS, _why(stops[at][1]), attrs.evolve(found, way=stops[at][0]))
+            split: list[list[int]] = [[]]
+            for one in (one for its in (run, *runs) for one in (*its, -1)):
+                if one < 0 or stops[one][1] in failed:
+                    split.append([])
+                else:
+                    split[-1].append(one)
+            runs = split
+        if any(runs):
+            self._fail(BOUNDS, "more checks may fail", Finding(Answer.POSSIBLE))
 
     def _changed_settings(self, tried: Transition) -> Stops:
         """Every obligation takes the settings as constants."""
         t, layout, outcome = self.t, self.program.layout, ir.Outcome(False, "a setting changes during play")
-        names = [
-            name for name in layout.cells if name.startswith(f"{GAME}.") and name.split(".")[1] in self.ground.settings
-        ]
-        rows = [[row(t, layout, world, name) for world in (tried.before, tried.after)] for name in names]
+        rows = [[row(t, layout, world, name) for world in (tried.before, tried.after)] for name in self.ground.fixed]
         return [(t.not_(same), outcome) for old, new in rows for same in map(t.eq, old, new)]
 
-    def _takes_up(self, prop: Property) -> bool:
-        """Note an obligation, and say whether to try it."""
-        if prop.name in self.ground.aside or (prop not in self.wanted and not is_assumed(prop)):
-            return False
-        is_open = (prop.name, self.proof.rule) in self.left_open
-        if is_open and prop.name not in self.proof.uses:
-            self._fail(prop, "it is listed as open")
-        self.proof.uses.setdefault(prop.name, frozenset())
-        return not self._has_failed(prop)
+    def is_open(self, prop: Property) -> bool:
+        """Whether it is wanted, and has not failed yet."""
+        return prop in self.wanted and all(failure.property != prop.name for failure in self.proof.failures)
 
-    def _oblige(self, prop: Property, stops: Stops, path: list[Term], premises: Premises) -> None:
+    def oblige(self, prop: Property, stops: Stops, path: list[Term], premises: Premises) -> None:
         """None of the stops can apply."""
-        whys = {
-            when: f"it may be that {outcome.text}{f' ({outcome.where})' if outcome.where else ''}"
-            for when, outcome in reversed(stops)
-        }
-        self._refute(prop, [when for when, _ in stops], path, premises, "one of its claims may fail", whys)
+        whys = dict(reversed(stops))
+        if stops and self.is_open(prop):
+            found = self._ask(prop, [when for when, _ in stops], path, premises)
+            if found.answer is not Answer.IMPOSSIBLE:
+                way = next((when for when, _ in stops if found.takes(when)), found.way or stops[0][0])
+                self._fail(prop, _why(whys[way]), attrs.evolve(found, way=way))
 
-    def _refute(
-        self,
-        prop: Property,
-        ways: list[Term],
-        path: list[Term],
-        premises: Premises,
-        why: str,
-        whys: Mapping[Term, str] = {},
-    ) -> None:
-        if not self._takes_up(prop):
-            return
-        # What is said of one monitor's ledger is no help to another.
-        premises = {name: facts for name, facts in premises.items() if self.ground.bears_on(name, prop)}
-        found = self.asker.ask(prop.name, ways, path, premises)
-        if found.answer is Answer.IMPOSSIBLE:
-            self.proof.uses[prop.name] |= found.uses
-        elif found.way or found.answer is Answer.POSSIBLE:
-            self._fail(prop, whys.get(found.way or self.t.false, why))
-        else:
-            self._fail(prop, OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else "Z3 gave up within its limit")
+    def refute(self, prop: Property, ways: Sequence[Term], path: Sequence[Term], premises: Premises, why: str) -> None:
+        if self.is_open(prop) and (found := self._ask(prop, ways, path, premises)).answer is not Answer.IMPOSSIBLE:
+            self._fail(prop, why, found)
 
-    def _is_real(self, facts: list[Term], worlds: list[World]) -> bool:
-        """With whole sets, their true sizes and bags that add up, so that the answer is a real state."""
-        counter, translation = self.encoder.counter, Translation()
-        for pin_down in (counter.true_if_small, counter.true):
-            solver = Solver(counter, translation)
-            solver.add(*facts, *(fact for world in worlds for fact in bags_add_up(self.t, self.program.layout, world)))
-            solver.add(*map(pin_down, list(solver.guesses)))
-            if solver.check(_TO_FIND, self.asker.budget.seconds_left) is Answer.POSSIBLE:
-                return True
-        return False
+    def can_be_met(self, prop: Property, facts: Sequence[Term], premises: Premises, why: str) -> None:
+        if prop in self.wanted:
+            began, found = time.perf_counter(), self.asker.meet(facts, premises)
+            self._charge(prop, began)
+            if found.answer is not Answer.POSSIBLE:
+                self._fail(prop, why, Finding(found.answer))
 
-    def _has_failed(self, prop: Property) -> bool:
-        return any(failure.property == prop.name for failure in self.proof.failures)
+    def note(self, prop: Property, uses: Iterable[str]) -> None:
+        self.proof.uses[prop.name] = self.proof.uses[prop.name].union(uses)
 
-    def _fail(self, prop: Property, why: str) -> None:
-        self.proof.failures.append(Failure(prop.name, self.proof.rule, self.where, why))
+    def _ask(self, prop: Property, ways: Sequence[Term], path: Sequence[Term], premises: Premises) -> Finding:
+        if all(way is self.t.false for way in ways):
+            return Finding(Answer.IMPOSSIBLE)
+        began, asker, shunned = time.perf_counter(), self.asker, self.ground.shunned(prop, self.doubted)
+        if asker.scripts is not None:
+            asker.scripts = self.proof.scripts.setdefault(prop.name, [])
+        found = asker.ask(prop.name, ways, path, premises, shunned, lambda: self.scene.wishes(self.ground))
+        self.note(prop, found.uses)
+        self._charge(prop, began)
+        return found
+
+    def _charge(self, prop: Property, began: float) -> None:
+        self.proof.seconds[prop.name] = self.proof.seconds.get(prop.name, 0) + time.perf_counter() - began
+
+    def _fail(self, prop: Property, why: str, found: Finding) -> None:
+        state = describe(self.ground, self.scene, found.example, found.way) if found.example and found.way else ()
+        if found.answer is Answer.UNKNOWN:
+            why = OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else f"{why}: {GAVE_UP}"
+        self.proof.failures.append(Failure(prop.name, self.proof.rule, self.where, why, tuple(state)))
+
+
+def _why(outcome: ir.Outcome) -> str:
+    return f"it may be that {outcome.text}{f' ({outcome.where})' if outcome.where else ''}"

@@ -139,10 +139,11 @@ class Builder:
             self.check(ir.op("le", ir.number(0), expr), "an optional number is negative")
         if bounded:
             expr = self.pin(expr)
-            fits = ir.within(expr, bounds.low, bounds.high)
+            fits = ir.op("le", ir.number(bounds.low), expr)
             if isinstance(data.type, OptionalType):
                 fits = ir.op("or", fits, ir.op("eq", expr, ir.number(ir.NONE)))
-            self.check(fits, f"a number is outside {bounds.low}..{bounds.high}")
+            self.check(fits, f"a number is below {bounds.low}")
+            self.check(ir.op("le", expr, ir.number(bounds.high)), f"a number is above {bounds.high}")
         return expr
 
     def choose(self, branches: list[tuple[ir.Expr, Callable[[], Data]]]) -> Data:

@@ -66,6 +66,8 @@ class Cell:
     low: int = 0
     high: int = 1
     shape: tuple[int, ...] = ()
+    #: A symbol is only ever compared, which a solver can use.
+    is_symbol: bool = False
 
 
 @attrs.frozen
@@ -106,17 +108,6 @@ class Check:
 
 
 @attrs.frozen
-class Assume:
-    """True of every real state, by the way a container is kept. Only a proof needs to be told.
-
-    It is about the value that `load` has just read.
-    """
-
-    condition: Expr
-    load: Load
-
-
-@attrs.frozen
 class If:
     condition: Expr
     then: Block
@@ -145,7 +136,7 @@ class ForEvents:
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class ForFrames:
     """Run a case for each frame, bottom first.
 
@@ -159,6 +150,7 @@ class ForFrames:
     empty: tuple[int, ...] = ()  # the values of `carried` before the first frame
     key: object = None
     extras: tuple[Expr, ...] = ()
+    type: object = None  # of the summary
 
 
 @attrs.frozen
@@ -225,7 +217,7 @@ class Show:
 
 
 Statement = (
-    Let | Load | Store | Check | Assume | If | ForRange | ForMembers | ForEvents | ForFrames | Jump | Return | Call
+    Let | Load | Store | Check | If | ForRange | ForMembers | ForEvents | ForFrames | Jump | Return | Call
     | KindOf | FieldsOf | Push | Pop | Emit | Show
 )  # fmt: skip
 Block = list[Statement]

@@ -45,13 +45,14 @@ def cell_of(name: str, kind: ScalarType, shape: tuple[int, ...] = ()) -> ir.Cell
     if isinstance(kind, BoolType | SetType):
         return ir.Cell(name, sort_of(kind), shape=shape)
     inner = kind.inner if isinstance(kind, OptionalType) else kind
+    is_symbol = isinstance(inner, EnumType)
     if isinstance(inner, EnumType):
         low, high = 0, len(inner.cls) - 1
     elif bounds := bounds_of(inner):
         low, high = bounds.low, bounds.high
     else:
         raise ModelError(f"{name} is stored, so it needs bounds: write Annotated[int, Range(low, high)]")
-    return ir.Cell(name, ir.NUMBER, ir.NONE if isinstance(kind, OptionalType) else low, high, shape)
+    return ir.Cell(name, ir.NUMBER, ir.NONE if isinstance(kind, OptionalType) else low, high, shape, is_symbol)
 
 
 def cells_of(name: str, kind: Type, shape: tuple[int, ...] = ()) -> Iterator[ir.Cell]:
@@ -153,7 +154,7 @@ class Layout:
         """The inverse of `flatten`."""
         cells, classes = {name: iter(values) for name, values in flat.cells.items()}, list(self.kinds)
         game, *ledgers = (_gather(cells, root, kind) for root, kind in self.roots.items())
-        game.stack.items += [_from_scalars(record_type(classes[kind - 1]), iter(its)) for kind, its in flat.frames]
+        game.stack.items += [from_scalars(record_type(classes[kind - 1]), iter(its)) for kind, its in flat.frames]
         return Position(game, {type(ledger): ledger for ledger in ledgers})
 
     def locate(self, condition: Condition) -> tuple[ir.Cell, int]:
@@ -199,10 +200,10 @@ def _gather(cells: dict[str, Iterator[int]], name: str, kind: Type) -> Any:
     return Stack([]) if isinstance(kind, StackType) else Log()
 
 
-def _from_scalars(kind: Type, scalars: Iterator[int]) -> Any:
+def from_scalars(kind: Type, scalars: Iterator[int]) -> Any:
     if isinstance(kind, RecordType):
-        return kind.cls(**{field: _from_scalars(part, scalars) for field, part in kind.fields.items()})
+        return kind.cls(**{field: from_scalars(part, scalars) for field, part in kind.fields.items()})
     if isinstance(kind, ArrayType):
-        return Fixed({key: _from_scalars(kind.item, scalars) for key in kind.keys})
+        return Fixed({key: from_scalars(kind.item, scalars) for key in kind.keys})
     assert isinstance(kind, ScalarType)
     return decode(kind, next(scalars))

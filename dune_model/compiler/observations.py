@@ -24,6 +24,9 @@ class StepSecrecy:
     #: (game; by, arguments), for a step that attests something.
     attested: ir.Function | None
     is_private: bool
+    #: The same two in parts, by the name of the policy's entry. The arguments are under "".
+    shown: dict[str, ir.Function]
+    attesting: dict[str, ir.Function]
 
 
 class Observations:
@@ -36,6 +39,8 @@ class Observations:
         self.public_rest = self._knowledge(public=True, has_fields=False)
         #: (game; observer)
         self.views = self._views()
+        #: (game; seat): one seat's view, or a spectator's for None.
+        self.view = self._view()
         self.steps = {step: self._step(step) for step in model.rules.steps}
         #: Cells that are equal in any two paired states.
         self.public_cells = {
@@ -122,26 +127,57 @@ class Observations:
                     out.add(ir.Show(exprs(entry.ask(view))))
         return entry.end()
 
+    def _view(self) -> ir.Function:
+        entry = Entry(self._unit, "view")
+        out, seat = entry.out, entry.parameter(self._unit.seat)
+        if self._rules.view:
+            out.add(spectator := ir.If(ir.op("eq", seat, ir.number(ir.NONE)), [], []))
+            for block, who in ((spectator.then, NOTHING), (spectator.otherwise, Scalar(seat, self._unit.seat))):
+                entry.names["seat"] = who
+                with out.inside(block):
+                    out.add(ir.Show(exprs(entry.ask(self._rules.view))))
+        return entry.end()
+
     def _step(self, step: Step) -> StepSecrecy:
         policy = self._policy.of(step)
         entry = Entry(self._unit, f"appearance {step.name}")
         observer = entry.parameter(self._unit.seats)
         entry.take_move(step)
         entry.take_frame(step)
+        parts = _Parts(entry)
         for parameter in step.parameters:
             with entry.out.when(_reaches(entry, policy.arguments[parameter.name].to, observer)):
                 entry.out.add(ir.Show(exprs(as_data(entry.names[parameter.name]))))
+        parts.cut("")
         for fact in policy.releases:
             self._tell(entry, fact, observer)
-        appearance, attested = entry.end(), None
-        if policy.attests:
-            entry = Entry(self._unit, f"attested {step.name}")
-            entry.take_move(step)
-            entry.take_frame(step)
-            for fact in policy.attests:
-                entry.out.add(ir.Show(exprs(entry.ask(fact.function))))
-            attested = entry.end()
-        return StepSecrecy(appearance, attested, policy.is_private)
+            parts.cut(fact.name)
+        appearance, shown = entry.end(), parts.functions()
+        if not policy.attests:
+            return StepSecrecy(appearance, None, policy.is_private, shown, {})
+        entry = Entry(self._unit, f"attested {step.name}")
+        entry.take_move(step)
+        entry.take_frame(step)
+        parts = _Parts(entry)
+        for fact in policy.attests:
+            entry.out.add(ir.Show(exprs(entry.ask(fact.function))))
+            parts.cut(fact.name)
+        return StepSecrecy(appearance, entry.end(), policy.is_private, shown, parts.functions())
+
+
+class _Parts:
+    """Runs of a function's statements. Each follows on those that the function had at first."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._function, self._bodies = entry.out.function, dict[str, ir.Block]()
+        self._first, self._done = list(self._function.body), len(self._function.body)
+
+    def cut(self, name: str) -> None:
+        self._bodies[name] = self._bodies.get(name, self._first) + self._function.body[self._done :]
+        self._done = len(self._function.body)
+
+    def functions(self) -> dict[str, ir.Function]:
+        return {name: attrs.evolve(self._function, body=body) for name, body in self._bodies.items()}
 
 
 def _show(out: Builder, place: Place) -> None:

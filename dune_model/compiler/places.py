@@ -52,19 +52,11 @@ def count(bag: Place, key: ir.Expr) -> Count:
     return Count(bag.world, f"{bag.path}.counts", INT, (*bag.indexes, key), bag=bag)
 
 
-def _read_count(out: Builder, place: Count) -> ir.Var:
-    found, members, all_told = (load(out, part) for part in (place, held(place.bag), total(place.bag)))
-    is_held = ir.op("eq", ir.op("has", members, place.indexes[-1]), ir.op("lt", ir.number(0), found))
-    loaded = ir.Load(found, place.world, out.layout.cells[place.path], place.indexes)
-    out.add(ir.Assume(ir.op("and", is_held, ir.op("le", found, all_told)), loaded))
-    return found
-
-
 def _write_count(out: Builder, place: Count, number: ir.Expr) -> None:
     bag = place.bag
     assert isinstance(bag.type, BagType)
     number = out.pin(number)
-    all_told = out.pin(ir.op("add", load(out, total(bag)), ir.op("sub", number, _read_count(out, place))))
+    all_told = out.pin(ir.op("add", load(out, total(bag)), ir.op("sub", number, load(out, place))))
     out.check(ir.op("le", ir.number(0), number), "a count in a bag is negative")
     out.check(ir.op("le", all_told, ir.number(bag.type.most)), f"a bag holds more than {bag.type.most}")
     members = load(out, held(bag))
@@ -96,8 +88,6 @@ def load(out: Builder, place: Place) -> ir.Var:
 
 
 def read(out: Builder, place: Place) -> Data:
-    if isinstance(place, Count):
-        return Scalar(_read_count(out, place), INT)
     loaded = (load(out, leaf) for leaf in leaves(place))
     return assemble(place.type, lambda _: next(loaded))
 

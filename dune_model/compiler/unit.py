@@ -111,7 +111,7 @@ class Unit:
                 cases[kind] = (variables(frame), block)
         carried = tuple(zip(variables(so_far), summary_cells("a summary", empty.type), strict=True))
         start = scalars_of(empty.type, summary.empty)
-        out.add(ir.ForFrames("w0", cases, carried, start, summary, out.function.parameters))
+        out.add(ir.ForFrames("w0", cases, carried, start, summary, out.function.parameters, empty.type))
         out.function.results = tuple(var.sort for var in variables(so_far))
         out.add(ir.Return(exprs(so_far)))
         return self.end(out), empty.type

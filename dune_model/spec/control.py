@@ -108,6 +108,12 @@ class Summary(Generic[T]):
         self._cases.append((get_type_hints(function)[function.__code__.co_varnames[1]], function))
         return function
 
+    @property
+    def name(self) -> str:
+        """What the module of one of its cases calls it."""
+        names = (name for _, case in self._cases for name, one in case.__globals__.items() if one is self)
+        return next(names, "a summary")
+
     def case_for(self, kind: type[Frame]) -> Callable[..., T] | None:
         if kind not in self._chosen:
             self._chosen[kind] = next((case for base, case in self._cases if issubclass(kind, base)), None)

@@ -19,23 +19,48 @@ from dune_model.compiler.smt.terms import Term, Terms
 Indexes = tuple[Term, ...]
 
 
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(cache_hash=True, repr=False)
 class Unknowns:
-    """An array of numbers that a proof knows nothing about, as a function of its indexes."""
+    """The counts of bags that a proof knows nothing about, as a function of their indexes."""
 
     terms: Terms
-    name: str
+    world: str
     cell: ir.Cell
+    #: For each bag, the keys that it holds and the sum of its counts.
+    helds: tuple[Term, ...] = attrs.field(eq=False)
+    totals: tuple[Term, ...] = attrs.field(eq=False)
     _spelled: dict[Indexes, Term] = attrs.field(factory=dict, eq=False)
+
+    @property
+    def name(self) -> str:
+        return self.cell.name
+
+    def __repr__(self) -> str:
+        return f"{self.world} {self.cell}"
 
     def at(self, indexes: Indexes) -> Term:
         t, cell = self.terms, self.cell
         place = _place(cell, indexes)
         if place is None:
-            return t.select(self, indexes, cell.low, cell.high)
-        entry = t.variable(f"{self.name} {place}", cell.sort, cell.low, cell.high)
-        t.entries[entry] = (self, indexes)
+            entry = t.select(self, indexes, cell.low, cell.high)
+        else:
+            entry = t.variable(f"{cell.name} {place}", cell.sort, cell.low, cell.high, world=self.world)
+            t.entries[entry] = (self, indexes)
+        if entry not in t.axioms:
+            held, total = self.bag(indexes)
+            is_held = t.eq(t.has(held, indexes[-1]), t.lt(t.const(0), entry))
+            t.know(entry, t.implies(self.has_place(indexes), t.and_(is_held, t.le(entry, total))))
         return entry
+
+    def bag(self, indexes: Indexes) -> tuple[Term, Term]:
+        """What the bag of an entry holds, and its total."""
+        t, shape, which = self.terms, self.cell.shape[:-1], indexes[:-1]
+        held, total = (_pick(t, values, shape, which, 0, len(values)) for values in (self.helds, self.totals))
+        return held, total
+
+    def has_place(self, indexes: Indexes) -> Term:
+        t, sizes = self.terms, zip(indexes, self.cell.shape, strict=True)
+        return t.and_(*(t.and_(t.le(t.const(0), index), t.lt(index, t.const(size))) for index, size in sizes))
 
     def spelled_out(self, indexes: Indexes) -> Term:
         """The same value, as a choice among the entries."""
@@ -60,13 +85,20 @@ class _Write:
     """One write at an unknown index."""
 
     below: Values
-    when: Term
     indexes: Indexes
     value: Term
     seen: dict[Indexes, Term] = attrs.Factory(dict)
 
 
-Values = tuple[Term, ...] | Unknowns | _Patch | _Write
+@attrs.frozen(eq=False)
+class _Either:
+    when: Term
+    then: Values
+    otherwise: Values
+    seen: dict[Indexes, Term] = attrs.Factory(dict)
+
+
+Values = tuple[Term, ...] | Unknowns | _Patch | _Write | _Either
 
 
 def load(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes) -> Term:
@@ -77,36 +109,61 @@ def load(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes) -> Term:
         return values.at(indexes)
     if isinstance(values, _Patch) and indexes in values.values:
         return values.values[indexes]
-    if indexes not in values.seen:
+    if indexes in values.seen:
+        return values.seen[indexes]
+    if isinstance(values, _Either):
+        found = t.ite(values.when, load(t, cell, values.then, indexes), load(t, cell, values.otherwise, indexes))
+    else:
         found = load(t, cell, values.below, indexes)
         if isinstance(values, _Patch):
             for there, value in values.values.items() if _place(cell, indexes) is None else ():
                 found = t.ite(_same(t, indexes, there), value, found)
-        elif (hit := t.and_(values.when, _same(t, indexes, values.indexes))) is not t.false:
+        elif (hit := _same(t, indexes, values.indexes)) is not t.false:
             value = values.value
             if is_sum(value) and indexes != values.indexes:
                 # As a change to this place, so that what leaves one count cancels what enters another.
                 value = t.add(found, t.sub(value, load(t, cell, values.below, values.indexes)))
             found = t.ite(hit, value, found)
-        values.seen[indexes] = found
-    return values.seen[indexes]
+    values.seen[indexes] = found
+    return found
 
 
-def store(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes, when: Term, value: Term, *, lazy: bool) -> Values:
-    if isinstance(values, tuple) and not (lazy and _place(cell, indexes) is None):
+def store(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes, value: Term, *, lazy: bool) -> Values:
+    if not indexes:
+        return (value,)
+    is_constant = _place(cell, indexes) is not None
+    if isinstance(values, tuple) and (is_constant or not lazy):
         changed = list(values)
         for there in _reach(t, cell, indexes):
             place = _place(cell, there) or 0
-            changed[place] = t.ite(t.and_(when, _same(t, indexes, there)), value, values[place])
+            changed[place] = t.ite(_same(t, indexes, there), value, values[place])
         return tuple(changed)
-    key = (values, when, indexes, value)
+    key = (values, indexes, value)
     if key not in t.layers:  # The same writes give the same layers, so two worlds can be seen to agree.
-        if _place(cell, indexes) is None:
-            t.layers[key] = _Write(values, when, indexes, value)
+        if is_constant:
+            below, written = _patched(values)
+            t.layers[key] = _Patch(below, written | {indexes: value})
         else:
-            below, written = (values.below, values.values) if isinstance(values, _Patch) else (values, {})
-            t.layers[key] = _Patch(below, written | {indexes: t.ite(when, value, load(t, cell, values, indexes))})
+            t.layers[key] = _Write(values, indexes, value)
     return cast(Values, t.layers[key])
+
+
+def either(t: Terms, cell: ir.Cell, when: Term, then: Values, otherwise: Values) -> Values:
+    if isinstance(then, tuple) and isinstance(otherwise, tuple):
+        return tuple([a if a is b else t.ite(when, a, b) for a, b in zip(then, otherwise, strict=True)])
+    key = (when, then, otherwise)
+    if key not in t.layers:
+        (below, mine), (its_below, its) = _patched(then), _patched(otherwise)
+        if below == its_below:
+            both = {at: t.ite(when, load(t, cell, then, at), load(t, cell, otherwise, at)) for at in its | mine}
+            t.layers[key] = _Patch(below, both)
+        else:
+            t.layers[key] = _Either(when, then, otherwise)
+    return cast(Values, t.layers[key])
+
+
+def _patched(values: Values) -> tuple[Values, dict[Indexes, Term]]:
+    return (values.below, values.values) if isinstance(values, _Patch) else (values, {})
 
 
 def entries(t: Terms, cell: ir.Cell, values: Values) -> tuple[Term, ...]:

@@ -1,193 +1,271 @@
-"""One question under a focus, to which premises are added until it is answered."""
+"""One question to Z3, which is told more each time that its example is not a true one."""
 
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
-from typing import Any
+import re
+from collections.abc import Hashable, Iterable
+from functools import cache
+from math import inf
+from typing import cast
 
 import z3
 
 from dune_model.compiler.ir import NUMBER
-from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.focus import NARROW, Focus, is_hidden, membership
-from dune_model.compiler.smt.solver import Answer, answer_of, limit
-from dune_model.compiler.smt.terms import Term, is_small, members
+from dune_model.compiler.smt import lemmas
+from dune_model.compiler.smt.arrays import Indexes, Unknowns
+from dune_model.compiler.smt.example import Example, Reach
+from dune_model.compiler.smt.script import NARROW, Script
+from dune_model.compiler.smt.solver import Answer
+from dune_model.compiler.smt.terms import Term, Unknown, members
 
-#: Whether it can help a formula that a part of it is true, false, or either.
-_TRUE, _FALSE, _EITHER = 1, 2, 3
-_SETTINGS = {
-    "smt.mbqi": False,
-    "smt.auto_config": False,
-    "smt.arith.solver": 2,
-    "smt.relevancy": 0,
-    "smt.restart_strategy": 2,
-    "smt.phase_selection": 2,
-}
+_SETTINGS = (
+    "(reset)(set-option :produce-unsat-assumptions true)(set-option :smt.auto_config false)"
+    "(set-option :smt.arith.solver 2)(set-option :smt.relevancy 0)(set-option :smt.restart_strategy 2)"
+    "(set-option :smt.phase_selection 2)(set-option :model.compact false)(push)"
+)
+_VALUE = re.compile(r"\((\w+) (\(- \d+\)|[^ ()]+)\)")
+#: Once sets have been told to agree on so many constants, they are told of all. A size is spelled out up to as many.
+_FEW = 4
+import os  # noqa
+
+_DUMP = os.environ.get("DUMP") and open(os.environ["DUMP"], "w")  # noqa
+_FOR_PLAINNESS = 1_000_000
 
 
-_MOST_TERMS = 20_000
-_BRIEF = 150
-_DEFINED = object()
+@cache
+def _context() -> z3.Context:
+    return z3.Context()
 
 
-class TooLarge(Exception):
-    """A question has grown past all hope of an answer."""
+def _z3(commands: str) -> str:
+    if _DUMP:
+        _DUMP.write(commands + "\n;;;;\n")
+        _DUMP.flush()
+    return str(z3.Z3_eval_smtlib2_string(_context().ref(), commands))
 
 
 class Question:
-    """Whether one of the `ways` is possible."""
+    """Whether one of the `ways` is possible. Only the latest question of a process can be asked."""
 
-    def __init__(self, counter: Counter, focus: Focus, ways: list[Term]) -> None:
-        self.counter, self.focus, self.t = counter, focus, counter.terms
-        self._z3 = z3.SimpleSolver(focus.context)
-        for setting, value in _SETTINGS.items():
-            self._z3.set(setting, value)
-        self._unsaid: list[Any] = []
-        self._model: Any = None
-        self._seen: dict[Term, int] = {}
-        self._sources: dict[Hashable, Any] = {}
-        #: What would bring more members into focus, and has been held back.
-        self._held: list[tuple[Term, int]] = []
-        self._long: list[Any] = []
-        self._folded: list[Term] = []
-        #: The definitions that have been told.
-        self.unfolded: list[Term] = []
-        self._ways = [self._witnessed(way) for way in ways]
-        self._assert(focus.any_of(self._ways))
+    def __init__(self, reach: Reach, most_symbols: int, ways: Iterable[Term]) -> None:
+        self.reach, self.t = reach, reach.t
+        self.script = Script(self.t, most_symbols)
+        #: Z3's own steps so far, and the variables that it has met.
+        self.steps = self.met = 0
+        self._sent, self._began = 0, int(_z3(f"{_SETTINGS}(get-info :rlimit)").split()[1].rstrip(")"))
+        self._sources: dict[Hashable, str] = {}
+        self._roots: dict[Term, None] = {}
+        self._witnesses: dict[int, Term] = {}
+        self._agreeing: dict[Term, list[Term]] = {}
+        self._plain: dict[Term, str] = {}
+        self._differing: set[Term] = set()
+        self._standing_for: dict[tuple[int, int], Term] = {}
+        self.ways = [self._witnessed(way) for way in ways]
+        self.tell(self.t.or_(*self.ways))
 
-    def add(self, facts: Iterable[Term], source: Hashable = None) -> None:
-        """Premises with a source are background: their members stay out of focus, and `used` tracks them."""
-        focus = self.focus
-        for fact in facts:
-            self._explain(fact, _TRUE, in_focus=source is None)
-            made = focus.expression(fact)
-            if source not in (None, _DEFINED):
-                flag = self._sources.setdefault(source, focus.flag(f"source {source}"))
-                made = focus.implies(flag, made)
-            self._assert(made)
+    def tell(self, fact: Term, source: Hashable = None) -> bool:
+        """False if it knew that. `used` tracks the facts that have a source."""
+        if fact in self._roots or fact is self.t.true:
+            return False
+        self._roots[fact], said = None, self.script.value(fact)
+        if source is not None and source not in self._sources:
+            self._sources[source] = self.script.declare()
+        self.script.say(said if source is None else f"(=> {self._sources[source]} {said})")
+        return True
 
-    def unfold(self, *, everything: bool = False) -> bool:
-        """Say what the summaries that were mentioned so far stand for, or all the names, if any is left."""
-        t, names = self.t, self._folded
-        told = [t.eq(name, t.meanings[name]) for name in names if everything or name in t.of_stack]
-        self._folded = [name for name in names if not everything and name not in t.of_stack]
-        if everything:
-            told, self._long = told + self._long, []
-        self.add(told, _DEFINED)
-        self.unfolded += told
-        return bool(told)
-
-    def widen(self) -> bool:
-        """Bring every member that was mentioned into focus, if any is left."""
-        held, self._held = self._held, []
-        for term, sense in held:
-            self._spot(term, sense)
-        return bool(held)
-
-    def check(self, effort: int, seconds: float) -> Answer:
-        # All at once, since Z3 simplifies each assertion afresh, whatever they share.
-        z3.Z3_solver_assert(self.focus.context.ref(), self._z3.solver, self.focus.all_of(self._unsaid))
-        self._unsaid = []
-        limit(self._z3, effort, seconds)
-        answer = answer_of(self._z3, *map(self.focus.wrap, self._sources.values()))
-        counts = self._z3.statistics()
-        self.focus.steps = counts.get_key_value("rlimit count")
-        # Z3 does not vouch for an example where it has tried only the members in focus.
-        is_example = answer is Answer.UNKNOWN and "incomplete" in self._z3.reason_unknown()
-        if is_example or answer is Answer.POSSIBLE:
-            with suppress(z3.Z3Exception):
-                self._model = self._z3.model()
-            return Answer.POSSIBLE
-        return answer
+    def check(self, effort: int, seconds: float, assuming: Iterable[str] = ()) -> Answer:
+        """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
+        self.explain()
+        lines, flags = self.script.lines, " ".join([*self._sources.values(), *assuming])
+        timeout = max(1, int(min(seconds, 1e6) * 1000)) if seconds < 1e6 else 2**32 - 1
+        limit = f"(set-option :rlimit {effort})(set-option :timeout {timeout})"
+        _z3("\n".join(lines[self._sent :]))
+        self._sent = len(lines)
+        try:
+            answer = _z3(f"{limit}(check-sat-assuming ({flags}))").strip()
+        except z3.Z3Exception as error:
+            if "resource limit" not in str(error) and "canceled" not in str(error):
+                raise
+            answer = "unknown"
+        self.steps = int(_z3("(set-option :rlimit 0)(get-info :rlimit)").split()[1].rstrip(")")) - self._began
+        if answer == "unknown" and "keyboard" in _z3("(get-info :reason-unknown)"):
+            raise KeyboardInterrupt
+        return {"sat": Answer.POSSIBLE, "unsat": Answer.IMPOSSIBLE, "unknown": Answer.UNKNOWN}[answer]
 
     def used(self) -> list[Hashable]:
         """The sources that "impossible" rests on."""
-        core = {flag.ast.value for flag in self._z3.unsat_core()}
-        return [source for source, flag in self._sources.items() if flag.value in core]
+        core = self._core()
+        return [source for source, flag in self._sources.items() if flag in core]
 
-    def example(self) -> int | None:
-        """The number of a way that the latest example takes."""
-        if (model := self._model) is None:
-            return None
-        holds = (z3.is_true(model.eval(self.focus.wrap(way), model_completion=True)) for way in self._ways)
-        return next((number for number, is_so in enumerate(holds) if is_so), None)
+    def _core(self) -> set[str]:
+        return set(re.findall(r"\w+", _z3("(get-unsat-assumptions)")))
 
-    def _assert(self, made: Any) -> None:
-        self._unsaid.append(made)
+    def text(self, sources: Iterable[Hashable]) -> str:
+        """All that was asked, for any solver."""
+        assumed = [f"(assert {self._sources[source]})" for source in sources]
+        return "\n".join(["(set-logic ALL)", *self.script.lines[: self._sent], *assumed, "(check-sat)\n"])
 
-    def _witnessed(self, way: Term) -> Any:
+    def example(self, *, plain: bool) -> Example:
+        """A `plain` one has short lists, and few other numbers that are not 0, so it breaks few premises."""
+        if plain:
+            self._prefer_plain()
+        script, example = self.script, Example(self.reach, self.reach.plain)
+        texts = [*script.leaves.values(), *script.codes.values()]
+        texts += [text for its in script.asked.values() for text in its.values()]
+        names = [text for text in dict.fromkeys(texts) if text[0] in "ut" and text != "true"]
+        said = dict(_VALUE.findall(_z3(f"(get-value ({' '.join(names)}))"))) if names else {}
+        numbers = {text: script.number(said.get(text, text)) for text in texts if text[0] != "("}
+        for leaf, text in script.leaves.items():
+            value = example.values[leaf] = numbers[text]
+            if entry := self.t.entries.get(leaf):
+                example.tables[entry[0], tuple([numbers[script.codes[index]] for index in entry[1]])] = value
+            elif leaf.op == "var":
+                example.twins.setdefault(cast(Unknown, leaf.detail).name, value)
+        for unknown, its in script.asked.items():
+            decided = inside = 0
+            for member, text in its.items():
+                at = numbers[script.codes[member]] if member.value is None else member.value
+                if 0 <= at < unknown.sort and text in numbers:
+                    decided, inside = decided | 1 << at, inside | numbers[text] << at
+            example.sets[unknown] = decided, inside
+            if unknown.op == "var":
+                name = cast(Unknown, unknown.detail).name
+                example.twins[name] = example.twins.get(name, 0) | inside
+        example.changed = self.met
+        self._standing_for = {
+            (sort, numbers[script.codes[one]]): one for sort, its in script.members.items() for one in reversed(its)
+        }
+        return example
+
+    def _prefer_plain(self) -> None:
+        script = self.script
+        for leaf in list(script.leaves):
+            if leaf.op == "var" and leaf.sort == NUMBER and leaf not in self._plain:
+                is_worth_it = (
+                    leaf.low < 0
+                    or not (unknown := cast(Unknown, leaf.detail)).is_symbol
+                    or unknown.name.startswith("kind of")
+                )
+                self._plain[leaf] = flag = script.declare() if is_worth_it else ""
+                if flag:
+                    script.say(f"(=> {flag} {script.value(self.t.is_(leaf, self.reach.plain.value(leaf)))})")
+        while flags := [flag for flag in self._plain.values() if flag]:
+            answer = self.check(_FOR_PLAINNESS, inf, flags)
+            if answer is Answer.POSSIBLE:
+                return
+            core = self._core() if answer is Answer.IMPOSSIBLE else set(flags)
+            self._plain = {leaf: "" if flag in core else flag for leaf, flag in self._plain.items()}
+            if not any(self._plain.values()):
+                self.check(0, inf)
+
+    def mend(self, example: Example) -> tuple[bool, list[Term], list[Term]]:
+        """Correct what the example gets wrong about whole sets, as far as its answer depends on that.
+
+        It returns whether anything was wrong, the names that it misreads, and its sizes and counts.
+        """
+        script, was_wrong, misread, counts = self.script, False, [], []
+
+        def is_wrong(leaf: Term) -> bool:
+            return leaf not in script.unfolded and example.value(leaf) != example.true_value(leaf)
+
+        for term in list(example.decisive(self._roots, is_wrong)):
+            if term.op == "name":
+                misread += [term] if is_wrong(term) else []
+            elif term in script.leaves:
+                if term.op == "size" or term in self.t.entries:
+                    counts.append(term)
+                elif term.op in ("eq", "first") and is_wrong(term):
+                    was_wrong |= self._mend_test(term, example) if term.op == "eq" else self._mend_first(term, example)
+        return was_wrong, misread, counts
+
+    def unfold(self, name: Term) -> None:
+        self.script.unfold(name)
+
+    def mend_counts(self, example: Example, counts: list[Term], *, spell_out: bool) -> bool:
+        """The same for sizes and bags. To spell one out asks for more members, which may never end."""
+        t, value, facts = self.t, example.value, list[Term]()
+        sizes = [one for one in counts if one.op == "size"]
+        for size in sizes:
+            bits, sort = value(size.args[0]), size.args[0].sort
+            named = [self._member(sort, at) for at in members(bits)]
+            if value(size) < len(named):
+                facts.append(lemmas.size_is_at_least(t, size, named[: value(size) + 1]))
+            elif spell_out and value(size) > len(named) <= _FEW:
+                facts.append(lemmas.size_is_at_most(t, size, named))
+            for whole in sizes:
+                if whole is not size and whole.args[0].sort == sort and bits and not bits & ~value(whole.args[0]):
+                    more = value(whole) - value(size)
+                    if more < 0 or (more == 0) != (bits == value(whole.args[0])):
+                        facts.append(lemmas.part_is_smaller(t, size, whole))
+        bags: dict[Hashable, dict[int, Term]] = {}
+        for entry in (one for one in counts if one.op != "size" and value(one)):
+            table, indexes = t.entries[entry]
+            bags.setdefault((table, *map(value, indexes[:-1])), {}).setdefault(value(indexes[-1]), entry)
+        for its in bags.values():
+            table = cast(Unknowns, t.entries[next(iter(its.values()))][0])
+            places: list[Indexes] = [t.entries[entry][1] for entry in its.values()]
+            held, total = map(value, table.bag(places[0]))
+            short = total - sum(map(value, its.values()))
+            if short < 0 or (short == 0 and held.bit_count() > len(its)) or (spell_out and short and len(its) <= _FEW):
+                if len(places) > 1:  # A loop over the board would otherwise be told of each few places in turn.
+                    places = self._every_place(table, places)
+                facts.append(lemmas.bag_adds_up(t, table, places))
+        return any([self.tell(fact) for fact in facts])  # noqa: C419
+
+    def _every_place(self, table: Unknowns, places: list[Indexes]) -> list[Indexes]:
+        entries = (self.t.entries.get(leaf) for leaf in self.script.leaves)
+        more = [at for its, at in filter(None, entries) if its is table and at[:-1] == places[0][:-1]]
+        return list(dict.fromkeys([*places, *(at for at in more if at[-1].value is not None)]))
+
+    def _member(self, sort: int, at: int) -> Term:
+        """A term that has this value in the latest example. A lemma about it covers every value that it can take."""
+        return self._standing_for.get((sort, at)) or self.t.const(at)
+
+    def _mend_test(self, test: Term, example: Example) -> bool:
+        first, second = test.args
+        if not example.value(test):
+            if test in self._differing:
+                return False
+            self._differing.add(test)
+            witness = self._witness(f"witness {len(self._differing)}", first.sort)
+            return self.tell(self.t.or_(test, lemmas.differ_at(self.t, test, witness)))
+        told = self._agreeing.setdefault(test, [])
+        wanted = [self._member(first.sort, at) for at in members(example.value(first) ^ example.value(second))]
+        if any(one.value is not None for one in wanted) and sum(one.value is not None for one in told) >= _FEW:
+            wanted += map(self.t.const, members(first.may | second.may))
+        wanted = [one for one in dict.fromkeys(wanted) if one not in told]
+        for member in wanted:
+            told.append(member)
+            self.script.agree_at(test, member)
+        return bool(wanted)
+
+    def _mend_first(self, first: Term, example: Example) -> bool:
+        return self.tell(
+            lemmas.first_is_least(self.t, first, self._member(first.args[0].sort, example.true_value(first)))
+        )
+
+    def _witness(self, name: str, sort: int) -> Term:
+        return self.t.variable(name, NUMBER, 0, sort - 1, is_symbol=True)
+
+    def _witnessed(self, way: Term) -> Term:
         """Ways that end in "these sets differ" share one member as the place where they do."""
-        *path, last = way.args if way.op == "and" else [way]
-        if last.op == "not" and (test := last.args[0]).op == "eq" and test.args[0].sort > NARROW:
-            sort = test.args[0].sort
-            for side in test.args:
-                self._explain(side, _EITHER, in_focus=True)
-            last_made = self.focus.differ_at(test, self.t.variable(f"witness {sort}", NUMBER, 0, sort - 1))
-        elif path:
-            last_made = self._witnessed(last)
-        else:
-            self._explain(last, _TRUE, in_focus=True)
-            return self.focus.expression(last)
-        for part in path:
-            self._explain(part, _TRUE, in_focus=True)
-        return self.focus.all_of([*map(self.focus.expression, path), last_made])
+        if way.op == "and":
+            return self.t.and_(*way.args[:-1], self._witnessed(way.args[-1]))
+        if way.op == "not" and (test := way.args[0]).op == "eq" and (sort := test.args[0].sort) > NARROW:
+            if test.args[0].op != "meet" or all(side.op != "single" for side in test.args[0].args):
+                witness = self._witnesses.setdefault(sort, self._witness("witness", sort))
+                return lemmas.differ_at(self.t, test, witness)
+        return way
 
-    def _explain(self, root: Term, sense: int, *, in_focus: bool) -> None:
-        """Assert what gives the unknowns of a term their meaning."""
-        focus, t, seen, pending = self.focus, self.t, self._seen, [(root, sense)]
-        said: list[tuple[Callable[[Term], Any], Term]] = []
-        spots: list[tuple[Term, int]] = []
-        while pending:
-            term, sense = pending.pop()
-            before = seen.get(term, 0)
-            if not (sense := sense & ~before) or term.value is not None:
-                continue
-            seen[term], op, args = before | sense, term.op, term.args
-            lemmas: list[Term | None] = []
-            for axiom in () if before else t.axioms.get(term, ()):
-                is_brief = term.op in ("var", "first") and term not in t.entries
-                (lemmas if is_brief or is_small(axiom, _BRIEF) else self._long).append(axiom)
-            if not before and term in t.meanings:
-                self._folded.append(term)
-            if op == "not":
-                pending.append((args[0], sense if sense == _EITHER else _EITHER - sense))
-            elif op == "ite":
-                pending += [(args[0], _EITHER), (args[1], sense), (args[2], sense)]
-            else:
-                pending += [(arg, sense if op == "and" else _EITHER) for arg in args]
-            if op == "eq" and args[0].sort > NUMBER and sense & _TRUE:
-                lemmas.append(self.counter.congruence(term))
-                if is_hidden(term):
-                    said.append((focus.if_true, term))
-            elif op == "ite" and term in t.quantities and any(arg.value == 0 for arg in args[1:]):
-                said.append((focus.bounds, term))
-            elif op in ("var", "select", "first") and term.sort == NUMBER:
-                said.append((focus.bounds, term))
-                if op == "first":
-                    said.append((focus.is_least, term))
-            for lemma in filter(None, lemmas):
-                said.append((focus.expression, lemma))
-                pending.append((lemma, _TRUE))
-            if op in ("single", "bit", "eq") and max(term.sort, args[0].sort) > NARROW:
-                (spots if in_focus and op != "single" else self._held).append((term, sense))
-            if len(seen) > _MOST_TERMS:
-                raise TooLarge
-        for say, term in said:
-            self._assert(say(term))
-        for term, sense in spots:
-            self._spot(term, sense)
-
-    def _spot(self, term: Term, sense: int) -> None:
-        focus, t = self.focus, self.t
-        if term.op == "single":
-            self._assert(focus.spotted(term.args[0], term.sort))
-        elif term.op == "bit":
-            assert isinstance(term.detail, int)
-            self._assert(focus.spotted(t.const(term.detail), term.args[0].sort))
-        elif found := membership(term):
-            self._spot(found[1], sense)
-        elif not is_hidden(term):
-            few = term.args[0].may | term.args[1].may
-            for at in members(few) if few.bit_count() <= 2 else ():
-                self._assert(focus.spotted(t.const(at), term.args[0].sort))
-        elif sense & _FALSE:
-            self._assert(focus.if_false(term))
+    def explain(self) -> None:
+        """Tell what is known of each new unknown."""
+        while fresh := self.script.fresh:
+            self.script.fresh = []
+            for leaf in fresh:
+                if axiom := self.t.axioms.get(leaf):
+                    self.tell(axiom)
+                if leaf.op != "eq":
+                    self.met |= self.reach.bit(leaf)
+                    continue
+                self.met |= self.reach.surface(leaf)[0]
+                if witness := self._witnesses.get(leaf.args[0].sort):
+                    self._agreeing[leaf] = [witness]
+                    self.script.agree_at(leaf, witness)

@@ -14,56 +14,49 @@ class Reads:
     cells: tuple[tuple[str, ...], ...]
     stacks: tuple[bool, ...]
     may_stop: bool
+    #: The kinds of event that it looks for in the log.
+    events: frozenset[int]
 
 
-def _statements(block: ir.Block) -> Iterator[ir.Statement]:
+def statements(block: ir.Block) -> Iterator[ir.Statement]:
     for statement in block:
         yield statement
         match statement:
             case ir.If(_, then, otherwise):
-                yield from _statements(then + otherwise)
+                yield from statements(then + otherwise)
             case ir.ForRange(body=body) | ir.ForMembers(body=body) | ir.ForEvents(body=body):
-                yield from _statements(body)
+                yield from statements(body)
             case ir.ForFrames(cases=cases):
                 for _, body in cases.values():
-                    yield from _statements(body)
-
-
-def moves_frames(block: ir.Block) -> bool:
-    return any(
-        isinstance(one, ir.Push | ir.Pop) or (isinstance(one, ir.Call) and _function_moves_frames(one.function))
-        for one in _statements(block)
-    )
-
-
-@cache
-def _function_moves_frames(function: ir.Function) -> bool:
-    return bool(function.writes) and moves_frames(function.body)
+                    yield from statements(body)
 
 
 @cache
 def reads_of(function: ir.Function) -> Reads:
-    """For a function that changes nothing."""
     cells: dict[str, set[str]] = {world: set() for world in function.worlds}
-    stacks, may_stop = set[str](), False
-    for statement in _statements(function.body):
+    stacks, may_stop, events = set[str](), False, set[int]()
+    for statement in statements(function.body):
         match statement:
             case ir.Load(world=world, cell=cell):
                 cells[world].add(cell.name)
             case ir.KindOf(world=world) | ir.FieldsOf(world=world) | ir.ForFrames(world=world):
                 stacks.add(world)
+            case ir.ForEvents(kind=kind):
+                events.add(kind)
             case ir.Check():
                 may_stop = True
             case ir.Call(function=callee, worlds=worlds):
                 inner = reads_of(callee)
                 may_stop |= inner.may_stop
+                events |= inner.events
                 for world, names, reads_stack in zip(worlds, inner.cells, inner.stacks, strict=True):
                     cells[world].update(names)
                     stacks |= {world} if reads_stack else set()
     return Reads(
         tuple(tuple(sorted(cells[world])) for world in function.worlds),
         tuple(world in stacks for world in function.worlds),
-        may_stop or bool(stacks),  # A proof may be unable to see the frame.
+        may_stop,
+        frozenset(events),
     )
 
 
@@ -82,7 +75,7 @@ def _variables(item: object) -> Iterator[ir.Var]:
 @cache
 def pieces(function: ir.Function) -> list[ir.Function]:
     """A function that only shows values, cut wherever no variable crosses the cut."""
-    assert not function.writes and not any(isinstance(one, ir.Return) for one in _statements(function.body))
+    assert not function.writes and not any(isinstance(one, ir.Return) for one in statements(function.body))
     used = [set(_variables(statement)) - set(function.parameters) for statement in function.body]
     last_use = {var: at for at, variables in enumerate(used) for var in variables}
     found, start, end = [], 0, 0

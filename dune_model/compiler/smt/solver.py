@@ -7,8 +7,7 @@ from typing import Any, cast
 import z3
 
 from dune_model.compiler.ir import BOOL, NUMBER
-from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.terms import Table, Term, members
+from dune_model.compiler.smt.terms import Table, Term, Terms, members
 
 
 class Answer(Enum):
@@ -19,20 +18,6 @@ class Answer(Enum):
 
 def _bits(low: int, high: int) -> int:
     return max(high, 1).bit_length() if low >= 0 else max(high, -low - 1).bit_length() + 1
-
-
-def limit(solver: Any, effort: int, seconds: float) -> None:
-    """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
-    solver.set("rlimit", effort)
-    if seconds < 1e6:
-        solver.set("timeout", max(1, int(seconds * 1000)))
-
-
-def answer_of(solver: Any, *assumptions: Any) -> Answer:
-    answer = solver.check(*assumptions)
-    if answer == z3.unknown and solver.reason_unknown() == "interrupted from keyboard":
-        raise KeyboardInterrupt
-    return Answer.POSSIBLE if answer == z3.sat else Answer.IMPOSSIBLE if answer == z3.unsat else Answer.UNKNOWN
 
 
 class Translation:
@@ -139,10 +124,15 @@ class Translation:
                 for at in reversed(members(args[0].may)[:-1]):
                     made = mk("ite", self._bit(done[0], at), self._constant(at, width), made)
                 return made
-            case "select" | "within":
+            case "select" | "within" | "name":
                 return self._at(args[0], width)
             case "single":
                 return self._single(term)
+            case "size":
+                one, made = self._constant(1, width), self._constant(0, width)
+                for at in members(args[0].may):
+                    made = mk("ite", self._bit(done[0], at), mk("bvadd", made, one), made)
+                return made
         if args[0].sort != NUMBER:
             return mk("eq", *done)
         if op in ("add", "sub", "mul"):
@@ -171,16 +161,11 @@ class Translation:
 class Solver:
     """Formulas that are asserted once, and questions about them."""
 
-    def __init__(self, counter: Counter, translation: Translation, *, incremental: bool = False) -> None:
-        self.counter, self.translation = counter, translation
-        context = translation.context
-        if incremental:
-            self._z3 = z3.SolverFor("QF_BV", context)
-        else:
-            self._z3 = z3.Then("simplify", "solve-eqs", "bit-blast", "sat", ctx=context).solver()
+    def __init__(self, terms: Terms) -> None:
+        self.t, self.translation = terms, Translation()
+        self._z3 = z3.SolverFor("QF_BV", self.translation.context)
         self._seen: set[Term] = set()
         self._questions = 0
-        self.guesses: list[Term] = []
 
     def add(self, *facts: Term) -> None:
         for fact in facts:
@@ -188,36 +173,35 @@ class Solver:
         self._z3.add(*self._side_conditions(facts))
 
     def _side_conditions(self, facts: Iterable[Term]) -> Iterator[Any]:
-        counter, pending = self.counter, list(facts)
+        pending = list(facts)
         while pending:
             term = pending.pop()
             if term in self._seen:
                 continue
             self._seen.add(term)
             pending += self.translation.parts(term)
-            lemmas: list[Term | None] = [*counter.terms.axioms.get(term, ())]
-            if term in counter.terms.meanings:
-                lemmas.append(counter.terms.eq(term, counter.terms.meanings[term]))
             if term.op == "var" and term.sort == NUMBER:
                 yield self.translation.bounds(term)
-                self.guesses += [term] if term in counter.guesses else []
-            elif term.op == "eq" and term.args[0].sort > 0:
-                lemmas.append(counter.congruence(term))
-            for lemma in filter(None, lemmas):
+            if lemma := self.t.axioms.get(term):
                 pending.append(lemma)
                 yield self.translation.expression(lemma)
 
     def check(self, effort: int, seconds: float, assuming: Term | None = None) -> Answer:
+        """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
         literals = []
         if assuming is not None:
             self._questions += 1
-            switch = self.counter.terms.variable(f"question {self._questions}", BOOL)
-            self.add(self.counter.terms.implies(switch, assuming))
+            switch = self.t.variable(f"question {self._questions}", BOOL)
+            self.add(self.t.implies(switch, assuming))
             literals.append(self.translation.expression(switch))
-        limit(self._z3, effort, seconds)
-        answer = answer_of(self._z3, *literals)
-        self._model = self._z3.model() if answer is Answer.POSSIBLE else None
-        return answer
+        self._z3.set("rlimit", effort)
+        if seconds < 1e6:
+            self._z3.set("timeout", max(1, int(seconds * 1000)))
+        answer = self._z3.check(*literals)
+        if answer == z3.unknown and self._z3.reason_unknown() == "interrupted from keyboard":
+            raise KeyboardInterrupt
+        self._model = self._z3.model() if answer == z3.sat else None
+        return Answer.POSSIBLE if answer == z3.sat else Answer.IMPOSSIBLE if answer == z3.unsat else Answer.UNKNOWN
 
     def value(self, term: Term) -> int:
         """In the example that the last check found."""

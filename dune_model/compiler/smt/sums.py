@@ -24,13 +24,13 @@ class Sums:
             return t.and_(*way.args[:-1], self.cancelled(way.args[-1]))
         if way.sort != BOOL or way.op not in ("eq", "le") or way.args[0].sort != NUMBER:
             return way
-        if not any(side.op in ("add", "sub") or side in t.quantities for side in way.args if side.value is None):
+        if not any(_is_sum(side) for side in way.args):
             return way
         left = self._joined(_plus(self._sum(way.args[0]), self._sum(way.args[1]), -1))
         if len(left) > _FEW or not all(is_small(one, _SMALL) for whens, part in left for one in (part, *whens)):
             return way
         parts = [
-            t.ite(t.and_(*sorted(whens, key=lambda when: when.id)), t.mul(part, t.const(factor)), t.const(0))
+            t.ite(t.and_(*sorted(whens, key=lambda when: when.order)), t.mul(part, t.const(factor)), t.const(0))
             for (whens, part), factor in left.items()
         ]
         return (t.eq if way.op == "eq" else t.le)(t.total(parts), t.const(0))
@@ -38,7 +38,7 @@ class Sums:
     def _joined(self, total: Sum) -> Sum:
         """What counts both where a condition holds and where it does not counts regardless."""
         for whens, part in list(total):
-            for when in sorted(whens, key=lambda when: when.id):
+            for when in sorted(whens, key=lambda when: when.order):
                 rest = whens - {when}
                 other = (rest | {self.t.not_(when)}, part)
                 if other in total and total.get((whens, part)) == total[other]:
@@ -54,8 +54,8 @@ class Sums:
 
     def _summands(self, term: Term) -> Sum:
         args = term.args
-        if term in self.t.meanings and term not in self.t.of_stack:
-            return self._sum(self.t.meanings[term])
+        if term.op == "name" and _is_sum(args[0]):
+            return self._sum(args[0])
         if term.value is not None:
             return {(frozenset(), self._one): term.value} if term.value else {}
         if term.op in ("add", "sub"):
@@ -78,6 +78,12 @@ class Sums:
             parts = [self._parts(arg) for arg in when.args] if when.op == "and" else [frozenset([when])]
             self._conjuncts[when] = frozenset().union(*parts)
         return self._conjuncts[when]
+
+
+def _is_sum(term: Term, depth: int = 6) -> bool:
+    if term.op in ("ite", "name") and depth:
+        return any(_is_sum(arg, depth - 1) for arg in term.args[-2:])
+    return term.op in ("add", "sub")
 
 
 def _add(total: Sum, summand: tuple[frozenset[Term], Term], factor: int) -> None:

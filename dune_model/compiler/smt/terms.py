@@ -7,27 +7,39 @@ wraps. Each set carries the members that it may have and must have.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
+from zlib import crc32
 
 from dune_model.compiler.ir import BOOL, NUMBER, Sort
 
-_BRIEF = 200
-_SMALL = 127  # numbers from -1 to here also carry the exact values that they may take
+_SMALL = 511  # numbers from -1 to here also carry the exact values that they may take
+
+
+class Unknown(NamedTuple):
+    """What tells one variable from another."""
+
+    name: str
+    #: Which of two paired states it belongs to, or "" for both.
+    world: str
+    is_symbol: bool
+    low: int
+    high: int
+    may: int
 
 
 class Term:
-    __slots__ = ("args", "detail", "high", "id", "low", "may", "must", "op", "sort", "value", "weight")
+    __slots__ = ("args", "detail", "high", "low", "may", "must", "op", "order", "sort", "value", "weight")
     args: tuple[Term, ...]
-    detail: Hashable  # a variable's name, a constant, or a bit's place
+    detail: Hashable  # an Unknown, a Table, a constant, or a bit's place
     high: int
-    id: int
     low: int
     may: int  # for a number, bit v + 1 is set if it may be v; -1 says nothing
     must: int
     op: str
+    order: int  # it follows from the content, so a formula does not depend on what was built before it
     sort: Sort
     value: int | None
-    weight: int  # at least the number of its different parts
+    weight: int  # at least the number of its different parts, with a name as one
 
     def can_be(self, number: int) -> bool:
         return self.low <= number <= self.high and (self.may < 0 or bool(self.may >> number + 1 & 1))
@@ -60,7 +72,7 @@ def reachable(roots: Iterable[Term]) -> list[Term]:
 
 
 def is_small(root: Term, most: int) -> bool:
-    """Whether it has at most so many different parts."""
+    """Whether it has at most so many different parts, with a name as one."""
     if root.weight <= most:
         return True
     seen, pending = {root}, [root]
@@ -68,7 +80,8 @@ def is_small(root: Term, most: int) -> bool:
         for arg in pending.pop().args:
             if arg not in seen:
                 seen.add(arg)
-                pending.append(arg)
+                if arg.op != "name":
+                    pending.append(arg)
     root.weight = root.weight if pending else len(seen)
     return not pending
 
@@ -81,21 +94,16 @@ def _is_part(a: Term, b: Term, depth: int) -> bool:
 class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
-        self._highest: dict[Term, int] = {}
-        self._covers: dict[Term, Term] = {}
+        self._seeds: dict[Hashable, int] = {}
         self._constants: dict[tuple[int, Sort], Term] = {}
         #: Facts that hold of a term, and are asserted wherever it is used.
-        self.axioms: dict[Term, dict[Term, None]] = {}
+        self.axioms: dict[Term, Term] = {}
         #: The terms that are read from a table, with their indexes.
         self.entries: dict[Term, tuple[Table, tuple[Term, ...]]] = {}
-        #: Arrays that have been written to, by what was written.
+        #: For the names of summaries, which part of which summary they are.
+        self.kin: dict[Term, Hashable] = {}
+        #: Arrays and stacks that have been changed, by the change.
         self.layers: dict[Hashable, object] = {}
-        #: The variables of frames and of their summaries.
-        self.of_stack: set[Term] = set()
-        #: Variables that stand for large terms.
-        self.meanings: dict[Term, Term] = {}
-        #: The numbers that something has been added to or taken from.
-        self.quantities: set[Term] = set()
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
 
     def count(self) -> int:
@@ -120,9 +128,12 @@ class Terms:
             if sort == NUMBER and may < 0 and low >= -1 and high <= _SMALL:
                 may = (1 << high + 2) - (1 << low + 1)
             term = self._made[key] = Term()
-            term.id, term.op, term.args, term.sort, term.detail = len(self._made), op, args, sort, detail
+            term.op, term.args, term.sort, term.detail = op, args, sort, detail
+            if (seed := self._seeds.get((op, detail))) is None:
+                seed = self._seeds[op, detail] = crc32(f"{op} {getattr(detail, 'name', '')} {detail}".encode())
+            term.order = hash((seed, sort, *[arg.order for arg in args]))
             term.low, term.high, term.may, term.must, term.value = low, high, may, must, None
-            term.weight = min(1 + sum([arg.weight for arg in args]), 10**9)
+            term.weight = 1 if op == "name" else min(1 + sum([arg.weight for arg in args]), 10**9)
         return term
 
     def const(self, value: int, sort: Sort = NUMBER) -> Term:
@@ -133,18 +144,18 @@ class Terms:
             term.value = value
         return term
 
-    def variable(self, name: str, sort: Sort, low: int = 0, high: int = 1) -> Term:
+    def variable(
+        self, name: str, sort: Sort, low: int = 0, high: int = 1, *, world: str = "", is_symbol: bool = False
+    ) -> Term:
         """The same name gives the same variable. Z3 is told its bounds."""
-        return self._make("var", (), sort, low, high, (1 << sort) - 1 if sort > 0 else -1, 0, (name, low, high))
+        may = (1 << sort) - 1 if sort > 0 else -1
+        return self._make("var", (), sort, low, high, may, 0, Unknown(name, world, is_symbol, low, high, may))
 
-    def one_of(self, name: str, values: list[int]) -> Term:
-        """A variable with just these values, which are not negative."""
-        low, high = min(values), max(values)
+    def one_of(self, name: str, values: Iterable[int]) -> Term:
+        """A symbol with just these values, which are not negative."""
+        low, high = min(values := list(values)), max(values)
         may = sum(2 << value for value in values) if high <= _SMALL else -1
-        term = self._make("var", (), NUMBER, low, high, may, 0, (name, low, high, may))
-        if len(values) <= high - low:
-            self.know(term, self.or_(*(self.is_(term, value) for value in values)))
-        return term
+        return self._make("var", (), NUMBER, low, high, may, 0, Unknown(name, "", True, low, high, may))
 
     def select(self, table: Table, indexes: tuple[Term, ...], low: int, high: int) -> Term:
         term = self._make("select", indexes, NUMBER, low, high, detail=table)
@@ -153,49 +164,21 @@ class Terms:
         return term
 
     def named(self, term: Term) -> Term:
-        """A variable that stands for the term, so that a proof need not look inside it."""
-        if term.value is not None or term.op == "var":
+        """The same value. A proof looks inside it only if it has to."""
+        if not term.args or term.op == "name":
             return term
-        detail = f"name of #{term.id}"
-        name = self._make("var", (), term.sort, term.low, term.high, term.may, term.must, detail)
-        self.meanings[name] = term
-        if term.sort > 0 and is_small(cover := self._cover(term, self._covers), _BRIEF):
-            self.know(name, self.is_(self.without(name, cover), 0))
-        return name
+        if term.op == "not":
+            return self.not_(self.named(term.args[0]))
+        return self._make("name", (term,), term.sort, term.low, term.high, term.may, term.must)
 
-    def highest(self, term: Term) -> int:
-        """Like `term.high`, but the lesser of two numbers is no higher than either."""
-        term = self.meanings.get(term, term)
-        if term.high <= _SMALL or term.op not in ("add", "sub", "ite"):
-            return term.high
-        if term not in self._highest:
-            first, second = term.args[-2:]
-            if term.op == "ite":
-                is_lesser = term.args[0].op == "le" and term.args[0].args == (first, second)
-                most = (min if is_lesser else max)(self.highest(first), self.highest(second))
-            else:
-                most = self.highest(first) + (self.highest(second) if term.op == "add" else -second.low)
-            self._highest[term] = most
-        return self._highest[term]
-
-    def _cover(self, a: Term, known: dict[Term, Term]) -> Term:
-        """A simpler set that has all of its members."""
-        if a not in known:
-            if a.op == "ite" and all(one.op in ("ite", "var") for one in a.args[1:]) and a.weight <= _BRIEF // 2:
-                known[a] = a  # One seat's set, among those of all seats.
-            elif a.op in ("ite", "union"):
-                known[a] = self.union(self._cover(a.args[-2], known), self._cover(a.args[-1], known))
-            elif a.op in ("without", "meet"):
-                is_second = a.op == "meet" and a.args[1].weight > a.args[0].weight
-                known[a] = self._cover(a.args[is_second], known)
-            else:
-                known[a] = self._cover(self.meanings[a], known) if a in self.meanings else a
-        return known[a]
+    def size(self, a: Term) -> Term:
+        """As a term of its own. `Counter` says when to use one."""
+        return self._make("size", (a,), NUMBER, a.must.bit_count(), a.may.bit_count())
 
     def know(self, term: Term, fact: Term) -> None:
-        """The fact must be true whatever real state and move the variables stand for."""
+        """The fact must follow from the term alone, and be true whatever real state the variables stand for."""
         if term.value is None and fact is not self.true:
-            self.axioms.setdefault(term, {})[fact] = None
+            self.axioms[term] = fact
 
     def not_(self, a: Term) -> Term:
         if a.value is not None:
@@ -245,8 +228,12 @@ class Terms:
             if changed.op in ("add", "sub") and changed.args[0] is kept:
                 change = self.ite(when or self.not_(condition), changed.args[1], self.const(0))
                 return self.add(kept, change) if changed.op == "add" else self.sub(kept, change)
-        low, high = min(a.low, b.low), max(a.high, b.high)
-        return self._make("ite", (condition, a, b), a.sort, low, high, a.may | b.may, a.must & b.must)
+        low, high, may = min(a.low, b.low), max(a.high, b.high), a.may | b.may
+        if condition.op == "le" and condition.args == (a, b):  # The lesser of the two.
+            high, may = min(a.high, b.high), -1
+        elif condition.op == "le" and condition.args == (b, a):
+            low, may = max(a.low, b.low), -1
+        return self._make("ite", (condition, a, b), a.sort, low, high, may, a.must & b.must)
 
     def one_if(self, condition: Term) -> Term:
         return self.ite(condition, self.const(1), self.const(0))
@@ -264,7 +251,7 @@ class Terms:
     def eq(self, a: Term, b: Term) -> Term:
         if a is b:
             return self.true
-        if b.value is None and (a.value is not None or a.id > b.id):
+        if b.value is None and (a.value is not None or a.order > b.order):
             a, b = b, a
         if a.sort == BOOL:
             return self._make("eq", (a, b), BOOL) if b.value is None else a if b.value else self.not_(a)
@@ -300,15 +287,7 @@ class Terms:
     def add(self, a: Term, b: Term) -> Term:
         if a.value == 0 or b.value == 0:
             return b if a.value == 0 else a
-        self._count(a, b)
         return self._make("add", (a, b), NUMBER, a.low + b.low, a.high + b.high)
-
-    def _count(self, *parts: Term) -> None:
-        pending = list(parts)
-        while pending:
-            if (part := pending.pop()) not in self.quantities:
-                self.quantities.add(part)
-                pending += part.args[1:] if part.op in ("ite", "narrow") else ()
 
     def total(self, parts: list[Term]) -> Term:
         """Added in pairs, which keeps the numbers narrow."""
@@ -321,7 +300,6 @@ class Terms:
             return self.const(0) if a is b else a
         if a.op in ("add", "sub") and a.args[0] is b:
             return a.args[1] if a.op == "add" else self.sub(self.const(0), a.args[1])
-        self._count(a, b)
         return self._make("sub", (a, b), NUMBER, a.low - b.high, a.high - b.low)
 
     def mul(self, a: Term, b: Term) -> Term:
@@ -373,7 +351,7 @@ class Terms:
             return a
         if not b.may & ~a.must:
             return b
-        pair = (a, b) if a.id < b.id else (b, a)
+        pair = (a, b) if a.order < b.order else (b, a)
         return self._make("meet", pair, a.sort, may=a.may & b.may, must=a.must & b.must)
 
     def without(self, a: Term, b: Term) -> Term:

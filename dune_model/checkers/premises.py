@@ -1,0 +1,51 @@
+"""What an obligation may assume, by where it comes from. Most obligations need none, so none is built unasked."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cache
+
+import attrs
+
+from dune_model.compiler.smt.terms import Term
+
+#: The source of what holds by the method itself. Any other is an invariant, or an entry of the policy.
+GIVEN = ""
+
+
+@attrs.frozen(eq=False)
+class Fact:
+    term: Term
+    source: str = GIVEN
+    #: Facts from one line of a claim are alike, and often needed together.
+    line: Hashable = None
+
+
+Source = Callable[[], list[Fact]]
+
+
+class Premises:
+    def __init__(
+        self, sources: Mapping[str, Source] = {}, parts: Iterable["Premises"] = (), *, are_late: bool = False
+    ) -> None:
+        """Late ones are dear to build, and are left out of a question that is soon settled."""
+        self._are_late = are_late
+        self._sources, self._parts = {name: cache(source) for name, source in sources.items()}, tuple(parts)
+        self._facts: dict[bool, list[Fact]] = {}
+
+    @classmethod
+    def stating(cls, terms: Iterable[Term], source: str = GIVEN) -> "Premises":
+        facts = [Fact(term, source) for term in terms]
+        return cls({source: lambda: facts})
+
+    def __add__(self, other: "Premises") -> "Premises":
+        return Premises(parts=(self, other))
+
+    def of(self, name: str) -> list[Fact]:
+        own = self._sources[name]() if name in self._sources else []
+        return own + [fact for part in self._parts for fact in part.of(name)]
+
+    def facts(self, *, late: bool) -> list[Fact]:
+        if late not in self._facts:
+            sources = self._sources.values() if late == self._are_late else ()
+            own = [fact for source in sources for fact in source() if fact.term.value != 1]
+            self._facts[late] = own + [fact for part in self._parts for fact in part.facts(late=late)]
+        return self._facts[late]
