@@ -1,6 +1,6 @@
 """The end of a phase, and the order in which they come (GEN-1)."""
 
-from dune_model.game.components import CHOAM, ECAZ, MORITANI, NOBODY, Card, Cards, Factions
+from dune_model.game.components import CHOAM, ECAZ, MORITANI, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.homeworlds import review_occupations
 from dune_model.game.modules import World
 from dune_model.game.promises import forget_promises
@@ -79,7 +79,7 @@ def next_phase(game: Game) -> None:
     game.barred_worthless = Cards.none()
     game.denied = Uses.none()
     forget_promises(game)
-    for faction in game.table.seated:
+    for faction in Faction:
         game.pledged[faction] = 0
     game.log.announce(PhaseEnded(game.phase))
     game.paused = game.phase is game.table.until and game.turn >= game.table.until_turn
