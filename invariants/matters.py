@@ -80,6 +80,7 @@ class Matter:
     #: Who has offered the entrant an alliance, or still may.
     suitor: Faction | None = None
     terror: Terror | None = None
+    origin: Location | None = None
     at: Location | None = None
     group: Group = Group()
     #: A price, or how many are still to be drawn.
@@ -177,7 +178,7 @@ def _proposal(below: Matter, frame: EcazsProposal) -> Matter:
 
 @MATTER.case
 def _planting(below: Matter, frame: Planting) -> Matter:
-    return evolve(below.then(Case.PLANTING), terror=frame.terror, at=frame.to)
+    return evolve(below.then(Case.PLANTING), terror=frame.terror, origin=frame.origin, at=frame.to)
 
 
 @MATTER.case

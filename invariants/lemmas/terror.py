@@ -29,7 +29,8 @@ def terror_is_where_frames_expect(game: Game) -> None:
     if at is not None:
         claim(at in LAIRS, "Terror is outside the strongholds")
     if matter.case is Case.PLANTING and terror is not None:
-        claim(terror in game.plots.terrors or game.plots.lairs[terror] is not None, "a spent token is planted")
+        claim(game.plots.lairs[terror] is matter.origin, "a token is planted from where it does not lie")
+        claim(matter.origin is not None or terror in game.plots.terrors, "a spent token is planted")
         claim(at not in game.intrigue.terror.held(), "a token is planted on another")
     if matter.case is Case.THREAT and terror is not None:
         claim(game.plots.lairs[terror] is at, "a truce is offered over a token that is not there")
