@@ -18,7 +18,7 @@ from dune_model.game.factions.cache_purchase import CachePurchase
 from dune_model.game.factions.choam import CashIn
 from dune_model.game.factions.deployment import Deployment
 from dune_model.game.factions.early_revival import EarlyRevival, LeaderRequest, PriceNamed
-from dune_model.game.factions.emperor import PaidRevival, Resurrection
+from dune_model.game.factions.emperor import Gift, PaidRevival, Resurrection
 from dune_model.game.factions.harkonnen import Exchange, Swapping
 from dune_model.game.factions.inflation import Inflating, InflationOffer
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
@@ -68,7 +68,7 @@ class Cases(SetOf[Case]):
 #: Not even any-time play comes in the middle of these.
 UNDISTURBED = Cases.of(Case.DEPLOYMENT, Case.DRAWING_AMBASSADORS, Case.EXPOSURE, Case.STRIKE, Case.FALLOUT)
 Interruption = KaramaAttempt | KullOffer | KullCounter | Conversion | FreshDiscard | SemutaChoice | Trance | Rummaging
-Interruption |= TanksIncome | Summons | Resurrection | CashIn | CachePurchase | Exchange | Swapping
+Interruption |= Gift | TanksIncome | Summons | Resurrection | CashIn | CachePurchase | Exchange | Swapping
 
 
 @value
