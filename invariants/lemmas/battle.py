@@ -71,6 +71,7 @@ def a_battle_is_between_enemies(game: Game) -> None:
     battle = game.battle
     ally = game.board.ally
     foes = FOES_OF_ECAZ.of(game.stack)
+    claim(not foes or STAGE.of(game.stack) is Stage.BETWEEN_BATTLES, "a lead is chosen out of its time")
     claim(ECAZ not in foes and ally[ECAZ] not in foes, "Ecaz is about to fight its own side")
     if battle.sides:
         claim(battle.defender not in (battle.aggressor, ally[battle.aggressor]), "a faction fights its own side")
