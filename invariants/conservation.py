@@ -16,6 +16,7 @@ from dune_model.game.phases.turn import PhaseOpens
 from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import KullCounterRuling
 from dune_model.game.state import Game, Phase
+from dune_model.invariants.decisions import DECISION, About
 from dune_model.invariants.pending import CLAIMS
 from dune_model.invariants.terms import (
     SPECIFICATION,
@@ -75,7 +76,9 @@ def cards_in_one_place(game: Game) -> None:
 @always
 def hands_within_limits(game: Game) -> None:
     """No hand is over its limit (GEN-4), but for a card that it must discard next, or that Harkonnen must give back."""
-    borrowed = game.stack.top(Swapping).taken if game.stack.top_is(Swapping) else 0
+    decision = DECISION.of(game.stack)
+    borrowed = decision.taken if decision.about is About.EXCHANGE else 0
+    claim(borrowed == 0 or game.stack.top_is(Swapping), "play goes on before Harkonnen has given back")
     for faction in Faction:
         limit = limit_of(game, faction) + int(faction in game.overdrawn) + (borrowed if faction is HARKONNEN else 0)
         claim(len(game.hands[faction]) <= limit, "a hand is over its limit")
@@ -84,16 +87,16 @@ def hands_within_limits(game: Game) -> None:
 @always
 def incoming_cards_have_slots(game: Game) -> None:
     """A hand has a free slot for every card that must come to it (SEMUTA-9)."""
+    decision = DECISION.of(game.stack)
     for faction in Faction:
         held = len(game.hands[faction])
         coming = int(faction is game.auction.leader) + int(faction in game.expecting - game.overdrawn)
         coming += int(faction is game.traffic.rate_by)
         if faction is RICHESE:
             coming += int(game.auction.origin is Origin.BLACK_MARKET) + int(game.auction.purchase_due)
-        if game.stack.top_is(Swapping):  # HAR-6: as many cards go back as were taken.
-            swap = game.stack.top(Swapping)
-            held -= swap.taken if faction is HARKONNEN else 0
-            coming += swap.taken if faction is swap.victim else 0
+        if decision.about is About.EXCHANGE:  # HAR-6: as many cards go back as were taken.
+            held -= decision.taken if faction is HARKONNEN else 0
+            coming += decision.taken if faction is decision.faction else 0
         claim(coming == 0 or held + coming <= limit_of(game, faction), "a slot has been filled")
 
 

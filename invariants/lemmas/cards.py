@@ -1,8 +1,5 @@
 """The cards that a frame is about to move are where it expects them."""
 
-from dune_model.game.cards.nullentropy_box import BOX, Rummaging
-from dune_model.game.cards.semuta import SemutaChoice
-from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.cards.worthless import PowerDeclared
 from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, WEAPONS
 from dune_model.game.components import (
@@ -16,10 +13,9 @@ from dune_model.game.components import (
     Cards,
     Faction,
 )
-from dune_model.game.discards import FreshDiscard
-from dune_model.game.factions.harkonnen import Swapping, takeable
-from dune_model.game.phases.market import TradeOffer
+from dune_model.game.factions.harkonnen import takeable
 from dune_model.game.state import Game
+from dune_model.invariants.decisions import DECISION, About
 from dune_model.invariants.exactly_once.discards import poison_by_role
 from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION, free_cards
@@ -33,27 +29,24 @@ SHOWN = run_of(Stage.ACCUSING, Stage.BATTLE_ENDS)
 @lemma
 def cards_are_where_frames_expect(game: Game) -> None:
     """A batch on offer is in the discard pile, and a card that is about to be spent or traded is in its hand."""
-    stack = game.stack
-    if stack.top_is(FreshDiscard):
-        fresh = stack.top(FreshDiscard)
-        claim(fresh.others_cards <= fresh.cards <= game.discard, "a batch on offer has left the discard pile")
-    if stack.top_is(SemutaChoice):
-        choice = stack.top(SemutaChoice)
-        claim(choice.cards <= game.discard, "a batch on offer has left the discard pile")
-        claim(SEMUTA_DRUG in game.hands[choice.holder], "Semuta Drug is gone")
-    if stack.top_is(Trance):
-        trance = stack.top(Trance)
-        claim(trance.card in free_cards(game, trance.asker) & TRUTHTRANCES, "a question is asked with no Truthtrance")
-    if stack.top_is(Rummaging):
-        claim(BOX in free_cards(game, stack.top(Rummaging).holder), "the Nullentropy Box is gone")
-    if stack.top_is(TradeOffer):
+    decision = DECISION.of(game.stack)
+    about = decision.about
+    if about in (About.BATCH, About.SEMUTA):
+        claim(decision.is_whole and decision.batch <= game.discard, "a batch on offer has left the discard pile")
+    if about is About.SEMUTA:
+        claim(SEMUTA_DRUG in game.hands[decision.faction], "Semuta Drug is gone")
+    if about in (About.QUESTION, About.BOX):
+        claim(decision.card in free_cards(game, decision.faction), "a Truthtrance or the Nullentropy Box is gone")
+    if about is About.QUESTION:
+        claim(decision.card in TRUTHTRANCES, "a question is asked with no Truthtrance")
+    if about is About.TRADE:
         claim(game.deals.offered <= free_cards(game, CHOAM), "a card that is offered in trade is gone")
 
 
 @lemma
 def a_trade_is_one_card_for_one(game: Game) -> None:
     """CHOAM offers a single card, and only while its ally is asked (CHO-9)."""
-    if game.stack.top_is(TradeOffer):
+    if DECISION.of(game.stack).about is About.TRADE:
         claim(len(game.deals.offered) == 1, "a trade is not for one card")
     else:
         claim(not game.deals.offered, "a card is offered in no trade")
@@ -93,12 +86,12 @@ def poison_follows_the_plans(game: Game) -> None:
 @lemma
 def there_is_a_card_to_take(game: Game) -> None:
     """Semuta Drug, the Nullentropy Box and Harkonnen's exchange each have enough cards to choose from."""
-    stack = game.stack
-    if stack.top_is(SemutaChoice):
-        claim(bool(stack.top(SemutaChoice).cards), "Semuta Drug has nothing to take")
-    if stack.top_is(Rummaging):
+    decision = DECISION.of(game.stack)
+    if decision.about is About.SEMUTA:
+        claim(bool(decision.batch), "Semuta Drug has nothing to take")
+    if decision.about is About.BOX:
         claim(bool(game.discard), "the Nullentropy Box has nothing to take")
-    if stack.top_is(Swapping):
-        swap = stack.top(Swapping)
-        claim(swap.count <= swap.taken + len(takeable(game, swap.victim)), "Harkonnen has too few cards to take")
-        claim(swap.taken <= len(free_cards(game, HARKONNEN)), "Harkonnen has too few cards to give back")
+    if decision.about is About.EXCHANGE:
+        left = len(takeable(game, decision.faction))
+        claim(decision.count <= decision.taken + left, "Harkonnen has too few cards to take")
+        claim(decision.taken <= len(free_cards(game, HARKONNEN)), "Harkonnen has too few cards to give back")

@@ -12,7 +12,7 @@ from dune_model.game.modules import World
 from dune_model.game.phases.setup import Chore, Chores, DealingCards, SettingUp
 from dune_model.game.phases.turn import Opening, PhaseOpens
 from dune_model.game.state import Game, Phase
-from dune_model.invariants.lemmas.stack import batch_is_open
+from dune_model.invariants.decisions import DECISION, About, batch_is_open
 from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, STAGE
 from dune_model.invariants.terms import SPECIFICATION, has_free_slot, limit_of
 from dune_model.spec import Family, Summary, claim, evolve, value
@@ -30,12 +30,13 @@ def is_robbing(game: Game) -> bool:
 def an_overdrawn_hand_discards_next(game: Game) -> None:
     """Only Robbery and Atomics put a hand over its limit, and nothing comes before its discard (TER-5, TER-7)."""
     stack = game.stack
+    if not game.overdrawn:
+        return
     if stack.top_is(LosingCard):
-        claim(game.overdrawn <= Factions.of(stack.top(LosingCard).victim), "a hand is left overdrawn")
-    elif stack.top_is(RobberDiscards) or is_robbing(game):
-        claim(game.overdrawn <= Factions.of(MORITANI), "a hand is left overdrawn")
+        claim(game.overdrawn == Factions.of(stack.top(LosingCard).victim), "a hand is left overdrawn")
     else:
-        claim(not game.overdrawn, "a hand is left overdrawn")
+        claim(stack.top_is(RobberDiscards) or is_robbing(game), "a hand is left overdrawn")
+        claim(game.overdrawn == Factions.of(MORITANI), "a hand is left overdrawn")
 
 
 @value
@@ -88,16 +89,16 @@ def slots_are_kept_for_draws(game: Game) -> None:
 @lemma
 def a_draw_finds_room(game: Game) -> None:
     """A card is drawn only for a hand that has a free slot, or for a robber that will discard."""
-    stack = game.stack
-    if stack.top_is(DrawingCard):
-        to = stack.top(DrawingCard).to
+    to = DRAWS.of(game.stack).to
+    if to is not None:
         if to in game.overdrawn:
             claim(len(game.hands[to]) <= limit_of(game, to), "a robber has drawn already")
-        elif drawable(game):
+        elif to in game.expecting or drawable(game):
             claim(has_free_slot(game, to), "a card is drawn for a full hand")
-    if stack.top_is(BonusDraw):
-        claim(has_free_slot(game, stack.top(BonusDraw).to), "a bonus is drawn for a full hand")
-    if stack.top_is(DivertedBonus):
+    decision = DECISION.of(game.stack)
+    if decision.about is About.BONUS:
+        claim(has_free_slot(game, decision.faction), "a bonus is drawn for a full hand")
+    if decision.about is About.DIVERTED_BONUS:
         for faction in occupying_side(game.board, World.GIEDI_PRIME):
             claim(has_free_slot(game, faction), "a bonus is offered to a full hand")
 

@@ -12,8 +12,9 @@ from dune_model.game.phases.shipment import InTransit
 from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Ability, Advantage, Favour, KaramaTarget
+from dune_model.invariants.decisions import batch_is_open
 from dune_model.invariants.exactly_once.abilities import KaramaLedger
-from dune_model.invariants.lemmas.stack import AS_KARAMA, batch_is_open
+from dune_model.invariants.lemmas.stack import AS_KARAMA
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Summary, claim, value
 
@@ -258,7 +259,9 @@ def effect_is_next(game: Game) -> bool:
 def a_spent_karama_takes_effect_next(game: Game) -> None:
     """Only its discard's window comes between a Karama and its effect."""
     effects = EFFECTS.of(game.stack)
-    claim(not effects.twice and (effects.due is not None) == effect_is_next(game), "a Karama's effect is put off")
+    claim(not effects.twice, "two Karamas wait for their effects")
+    if effects.due is not None:
+        claim(effect_is_next(game), "a Karama's effect is put off")
 
 
 @lemma

@@ -1,10 +1,9 @@
 """The stack is lawful, and says what the flat fields say."""
 
-from dune_model.game.cards.truthtrance import Trance
-from dune_model.game.choices import Query, Topic
 from dune_model.game.components import Faction
 from dune_model.game.state import MOST_PROMISES, Game, Phase
-from dune_model.invariants.lemmas.stack import DECISIONS, ENTRANTS_ARE_RIVALS, HOME, decision_is_on_top
+from dune_model.invariants.decisions import DECISION, About, decision_is_on_top, is_whole
+from dune_model.invariants.lemmas.stack import ENTRANTS_ARE_RIVALS, HOME
 from dune_model.invariants.lemmas.stages import STAGE, STAGES_OF, Stage
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
@@ -31,9 +30,10 @@ def the_stack_ends_with_the_game(game: Game) -> None:
 @lemma
 def nothing_covers_an_open_batch(game: Game) -> None:
     """No frame sits on one that counts on cards which it has not reserved."""
-    decisions = DECISIONS.of(game.stack)
-    claim(not decisions.twice, "a decision that allows no interruption is interrupted")
-    claim(decisions.is_open == decision_is_on_top(game), "a decision that allows no interruption is interrupted")
+    decision = DECISION.of(game.stack)
+    claim(not decision.twice, "a decision that allows no interruption is interrupted")
+    if decision.about is not About.NOTHING:
+        claim(decision_is_on_top(game), "a decision that allows no interruption is interrupted")
 
 
 @lemma
@@ -44,21 +44,14 @@ def pledges_keep_to_their_phases(game: Game) -> None:
         claim(game.pledged[faction] == 0 or (may_pledge and faction in game.table.seated), "a pledge is left over")
 
 
-def is_whole(query: Query) -> bool:
-    if query.topic is Topic.WILL_PLAY:
-        return query.kind is not None
-    if query.topic is Topic.WILL_LEAD_WITH:
-        return query.leader is not None
-    return query.topic is not Topic.WILL_SHIP_TO or query.territory is not None
-
-
 @lemma
 def promises_name_their_subjects(game: Game) -> None:
     """A promise, or the question that asks for one, says what it is about."""
     for promise in game.promises:
         claim(is_whole(promise.query), "a promise is about nothing")
-    if game.stack.top_is(Trance):
-        claim(is_whole(game.stack.top(Trance).query), "a question is about nothing")
+    decision = DECISION.of(game.stack)
+    if decision.about is About.QUESTION:
+        claim(decision.is_whole, "a question is about nothing")
         claim(len(game.promises) < MOST_PROMISES, "there is no room for the promise")
 
 

@@ -3,18 +3,14 @@
 from dune_model.game.cards.after_plans import LateSnooper
 from dune_model.game.cards.before_plans import BattleCards
 from dune_model.game.cards.draws import DrawingCard
-from dune_model.game.cards.nullentropy_box import Rummaging
-from dune_model.game.cards.semuta import SemutaChoice
-from dune_model.game.cards.truthtrance import Trance
 from dune_model.game.components import ECAZ, KARAMAS, MORITANI, NOBODY, WORTHLESS, Factions
-from dune_model.game.discards import FreshDiscard
 from dune_model.game.factions.atreides import Foretelling, Prescience, PrescienceOffer
 from dune_model.game.factions.bene_gesserit import FreeRide, FreeRideOffer, RiderLanded
 from dune_model.game.factions.benefits import Benefit
 from dune_model.game.factions.deployment import Deployment
 from dune_model.game.factions.emperor import PaidRevival
 from dune_model.game.factions.harkonnen import BonusDraw, DivertedBonus, Exchange, Swapping
-from dune_model.game.factions.ixian_lots import LotSwap, Replacement, ReplacementOffer
+from dune_model.game.factions.ixian_lots import Replacement, ReplacementOffer
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.mobile_stronghold import RelocationOffer
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal
@@ -24,15 +20,12 @@ from dune_model.game.factions.terror_forces import SneakOffer
 from dune_model.game.phases.declared_revival import DeclaredRevival
 from dune_model.game.phases.entry import MeetsAmbassador, MeetsTerror
 from dune_model.game.phases.hand_limits import LimitsFall
-from dune_model.game.phases.market import TradeOffer
 from dune_model.game.phases.worms import Ride, RideOffer
-from dune_model.game.state import Game, Phase
+from dune_model.game.state import Phase
 from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, ENTERING, STAGES_OF, Stage, Stages
-from dune_model.spec import Summary, value
+from dune_model.spec import Summary
 
 AS_KARAMA = KARAMAS | WORTHLESS
-Uncovered = FreshDiscard | SemutaChoice | Trance | Rummaging | LosingCard
-Uncovered |= TradeOffer | Swapping | LotSwap | BonusDraw | DivertedBonus
 
 #: The stages in which all of the frames can occur.
 HOME = Summary(Stages.all())
@@ -57,33 +50,6 @@ _occurs_in(Stages.of(Stage.MOVING), FreeRideOffer | FreeRide | RiderLanded)
 _occurs_in(ENTERING, MeetsAmbassador | AmbassadorOffer | Mission | Copying | Benefit | EcazsProposal)
 _occurs_in(ENTERING, MeetsTerror | TerrorOffer | TruceDeclared | Truce | Strike)
 _occurs_in(ENTERING, Robbery | RobberDiscards | LosingCard | SlipOffer | Fallout | SneakOffer)
-
-
-@value
-class Decisions:
-    """The frames that count on cards which they have not reserved, so that nothing may be put on them."""
-
-    is_open: bool = False
-    twice: bool = False
-
-
-DECISIONS = Summary(Decisions())
-
-
-@DECISIONS.case
-def _decision(below: Decisions, frame: Uncovered) -> Decisions:
-    return Decisions(True, below.twice or below.is_open)
-
-
-def batch_is_open(game: Game) -> bool:
-    return game.stack.top_is(FreshDiscard) or game.stack.top_is(SemutaChoice)
-
-
-def decision_is_on_top(game: Game) -> bool:
-    stack = game.stack
-    spends = stack.top_is(Trance) or stack.top_is(Rummaging) or stack.top_is(LosingCard)
-    swaps = stack.top_is(TradeOffer) or stack.top_is(Swapping) or stack.top_is(LotSwap)
-    return batch_is_open(game) or spends or swaps or stack.top_is(BonusDraw) or stack.top_is(DivertedBonus)
 
 
 #: Whether no token's owner counts as the entrant that set it off.
