@@ -1,6 +1,6 @@
 """No leader or traitor card is created, lost or moved without a rule (GEN-3)."""
 
-from dune_model.game.components import ECAZ, HARKONNEN, MORITANI, TLEILAXU, Faction, Factions
+from dune_model.game.components import ECAZ, HARKONNEN, MORITANI, NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.factions.captives import Seized
 from dune_model.game.factions.face_dancers import DancerRevealed, DancersReturned
 from dune_model.game.factions.traitor_draws import TraitorDrawn, TraitorSetAside
@@ -17,7 +17,7 @@ from dune_model.game.roster import (
 from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import LeaderRevived
 from dune_model.invariants.terms import SPECIFICATION
-from dune_model.spec import Family, Log, claim
+from dune_model.spec import Family, Log, claim, value
 
 always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monitor(Family.CONSERVATION)
 
@@ -29,24 +29,37 @@ def leaders_of_the_table(game: Game) -> Leaders:
     return leaders.plus(AUDITOR) if game.table.advanced and Faction.CHOAM in game.table.seated else leaders
 
 
-def together(so_far: Leaders, more: Leaders) -> Leaders:
-    claim(not so_far & more, "a leader or a traitor card is in two places")
-    return so_far | more
+@value
+class Tally:
+    """One claim about all the places is far easier to prove than one for each."""
+
+    seen: Leaders = Leaders.none()
+    twice: Leaders = Leaders.none()
+
+    def add(self, more: Leaders) -> "Tally":
+        return Tally(self.seen | more, self.twice | self.seen & more)
 
 
 @always
 def leaders_in_one_place(game: Game) -> None:
     """Each leader is in its own pool, in its own Tanks, or a captive or a ghola. Duke Vidal may be set aside."""
-    seen = Leaders.none()
+    tally = Tally()
     dead = Leaders.none()
+    astray = Leaders.none()
+    with_the_duke = NOBODY
     for faction in Faction:
         court = game.courts[faction]
-        seen = together(together(seen, court.pool), court.dead)
+        tally = tally.add(court.pool).add(court.dead)
         dead |= court.dead
         guests = court.pool if faction is HARKONNEN else game.board.gholas if faction is TLEILAXU else Leaders.none()
-        at_home = (court.pool - guests).minus(DUKE_VIDAL) | court.dead
-        claim(at_home <= DISCS_OF[faction], "a leader is with a faction that cannot hold it")
-        claim((DUKE_VIDAL in court.pool) == (game.board.duke is faction), "Duke Vidal is not with his holder")
+        astray |= ((court.pool - guests).minus(DUKE_VIDAL) | court.dead) - DISCS_OF[faction]
+        if DUKE_VIDAL in court.pool:
+            with_the_duke = with_the_duke.plus(faction)
+    seen = tally.seen
+    holder = game.board.duke
+    claim(not tally.twice, "a leader is in two places")
+    claim(not astray, "a leader is with a faction that cannot hold it")
+    claim(with_the_duke == (NOBODY if holder is None else Factions.of(holder)), "Duke Vidal is not with his holder")
     claim(seen.minus(DUKE_VIDAL) == leaders_of_the_table(game), "a leader has vanished, or come from outside the game")
     claim(game.board.fallen <= dead, "a leader that is known to be dead is alive")
     board = game.board
@@ -99,11 +112,12 @@ def leaders_move_lawfully(before: Game, after: Game, log: Log) -> None:
 @always
 def traitors_in_one_place(game: Game) -> None:
     """Each traitor card is in the traitor deck or with one faction."""
-    seen = together(together(game.traitor_deck, game.reckoning.dancers_shown), game.reckoning.traitors_aside)
+    tally = Tally(game.traitor_deck).add(game.reckoning.dancers_shown).add(game.reckoning.traitors_aside)
     for faction in Faction:
-        seen = together(seen, game.traitors[faction])
+        tally = tally.add(game.traitors[faction])
+    claim(not tally.twice, "a traitor card is in two places")
     cards = leaders_of_the_table(game).plus(HERO_TRAITOR) if game.table.ix_cards else leaders_of_the_table(game)
-    claim(seen == cards, "a traitor card has vanished, or come from outside the game")
+    claim(tally.seen == cards, "a traitor card has vanished, or come from outside the game")
 
 
 @monitor
