@@ -127,6 +127,11 @@ def under_storm(board: Board) -> Locations:
     return sector.plus(MOBILE_STRONGHOLD) if board.mobile_stronghold in sector else sector
 
 
+def region_of(board: Board, place: Location) -> Locations:
+    """MAP-2. The table keeps to one territory and out of the storm, and saying so spares a proof its rows."""
+    return REGION[place][board.storm] & AROUND[place] - IN_SECTOR[board.storm]
+
+
 def ecaz_pair(board: Board) -> Factions:
     """ECA-2: they may share a territory, and count as one for room."""
     return NOBODY if board.ally[ECAZ] is None else side_of(board, ECAZ)
@@ -166,7 +171,7 @@ def _bordering(board: Board, places: Locations) -> Locations:
 def reach(board: Board, faction: Faction, origin: Location, borders: int) -> Locations:
     """Where a group can end up after at most four borders (MAP-2, MOV-3)."""
     closed = under_storm(board) | full_strongholds(board, faction) | HOMEWORLDS
-    reached = REGION[origin][board.storm]
+    reached = region_of(board, origin)
     for crossed in range(4):
         if crossed >= borders:
             return reached

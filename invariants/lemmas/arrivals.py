@@ -117,7 +117,7 @@ def _stirring(below: Intent, frame: Stirring) -> Intent:
     return evolve(below, lawful=below.is_free())
 
 
-#: The stages in which the frames that kill Fremen, or kill for them, can occur. Never, for a worm off the sand.
+#: The stages in which these frames can occur. None, for a worm that is summoned off the sand.
 HAZARDS = Summary(Stages.all())
 
 
@@ -131,6 +131,11 @@ def _losses(below: Stages, frame: StormLosses) -> Stages:
     return below & Stages.of(Stage.STORM, Stage.LANDED)
 
 
+@HAZARDS.case
+def _entering(below: Stages, frame: Stirring) -> Stages:
+    return below & ENTERING
+
+
 @lemma
 def one_change_at_a_time(game: Game) -> None:
     """While a change to the board is open to answers, only a summoned worm or the storm's losses make another."""
@@ -139,7 +144,7 @@ def one_change_at_a_time(game: Game) -> None:
     stage = STAGE.of(game.stack)
     claim(intent.lawful, "a change to the board is begun in the middle of another")
     claim(change is None or stage in DECLARED_IN[change], "a change to the board is declared out of its time")
-    claim(stage in HAZARDS.of(game.stack), "a worm or the storm strikes out of its time")
+    claim(stage in HAZARDS.of(game.stack), "the board is stirred out of its time")
 
 
 @lemma

@@ -2,13 +2,12 @@
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special, has_special_karama
 from dune_model.game.components import IXIANS, NOBODY, Card, Faction, Factions
-from dune_model.game.forces import group_in, occupied, under_storm
+from dune_model.game.forces import group_in, occupied, region_of, under_storm
 from dune_model.game.geography import (
     ARRAKIS,
     BEYOND,
     MOBILE_STRONGHOLD,
     NOWHERE,
-    REGION,
     STRONGHOLDS,
     Location,
     Locations,
@@ -82,13 +81,13 @@ def can_travel(board: Board) -> bool:
     return is_manned and board.mobile_stronghold is not None and not is_low(board, World.IX)
 
 
-def region_of(board: Board, place: Location | None) -> Locations:
-    return NOWHERE if place is None else REGION[place][board.storm]
+def surroundings(board: Board, place: Location | None) -> Locations:
+    return NOWHERE if place is None else region_of(board, place)
 
 
 def next_stops(board: Board, place: Location | None) -> Locations:
-    found = region_of(board, place)
-    for one in region_of(board, place):
+    found = surroundings(board, place)
+    for one in surroundings(board, place):
         found |= BEYOND[one][board.storm]
     return found
 
@@ -103,8 +102,8 @@ def course_ends(board: Board, last: Location | None) -> Locations:
 def spice_passed(game: Game, via: Location | None, then_via: Location | None, to: Location) -> Locations:
     """A step within a territory costs nothing (MAP-2), so it passes all the spice that a stop is connected to."""
     board = game.board
-    passed = region_of(board, board.mobile_stronghold) | region_of(board, to)
-    return (passed | region_of(board, via) | region_of(board, then_via)) & board.spice.held()
+    passed = surroundings(board, board.mobile_stronghold) | surroundings(board, to)
+    return (passed | surroundings(board, via) | surroundings(board, then_via)) & board.spice.held()
 
 
 def travel(game: Game, course: Course) -> None:
@@ -123,7 +122,7 @@ def first_stops(game: Game, by: Faction) -> Locations:
     board = game.board
     if by is not IXIANS or not can_travel(board):
         return NOWHERE
-    return next_stops(board, board.mobile_stronghold) - region_of(board, board.mobile_stronghold)
+    return next_stops(board, board.mobile_stronghold) - surroundings(board, board.mobile_stronghold)
 
 
 def offer_stronghold_move(game: Game) -> None:
@@ -135,7 +134,7 @@ def offer_stronghold_move(game: Game) -> None:
 @frame(inside=BeforeStorm)
 class StrongholdOffer(Offer):
     def second_stops(self, game: Game, via: Location | None) -> Locations:
-        return next_stops(game.board, via) - region_of(game.board, via)
+        return next_stops(game.board, via) - surroundings(game.board, via)
 
     def ends(self, game: Game, via: Location | None, then_via: Location | None) -> Locations:
         return course_ends(game.board, via if then_via is None else then_via)

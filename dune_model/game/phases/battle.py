@@ -18,7 +18,7 @@ from dune_model.game.components import (
     Factions,
 )
 from dune_model.game.dials import can_dial, least_support, open_dials, troops_of
-from dune_model.game.forces import ecaz_pair, occupants, reveal_no_field, side_of
+from dune_model.game.forces import ecaz_pair, occupants, region_of, reveal_no_field, side_of
 from dune_model.game.geography import HOMEWORLDS, REGION, Location
 from dune_model.game.homeworlds import is_high, is_low
 from dune_model.game.modules import World
@@ -155,7 +155,7 @@ def begin_battle(game: Game, at: Location, aggressor: Faction, defender: Faction
     battle.defender = defender
     battle.sides = Factions.of(aggressor, defender)
     battle.at = at
-    battle.field = REGION[at][game.board.storm]
+    battle.field = region_of(game.board, at)
     count_forces(game)
     # HWC-4 is read once, or a Ghola could undo a sealed plan.
     battle.sardaukar_are_free = is_high(game.board, World.SALUSA_SECUNDUS)
