@@ -19,8 +19,8 @@ a save is checked against them. `{COMMAND}` makes this page from their docstring
 and CI fails if it is stale.
 
 `tests/invariants/test_each_lemma.py` tests each by itself. It must hold before each step that sampled games fire. One
-of its claims must fail after a small change to such a position: to a field that it reads, or a frame dropped, added or
-changed. To test one, give pytest its name: `pytest tests/invariants/test_each_lemma.py -k alliances-are-pairs`.
+of its claims must fail after a small change to such a position: to a field that it reads, or a frame dropped, added,
+repeated or changed. To test one: `pytest tests/invariants/test_each_lemma.py -k alliances-are-pairs`.
 """
 
 

@@ -69,9 +69,7 @@ def a_blow_has_its_victim(game: Game) -> None:
     if matter.case is Case.BLOW and matter.terror is Terror.ASSASSINATION:
         claim(bool(game.courts[victim].pool), "there is no leader to assassinate")
     if matter.case is Case.BLOW and matter.terror is Terror.SABOTAGE:
-        claim(
-            bool(free_cards(game, victim)) and victim not in game.overdrawn, "Sabotage has no card to take"
-        )
+        claim(bool(free_cards(game, victim)) and victim not in game.overdrawn, "Sabotage has no card to take")
     if matter.case is Case.FALLOUT:
         claim(len(game.hands[victim]) > limit_of(game, victim), "Fallout takes a card from a hand that fits")
 

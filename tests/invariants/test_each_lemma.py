@@ -73,7 +73,9 @@ def test_a_lemma_is_true_and_can_be_false(lemma):
         state(lemma.function, position)
     reads = reads_of(compile_model(MODEL).claims[lemma])
     cells = sorted({cell for its in reads.cells for cell in its})
-    assert any(is_denied(lemma.function, one) for one in corrupted(cells, any(reads.stacks), TRIES))
+    assert any(is_denied(lemma.function, one) for one in corrupted(cells, any(reads.stacks), TRIES)), (
+        "no small change to a real position makes one of its claims false"
+    )
 
 
 def test_the_positions_cover_most_frames():

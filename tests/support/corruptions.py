@@ -61,7 +61,7 @@ def with_a_field_changed(random, position, cell):
 
 
 def with_the_stack_changed(random, position, kinds, seen):
-    """A frame is dropped, added or changed. An added one is of the `kinds`, or one of the frames `seen` in play."""
+    """A frame is dropped, added, repeated or changed. An added one is of the `kinds`, or was `seen` in play."""
     stack = position.game.stack
     for _ in range(10):
         frames, roll = stack.items[:], random.random()
@@ -74,7 +74,9 @@ def with_the_stack_changed(random, position, kinds, seen):
             frames.insert(at, frames[at])
         else:
             added = random.choice(seen) if roll < 0.75 else random_value(random, record_type(random.choice(kinds)))
-            frames[at + (random.random() < 0.8) : at + 1] = [added]
+            # One frame more breaks no bound on a stack's height that real positions are far below.
+            times = 1 if random.random() < 0.9 else random.randint(2, stack.capacity)
+            frames[at + (random.random() < 0.8) : at + 1] = [added] * times
         # Proofs know what a frame may sit on, so a lemma that says only that says nothing.
         if len(frames) <= stack.capacity and all(map(_fits, frames, [None, *frames])):
             return Position(_with(position.game, "stack", stack.holding(frames)), position.ledgers)
