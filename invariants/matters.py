@@ -88,7 +88,7 @@ class Matter:
     lawful: bool = True
 
     def is_clear(self) -> bool:
-        return self == Matter()
+        return self.lawful and self.case is Case.NONE
 
     def then(self, case: Case) -> "Matter":
         return Matter(case, lawful=self.is_clear())

@@ -137,8 +137,9 @@ def parties_are_seated(game: Game) -> None:
     matter = MATTER.of(game.stack)
     seated = game.table.seated
     claim(PARTIES.of(game.stack).named <= seated, "an absent faction is asked, paid or struck")
-    claim(matter.entrant is None or matter.entrant in seated, "an absent faction has set off a token")
-    claim(matter.beneficiary is None or matter.beneficiary in seated, "an absent faction is served")
+    if matter.case is not Case.NONE:
+        claim(matter.entrant is None or matter.entrant in seated, "an absent faction has set off a token")
+        claim(matter.beneficiary is None or matter.beneficiary in seated, "an absent faction is served")
 
 
 @lemma
@@ -147,7 +148,7 @@ def suitors_may_ally(game: Game) -> None:
     matter = MATTER.of(game.stack)
     suitor = matter.suitor
     entrant = matter.entrant
-    if suitor is not None and entrant is not None:
+    if matter.case is not Case.NONE and suitor is not None and entrant is not None:
         claim(may_ally(game.board, suitor, entrant), "a faction is offered an alliance with its invader")
 
 

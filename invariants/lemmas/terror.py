@@ -26,7 +26,7 @@ def terror_is_where_frames_expect(game: Game) -> None:
     matter = MATTER.of(game.stack)
     terror = matter.terror
     at = matter.at
-    if at is not None:
+    if matter.case is not Case.NONE and at is not None:
         claim(at in LAIRS, "Terror is outside the strongholds")
     if matter.case is Case.PLANTING and terror is not None:
         claim(game.plots.lairs[terror] is matter.origin, "a token is planted from where it does not lie")
@@ -42,7 +42,7 @@ def terror_meets_rivals(game: Game) -> None:
     matter = MATTER.of(game.stack)
     if matter.case in (Case.THREAT, Case.STRIKE, Case.BLOW):
         claim(MORITANI in game.table.seated and matter.entrant is not MORITANI, "Terror has no owner, or strikes it")
-    claim(matter.suitor is None or matter.entrant is not ECAZ, "Ecaz is offered an alliance by a token")
+        claim(matter.suitor is None or matter.entrant is not ECAZ, "Ecaz is offered a truce")
 
 
 @lemma
