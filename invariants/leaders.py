@@ -3,7 +3,7 @@
 from dune_model.game.components import ECAZ, HARKONNEN, MORITANI, NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.factions.captives import Seized
 from dune_model.game.factions.face_dancers import DancerRevealed, DancersReturned
-from dune_model.game.factions.traitor_draws import TraitorDrawn, TraitorSetAside
+from dune_model.game.factions.traitor_draws import TraitorDrawn, TraitorsSetAside
 from dune_model.game.leaders import DukeMoved, LeaderKilled
 from dune_model.game.payments import Charge, Paid
 from dune_model.game.roster import (
@@ -132,9 +132,9 @@ def traitors_stay_put(before: Game, after: Game, log: Log) -> None:
         given_up |= returned.leaders
     for faction in after.table.seated:
         held = before.traitors[faction] - given_up if faction is TLEILAXU else before.traitors[faction]
-        for aside in log.of(TraitorSetAside):
-            claim(aside.leader in before.reckoning.traitors_spent, "a traitor card left the game unspent")
-            held = held.minus(aside.leader)
+        for aside in log.of(TraitorsSetAside):
+            claim(aside.leaders <= before.reckoning.traitors_spent, "a traitor card left the game unspent")
+            held -= aside.leaders
         for drawn in log.of(TraitorDrawn):
             claim(drawn.leader in before.traitor_deck, "a traitor card was drawn from outside the deck")
             held = held.plus(drawn.leader) if drawn.by is faction else held

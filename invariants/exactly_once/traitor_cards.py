@@ -4,7 +4,7 @@ from typing import Annotated
 
 from dune_model.game.components import ECAZ, MORITANI, TLEILAXU, Faction
 from dune_model.game.factions.face_dancers import DancerRevealed, DancersReturned, Replacing, TookPlaces
-from dune_model.game.factions.traitor_draws import TraitorDraw, TraitorDrawn, TraitorSetAside
+from dune_model.game.factions.traitor_draws import TraitorDraw, TraitorDrawn, TraitorsSetAside
 from dune_model.game.forces import SentIn, Withdrew
 from dune_model.game.modules import World
 from dune_model.game.roster import LEADERS_OF, Forces
@@ -64,7 +64,7 @@ def traitor_cards_replaced_once(before: Game, after: Game, log: Log, ledger: Tra
         is_swap = was_settled(log, Use.CANCEL_DANCER_SWAP)
         claim(len(returned.leaders) == (1 if is_swap else 3), "the wrong number of Face Dancers went back")
         ledger.draws_due += len(returned.leaders)
-    ledger.draws_due += sum(1 for _ in log.of(TraitorSetAside))
+    ledger.draws_due += sum(len(aside.leaders) for aside in log.of(TraitorsSetAside))
     for _ in log.of(TraitorDrawn):
         claim(ledger.draws_due > 0, "a traitor card was drawn that was not owed")
         ledger.draws_due -= 1

@@ -181,6 +181,14 @@ def a_spent_traitor_is_held(game: Game) -> None:
         claim(not has_closed and not SPENT_ARE_REPLACED.of(game.stack), "a spent traitor card was never replaced")
 
 
+@lemma
+def moritani_assassinates_once_against_each(game: Game) -> None:
+    """So it never has more spent traitor cards than rivals (MOR-5)."""
+    reckoning = game.reckoning
+    claim(reckoning.assassinated <= game.table.seated.minus(MORITANI), "Moritani has struck at no rival")
+    claim(len(reckoning.traitors_spent) <= len(reckoning.assassinated), "too many traitor cards are spent")
+
+
 PLACES = Summary(Replacing(0, False))
 
 

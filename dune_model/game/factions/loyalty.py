@@ -21,5 +21,5 @@ class Loyalty(Frame):
     @chance(leader=candidates)
     def draw_loyal(self, game: Game, leader: Leader) -> None:
         game.traitor_deck = game.traitor_deck.minus(leader)
-        set_aside(game, leader)
+        set_aside(game, Leaders.of(leader))
         game.stack.finish()

@@ -73,8 +73,8 @@ def replace_spent_traitor(game: Game) -> None:
     spent = game.reckoning.traitors_spent
     game.reckoning.traitors_spent = Leaders.none()
     game.traitors[MORITANI] -= spent
-    for leader in spent:
-        set_aside(game, leader)
+    if spent:
+        set_aside(game, spent)
     draw_traitors(game, MORITANI, len(spent))
 
 

@@ -20,11 +20,11 @@ class TraitorDrawn(Event):
 
 
 @value
-class TraitorSetAside(Event):
-    leader: Leader
+class TraitorsSetAside(Event):
+    leaders: Leaders
 
     def __str__(self) -> str:
-        return f"the traitor card of {self.leader} leaves the game"
+        return "; ".join(f"the traitor card of {leader} leaves the game" for leader in self.leaders)
 
 
 def draw_traitors(game: Game, to: Faction, count: int) -> None:
@@ -33,10 +33,10 @@ def draw_traitors(game: Game, to: Faction, count: int) -> None:
         game.stack.push(TraitorDraw(to, due))
 
 
-def set_aside(game: Game, leader: Leader) -> None:
+def set_aside(game: Game, leaders: Leaders) -> None:
     """Face up, for the rest of the game."""
-    game.reckoning.traitors_aside = game.reckoning.traitors_aside.plus(leader)
-    game.log.announce(TraitorSetAside(leader))
+    game.reckoning.traitors_aside |= leaders
+    game.log.announce(TraitorsSetAside(leaders))
 
 
 @frame(inside=None)
