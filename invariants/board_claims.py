@@ -46,8 +46,10 @@ def board_is_lawful(game: Game) -> None:
         if faction is not Faction.ECAZ:
             twice |= once & fighters
             once |= fighters
-    for place in game.board.advising & tokens_of(game, BENE_GESSERIT):
-        claim(bool(AROUND[place] & company) and place is not POLAR_SINK, "advisors stand alone")
+    beside_fighters = NOWHERE
+    for place in company.minus(POLAR_SINK):
+        beside_fighters |= AROUND[place]
+    claim(game.board.advising & tokens_of(game, BENE_GESSERIT) <= beside_fighters, "advisors stand alone")
 
 
 @monitor

@@ -10,6 +10,7 @@ from typing import Any
 import attrs
 
 from dune_model.compiler import ir, operators, places, tables
+from dune_model.compiler.bags import BagCode
 from dune_model.compiler.builder import common_type
 from dune_model.compiler.expressions import Expressions
 from dune_model.compiler.layout import sort_of
@@ -168,6 +169,12 @@ class Calls(Expressions):
                 return Scalar(ir.op("first", members), EnumType(sets.symbol))
             case Place(type=BagType()) as bag, "held" | "total", []:
                 return places.read(out, places.held(bag) if name == "held" else places.total(bag))
+            case Place(type=BagType() as kind) as bag, "count" | "clear", [Scalar() as keys]:
+                code, (among,) = BagCode(out, self.unit.call, bag), exprs(out.convert(keys, SetType(kind.sets)))
+                return Scalar(code.count(among) if name == "count" else code.clear(among), INT)
+            case Place(type=BagType() as kind) as bag, "take", [Scalar() as first, Scalar() as keys, Scalar() as most]:
+                code, (among,) = BagCode(out, self.unit.call, bag), exprs(out.convert(keys, SetType(kind.sets)))
+                return Scalar(code.take(places.position(out, kind, first), among, operators.integer(out, most)), INT)
             case Place(type=ListType()) as place, "pop" | "pop_first", []:
                 return places.pop(out, place, first=name == "pop_first")
             case Place(world, type=StackType()), "top_is" | "parent_is", [Static(type() as base)]:

@@ -62,9 +62,9 @@ def _write_count(out: Builder, place: Count, number: ir.Expr) -> None:
     members = load(out, held(bag))
     single = ir.Op("single", (place.indexes[-1],), members.sort)
     changed = (ir.op(operator, members, single) for operator in ("union", "without"))
-    _store(out, held(bag), (ir.op("ite", ir.op("lt", ir.number(0), number), *changed),))
-    _store(out, total(bag), (all_told,))
-    _store(out, place, (number,))
+    store(out, held(bag), (ir.op("ite", ir.op("lt", ir.number(0), number), *changed),))
+    store(out, total(bag), (all_told,))
+    store(out, place, (number,))
 
 
 def parts(place: Place) -> list[Place]:
@@ -99,10 +99,10 @@ def write(out: Builder, place: Place, data: Data) -> None:
     if isinstance(place, Count):
         _write_count(out, place, values[0])
     else:
-        _store(out, place, values)
+        store(out, place, values)
 
 
-def _store(out: Builder, place: Place, values: tuple[ir.Expr, ...]) -> None:
+def store(out: Builder, place: Place, values: tuple[ir.Expr, ...]) -> None:
     out.note_change(place.path.partition(".")[0])
     for leaf, value in zip(leaves(place), values, strict=True):
         out.add(ir.Store(leaf.world, out.layout.cells[leaf.path], leaf.indexes, value))
@@ -130,7 +130,7 @@ def append(out: Builder, place: Place, data: Data) -> None:
     size = load(out, length(place))
     out.check(ir.op("lt", size, ir.number(place.type.capacity)), "a list is full")
     write(out, item(place, size), data)
-    _store(out, length(place), (ir.op("add", size, ir.number(1)),))
+    store(out, length(place), (ir.op("add", size, ir.number(1)),))
 
 
 def pop(out: Builder, place: Place, *, first: bool) -> Data:
@@ -139,10 +139,10 @@ def pop(out: Builder, place: Place, *, first: bool) -> Data:
     taken = read(out, list_item(out, place, ir.number(0) if first else last))
     if first:
         for at in range(1, place.type.capacity):
-            _store(out, item(place, ir.number(at - 1)), exprs(read(out, item(place, ir.number(at)))))
+            store(out, item(place, ir.number(at - 1)), exprs(read(out, item(place, ir.number(at)))))
     blanks = tuple(ir.Const(blank(cell), cell.sort) for cell in scalar_cells(place.path, place.type.item))
-    _store(out, item(place, ir.number(place.type.capacity - 1) if first else last), blanks)
-    _store(out, length(place), (last,))
+    store(out, item(place, ir.number(place.type.capacity - 1) if first else last), blanks)
+    store(out, length(place), (last,))
     return taken
 
 

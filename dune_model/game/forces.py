@@ -17,7 +17,7 @@ from dune_model.game.geography import (
 from dune_model.game.homeworlds import settle_homeworlds
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.roster import Group
-from dune_model.game.state import Board, Game, NoField, Tokens
+from dune_model.game.state import Board, Game, NoField
 from dune_model.spec import Event, value
 
 
@@ -181,24 +181,13 @@ def reach(board: Board, faction: Faction, origin: Location, borders: int) -> Loc
 
 def group_in(board: Board, faction: Faction, area: Locations) -> Group:
     army = board.armies[faction]
-    regular = sum(army.regular[place] for place in area & army.regular.held())
-    elite = sum(army.elite[place] for place in area & army.elite.held())
-    return Group(min(regular, army.regular.total()), min(elite, army.elite.total()))
-
-
-def _take(tokens: Tokens, first: Location, area: Locations, count: int) -> int:
-    before = tokens.total()
-    tokens[first] -= min(count, tokens[first])
-    for place in area & tokens.held():
-        tokens[place] -= max(0, min(count - (before - tokens.total()), tokens[place]))
-    return before - tokens.total()
+    return Group(army.regular.count(area), army.elite.count(area))
 
 
 def lift(board: Board, faction: Faction, first: Location, area: Locations, group: Group) -> Group:
     """Take a group off the board: from `first`, and what is lacking there from the rest of `area`."""
     army = board.armies[faction]
-    regular = _take(army.regular, first, area, group.regular)
-    return Group(regular, _take(army.elite, first, area, group.elite))
+    return Group(army.regular.take(first, area, group.regular), army.elite.take(first, area, group.elite))
 
 
 def put(board: Board, faction: Faction, to: Location, group: Group) -> None:
@@ -243,11 +232,7 @@ def settle_board(board: Board) -> None:
     settle_homeworlds(board)
     if board.advising:
         others = occupied_by_any(board, Factions.all().minus(BENE_GESSERIT))
-        kept = NOWHERE
-        for place in board.advising & present(board, BENE_GESSERIT):
-            if AROUND[place] & others:
-                kept |= AROUND[place]
-        board.advising = kept
+        board.advising &= territories_of(present(board, BENE_GESSERIT)) & territories_of(others)
 
 
 def _bury(game: Game, faction: Faction, group: Group) -> None:
@@ -275,22 +260,14 @@ def kill_natives(game: Game, world: World, group: Group) -> None:
     settle_board(board)
 
 
-def _clear(tokens: Tokens, area: Locations) -> int:
-    before = tokens.total()
-    for place in area & tokens.held():
-        tokens[place] = 0
-    return before - tokens.total()
-
-
 def wipe_out(game: Game, factions: Factions, area: Locations) -> None:
     if RICHESE in factions and game.board.no_field in area:
         reveal_no_field(game)
     for faction in factions:
-        regular = _clear(game.board.armies[faction].regular, area)
-        _bury(game, faction, Group(regular, _clear(game.board.armies[faction].elite, area)))
+        army = game.board.armies[faction]
+        _bury(game, faction, Group(army.regular.clear(area), army.elite.clear(area)))
     settle_board(game.board)
 
 
 def clear_spice(board: Board, area: Locations) -> None:
-    for place in area & board.spice.held():
-        board.spice[place] = 0
+    board.spice.clear(area)

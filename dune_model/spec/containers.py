@@ -176,6 +176,23 @@ class Bag(Generic[E, S]):
     def total(self) -> int:
         return self._total
 
+    def count(self, keys: S) -> int:
+        return sum(self[key] for key in keys & self._held)
+
+    def clear(self, keys: S) -> int:
+        """Take all that these keys have, and return how many that is."""
+        before = self._total
+        for key in keys & self._held:
+            self[key] = 0
+        return before - self._total
+
+    def take(self, first: E, keys: S, most: int) -> int:
+        """Take up to `most`, from `first` and then from `keys` in their order. Return how many that is."""
+        before = self._total
+        for key in (first, *keys & self._held):
+            self[key] -= max(0, min(most - (before - self._total), self[key]))
+        return before - self._total
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Bag) and self.packed == other.packed
 

@@ -4,7 +4,7 @@ from dune_model.game.components import BENE_GESSERIT, NOBODY, RICHESE, Faction, 
 from dune_model.game.factions.face_dancers import TLEILAX, Replacing
 from dune_model.game.factions.mobile_stronghold import MOORINGS
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
-from dune_model.game.forces import occupied_by_any, present, under_storm
+from dune_model.game.forces import occupied_by_any, present, territories_of, under_storm
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.phases.battle import ChoosingLead
@@ -55,8 +55,7 @@ def advisors_have_company(game: Game) -> None:
     """Every territory that is marked for advisors is on Arrakis, and another faction occupies it (BEN-5)."""
     others = occupied_by_any(game.board, Factions.all().minus(BENE_GESSERIT))
     claim(not game.board.advising & HOMEWORLDS.plus(POLAR_SINK), "there are advisors where there can be none")
-    for place in game.board.advising:
-        claim(bool(AROUND[place] & others), "an empty territory is marked for advisors")
+    claim(game.board.advising <= territories_of(others), "an empty territory is marked for advisors")
 
 
 @lemma

@@ -113,7 +113,7 @@ FORMS = {
             "sum(game.grid[s][0] for s in {Seats} if s is not {Seat})", "known(game.slot)",
             "Fixed({{k: game.grid[k][1] + 1 for k in Seat}})[{Seat}]",
             "game.bag[{Seat}]", "game.bag.total()", "game.boards[{index}][{Spot}]", "game.boards[{index}].total()",
-            "len(game.boards[{index}].held())",
+            "len(game.boards[{index}].held())", "game.bag.count({Seats})",
         ],
     ),
     "index": (["0", "2"], ["({int} % 3)", "({int} % 3)", "({int} % 4)", "min({int}, 2)"]),
@@ -167,6 +167,8 @@ CHANGES = [
     "game.fixed = Fixed({{k: game.grid[k][2] for k in Seat}})", "game.flag = {bool} and take(game) > 0",
     "game.bag[{Seat}] = {int}", "game.bag[{Seat}] += 1", "game.boards[{index}][{Spot}] += {int}",
     "game.boards[{index}][{Spot}] = 0", "shift(game, {index} % 3, {Spot}, {Spot})", "sweep(game, {index} % 3, {Seat})",
+    "game.small = game.bag.clear({Seats}) % 2", "game.large = game.bag.take({Seat}, {Seats}, {int})",
+    "game.boards[{index}].take({Spot}, game.boards[{index}].held().minus({Spot}), {int})",
 ]  # fmt: skip
 HELPERS = """
 def bump(one: Box, other: Box) -> None:

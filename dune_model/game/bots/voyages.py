@@ -3,7 +3,7 @@
 from dune_model.game.bots.mind import Mind
 from dune_model.game.bots.orders import PASS, Do, Order
 from dune_model.game.components import IXIANS
-from dune_model.game.factions.mobile_stronghold import MOORINGS, can_travel, course_ends, next_stops, region_of
+from dune_model.game.factions.mobile_stronghold import MOORINGS, can_travel, course_ends, next_stops, surroundings
 from dune_model.game.forces import occupied_by_any, side_of
 from dune_model.game.geography import Location
 from dune_model.game.state import Board
@@ -15,7 +15,7 @@ def place(me: Mind) -> Order:
 
 def onward(me: Mind, board: Board, die: int, stop: Location | None) -> Location | None:
     """One border further, and to spice if there is some."""
-    stops = next_stops(board, stop) - region_of(board, stop)
+    stops = next_stops(board, stop) - surroundings(board, stop)
     if not stops:
         return None
     return me.any_place(die, stops & board.spice.held() if stops & board.spice.held() else stops)
@@ -29,7 +29,7 @@ def sail(me: Mind, board: Board) -> Order:
         return PASS
     to = me.any_place(4, ends & board.spice.held() if ends & board.spice.held() else ends)
     allys = occupied_by_any(board, side_of(board, IXIANS).minus(IXIANS))
-    spared = allys & board.spice.held() & region_of(board, to)
+    spared = allys & board.spice.held() & surroundings(board, to)
     return Order(Do.MOVE_STRONGHOLD, via=via, then_via=then_via, to=to, spared=spared)
 
 

@@ -11,9 +11,10 @@ from dune_model.game.forces import (
     present,
     settle_board,
     side_of,
+    territories_of,
     under_storm,
 )
-from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, Location, Locations
+from dune_model.game.geography import AROUND, HOMEWORLDS, POLAR_SINK, Location, Locations
 from dune_model.game.homeworlds import is_high, is_low
 from dune_model.game.modules import World
 from dune_model.game.phases.lulls import AfterLanding, BetweenTurns
@@ -70,11 +71,7 @@ def could_fight(board: Board) -> Locations:
     advisors = present(board, BENE_GESSERIT) & board.advising
     barred = advisors & under_storm(board) | full_strongholds(board, BENE_GESSERIT)
     barred |= occupied_by_any(board, side_of(board, BENE_GESSERIT).minus(BENE_GESSERIT) - ecaz_pair(board))
-    found = NOWHERE
-    for place in advisors:
-        if not AROUND[place] & barred:
-            found = found.plus(place)
-    return found
+    return advisors - territories_of(barred)
 
 
 @frame(inside=BetweenTurns)
