@@ -35,18 +35,13 @@ always, monitor = SPECIFICATION.always(Family.CONSERVATION), SPECIFICATION.monit
 
 @value
 class Tally:
-    """One claim about all the unordered places is far easier to prove than one for each."""
+    """One claim about all the places is far easier to prove than one for each."""
 
     seen: Cards = Cards.none()
     twice: Cards = Cards.none()
 
     def add(self, more: Cards) -> "Tally":
         return Tally(self.seen | more, self.twice | self.seen & more)
-
-
-def and_also(so_far: Cards, card: Card) -> Cards:
-    claim(card not in so_far, "a card is in two places")
-    return so_far.plus(card)
 
 
 def in_flight(game: Game) -> Cards:
@@ -57,14 +52,14 @@ def in_flight(game: Game) -> Cards:
 @always
 def cards_in_one_place(game: Game) -> None:
     """Each card of the game is in exactly one place."""
-    ordered = on_auction(game)
+    tally = Tally(on_auction(game))
     for card in game.deck.top:
-        ordered = and_also(ordered, card)
+        tally = tally.add(Cards.of(card))
     for card in game.deck.bottom:
-        ordered = and_also(ordered, card)
+        tally = tally.add(Cards.of(card))
     for card in game.row:
-        ordered = and_also(ordered, card)
-    tally = Tally(ordered).add(game.deck.middle).add(game.out_of_game).add(just(game.traffic.rate_card))
+        tally = tally.add(Cards.of(card))
+    tally = tally.add(game.deck.middle).add(game.out_of_game).add(just(game.traffic.rate_card))
     tally = tally.add(game.backroom.cache).add(game.backroom.sifted).add(in_flight(game)).add(game.discard)
     for faction in Faction:
         tally = tally.add(game.hands[faction])
