@@ -21,6 +21,7 @@ from dune_model.invariants import (
     progress,
     rule_claims,
     tokens,
+    witnesses,
 )
 from dune_model.invariants.secrecy import POLICY
 from dune_model.invariants.terms import SPECIFICATION
@@ -40,6 +41,7 @@ CLAIMS = (
     board_claims,
     lemmas,
     measure,
+    witnesses,
 )
 
 

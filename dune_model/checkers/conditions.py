@@ -118,6 +118,8 @@ class Encoder:
         """The values to try for the next argument."""
         t, parameter, options = self.t, code.step.parameters[len(chosen) - 1], code.options[len(chosen) - 1]
         cell = cell_of(parameter.name, parameter.type)
+        if witness := code.witnesses[len(chosen) - 1]:
+            return list(self.run(witness, [world], chosen).results)
         if options is None:
             return [t.const(value, cell.sort) for value in range(cell.low, cell.high + 1)[:_MOST_WITNESSES]]
         offered = self.run(options, [world], chosen).results

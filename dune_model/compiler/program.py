@@ -34,6 +34,8 @@ class StepCode:
     guards: ir.Function
     #: For each argument with options, a function of `by` and the arguments before it: a set, or a span's ends.
     options: tuple[ir.Function | None, ...]
+    #: The same for each argument with a witness, which gives one value.
+    witnesses: tuple[ir.Function | None, ...]
 
 
 class Program:
@@ -88,7 +90,19 @@ class Program:
         body = entry.end()
         options = tuple(self._options(step, at) for at in range(len(step.parameters)))
         frame = self.layout.kinds[step.frame] if step.frame else None
-        return StepCode(step, frame, self._gate(step, frame, options), body, _until_last_guard(body), options)
+        witnesses = tuple(self._witness(step, at) for at in range(len(step.parameters)))
+        gate = self._gate(step, frame, options)
+        return StepCode(step, frame, gate, body, _until_last_guard(body), options, witnesses)
+
+    def _witness(self, step: Step, at: int) -> ir.Function | None:
+        parameter = step.parameters[at]
+        function = self.model.specification.witnesses.get((step.function, parameter.name))
+        if function is None:
+            return None
+        entry = Entry(self._unit, f"witness {step.name}")
+        entry.take_move(step, at)
+        entry.take_frame(step)
+        return entry.end(*exprs(entry.ask(function, parameter.type)))
 
     def _options(self, step: Step, at: int) -> ir.Function | None:
         parameter = step.parameters[at]

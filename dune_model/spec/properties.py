@@ -7,6 +7,7 @@ from typing import Any, get_type_hints, overload
 
 import attrs
 
+from dune_model.spec.errors import ModelError
 from dune_model.spec.steps import Fn, Function, Step, parameter_names
 from dune_model.spec.symbols import SetOf, kebab
 
@@ -84,6 +85,7 @@ class Specification:
         self.properties: list[Property] = []
         self.goals: dict[str, Function] = {}
         self.censuses: dict[str, Function] = {}
+        self.witnesses: dict[tuple[Function, str], Function] = {}
         self.start: Function | None = None
         self.rest_as_declared = False
 
@@ -102,6 +104,15 @@ class Specification:
     def measure(self, falls_on: Callable[[Step], bool]) -> Callable[[Fn], Fn]:
         """A monitor of some steps only, which claims that they cannot go on for ever. Searches leave it out."""
         return self._adder(Family.PROGRESS, Form.MONITOR, falls_on)
+
+    def witness(self, step: Function, **arguments: Function) -> None:
+        """The value to try for each of these arguments, when a proof looks for a move that the step accepts.
+
+        The functions ask for what options may ask for. None is trusted, since the move must still pass the guards.
+        """
+        if stray := arguments.keys() - set(parameter_names(step)):
+            raise ModelError(f"{step.__name__} has no argument {min(stray)!r} to give a witness for")
+        self.witnesses |= {(step, name): function for name, function in arguments.items()}
 
     def sometimes(self, function: Fn) -> Fn:
         """A condition on a step, for scenarios to name as a goal."""
