@@ -20,6 +20,7 @@ from dune_model.compiler.program import compile_model
 from dune_model.jobs import Job, Progress
 from dune_model.play.schedule import SAMPLERS, bots_of, is_whole_games
 from dune_model.play.whole_games import can_join_late, fuzz_late_positions, simulate_whole_games
+from dune_model.proof_traces import with_traces
 from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
 from dune_model.spec.bots import Bots
@@ -88,7 +89,7 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     if request.is_whole_gate and covers:
         results.append(_coverage(request, list(answers.values())))
     if Method.PROVE in request.methods:
-        results += prove(request, show, why_not == INTERRUPTED)
+        results += with_traces(request, prove(request, show, why_not == INTERRUPTED), show)
     skipped = [prop for prop in model.properties if prop.family in request.skip and prop.is_searched]
     return results + [
         Result("any", prop.name, prop.family, request.methods[0], Verdict.SKIPPED, "--skip") for prop in skipped

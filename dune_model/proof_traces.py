@@ -15,13 +15,13 @@ from dune_model.checkers.simulate import is_simulated, sample, simulate
 from dune_model.checkers.simulate_native import NativeSimulator, native_simulator
 from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.compiler.program import compile_model
-from dune_model.jobs import InternalError, Job, Progress, run_jobs
+from dune_model.jobs import Job, Progress, run_jobs
 from dune_model.play.schedule import bots_of, is_whole_games, whole_games
 from dune_model.play.whole_games import mixed_schedule
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge, with_keepers
-from dune_model.spec.properties import CHAINS, LIVELOCK, REFUSALS, RELOADS, Form, Property
+from dune_model.spec.properties import CHAINS, LIVELOCK, REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.spec.symbols import kebab
@@ -32,12 +32,18 @@ from dune_model.verdicts import confirm
 _GAMES, _GLANCES = {True: 200, False: 2}, {True: 20, False: 0}
 #: No search gets more than this part of the time, so that a large scenario cannot starve the rest.
 _SHARE = 1 / 4
+NO_TRACE = "a search found no real trace that breaks it"
+_UNSOUND = "THIS PROPERTY WAS PROVED: the prover is wrong, or the scenario starts where no game can get to."
 
 
-def with_traces(
-    request: Request, results: list[Result], failed: Mapping[str, Collection[str]], show: Progress
-) -> list[Result]:
-    """A proof's results, with `violated` wherever a trace is found. `failed` has the rules by property name."""
+def with_traces(request: Request, results: list[Result], show: Progress) -> list[Result]:
+    """A proof's results, with `violated` wherever a trace is found."""
+    failed = {
+        result.property: rules
+        for result in results
+        if result.family is not Family.REACH
+        and (rules := [one.rule for one in result.obligations if not one.is_listed])
+    }
     is_late = request.deadline is not None and time.time() >= request.deadline
     if not failed or not request.search or is_late:
         return results
@@ -47,12 +53,13 @@ def with_traces(
     judged = []
     for result in results:
         if trace := search.found.pop(result.property, None):
-            if result.verdict is Verdict.PROVED:
-                raise InternalError(f"{result.property} was proved, yet {trace.fixture} breaks it: the prover is wrong")
-            judged.append(attrs.evolve(trace, detail=f"{trace.detail}\n{result.detail}"))
+            warning = [_UNSOUND] * (result.verdict is Verdict.PROVED)
+            judged.append(attrs.evolve(trace, story=(*trace.story, *warning), obligations=result.obligations))
+        elif result.property in failed:
+            judged.append(attrs.evolve(result, detail=f"{result.detail}\n{NO_TRACE}"))
         else:
             judged.append(result)
-    # A step that breaks its bounds is found whatever is asked for, even if its family is skipped.
+    # A step that breaks its bounds is found whatever is asked for, and so is a property that no proof tries.
     return [*judged, *search.found.values()]
 
 

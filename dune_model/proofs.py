@@ -3,15 +3,19 @@
 import gc
 from collections import defaultdict
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import attrs
 
-from dune_model.checkers.open_obligations import listed_beside
+from dune_model.checkers.counter_state import ALSO
+from dune_model.checkers.open_obligations import EVERY_RULE, listed_beside
 from dune_model.checkers.proof_cache import Store
 from dune_model.checkers.prove import (
     CAN_DIFFER,
     CAN_FIRE,
     FOUNDATIONS,
+    GAVE_UP,
     LISTED,
     START,
     Failure,
@@ -22,12 +26,15 @@ from dune_model.checkers.prove import (
 )
 from dune_model.checkers.prove_secrecy import ENTRY
 from dune_model.checkers.proved_rules import Task
-from dune_model.checkers.result import Method, Result, Verdict
+from dune_model.checkers.result import Method, OpenObligation, Result, Verdict
+from dune_model.checkers.second_opinion import Exported, export
 from dune_model.jobs import Job, Progress
+from dune_model.rechecks import CONTRADICTION, Recheck, recheck
 from dune_model.request import INTERRUPTED, Request, run_all, unfired
 from dune_model.spec.model import Model
 from dune_model.spec.properties import BOUNDS, PAIRED, Family, Property
 
+COVERAGE = Property("every-rule-is-tried", Family.REACH, "A proof leaves out no rule.")
 #: Rules of one frame share much, so one job takes several.
 _RULES_A_JOB = 12
 _LIMITS = ("any state that play can lead to from the model's start", "stacks of any depth")
@@ -37,10 +44,27 @@ _UNTIL_A_BREACH = (
 
 
 def prove(request: Request, show: Progress, is_interrupted: bool = False) -> list[Result]:
-    rules = rules_of(request.subject.model)
-    return verdicts(
-        request, *(([], INTERRUPTED) if is_interrupted else prove_rules(request, task_of(request), rules, show))
-    )
+    if is_interrupted:
+        return verdicts(request, [], INTERRUPTED)
+    model, task, checked = request.subject.model, task_of(request), None
+    with TemporaryDirectory(prefix="dune-model-") as scratch:
+        folder = request.smtlib or Path(scratch)
+        proofs, why_not = prove_rules(request, task, rules_of(model), show, folder=folder)
+        if request.cvc5:
+            files = [
+                Exported(prop, proof.rule, Path(name))
+                for proof in proofs
+                for prop, names in proof.scripts.items()
+                for name in names
+            ]
+            is_stopped = why_not == INTERRUPTED
+            checked = Recheck({}, files, why_not) if is_stopped else recheck(request, files, show)
+    by_rule = {proof.rule: proof for proof in proofs}
+    # As a failure, it takes down all that rests on it.
+    for one in checked.contradicted if checked else ():
+        by_rule[one.rule].failures.append(Failure(one.property, one.rule, "", CONTRADICTION))
+    results = verdicts(request, proofs, why_not) + _releases_in_use(request, proofs)
+    return [*results, checked.result(request)] if checked else results
 
 
 def _wanted(request: Request) -> list[Property]:
@@ -64,9 +88,17 @@ def task_of(request: Request) -> Task:
 
 
 def prove_rules(
-    request: Request, task: Task, rules: list[str], show: Progress, most_open: int | None = None
+    request: Request,
+    task: Task,
+    rules: list[str],
+    show: Progress,
+    most_open: int | None = None,
+    folder: Path | None = None,
 ) -> tuple[list[Proof], str]:
-    """The proofs that were finished, and why any are missing."""
+    """The proofs that were finished, and why any are missing.
+
+    Scripts are too large to pass between processes: with a `folder`, each becomes the path of its file there.
+    """
     most_open, failed = most_open or (1 if request.fail_fast else None), list[Failure]()
 
     def is_enough(proofs: list[Proof]) -> bool:
@@ -79,6 +111,11 @@ def prove_rules(
         for rule in batch:
             progress(rule)
             proofs.append(task.prove(rule, request.budget(progress)))
+            if folder:
+                proofs[-1].scripts = {
+                    prop: [str(one.path) for one in export(folder, rule, [(prop, text) for text in texts])]
+                    for prop, texts in proofs[-1].scripts.items()
+                }
             if is_enough(proofs[-1:]):
                 break
         task.store.close()
@@ -137,46 +174,66 @@ def unneeded_entries(model: Model, proofs: list[Proof]) -> list[str]:
     return sorted(name for name, is_needed in entries.items() if not is_needed)
 
 
+def _releases_in_use(request: Request, proofs: list[Proof]) -> list[Result]:
+    """A report, which fails nothing: an entry that these rulings do not need may serve under others."""
+    model = request.subject.model
+    if not model.policy or len(proofs) < len(rules_of(model)) or request.skip & {Family.SECRECY, Family.REACH}:
+        return []
+    unneeded, secrecy = unneeded_entries(model, proofs), {prop.name for prop in PAIRED}
+    detail = f"no rule needs {', '.join(unneeded)}" if unneeded else "no release or attestation is known to be spare"
+    if unsettled := sum(any(one.property in secrecy for one in proof.failures) for proof in proofs):
+        detail += f"; {unsettled} rules with open secrecy obligations may need less than they have"
+    return [Result("any", "spare-releases", Family.REACH, Method.PROVE, Verdict.REACHED, detail, (), request.rulings)]
+
+
+def _open_obligations(proofs: list[Proof]) -> dict[str, list[OpenObligation]]:
+    found = defaultdict(list)
+    for one in dict.fromkeys(failure for proof in proofs for failure in proof.failures):
+        is_listed = one.why.startswith(LISTED) or one.why.endswith(EVERY_RULE)
+        state = tuple(line for line in one.state if not line.startswith(ALSO))
+        found[one.property].append(OpenObligation(one.rule, one.where, one.why, state, is_listed))
+    # What is new comes first.
+    return {name: sorted(its, key=lambda one: one.is_listed) for name, its in found.items()}
+
+
 def verdicts(request: Request, proofs: list[Proof], why_not: str) -> list[Result]:
     model, seconds = request.subject.model, round(sum(sum(proof.seconds.values()) for proof in proofs), 2)
     wanted, rules, lost = _wanted(request), rules_of(model), undermined(model, proofs)
-    failures = defaultdict(list)
-    for failure in (failure for proof in proofs for failure in proof.failures):
-        failures[failure.property].append(
-            f"{failure.rule}{f' ({failure.where})' if failure.where else ''}: {failure.why}"
-        )
+    failures = _open_obligations(proofs)
     # A skipped family is still reported where something that was asked for rests on it.
     causes = [lost[prop] for prop in wanted if prop in lost]
     limits = (*_LIMITS, _UNTIL_A_BREACH) if BOUNDS in lost else _LIMITS
-
-    dead = [one.rule for proof in proofs for one in proof.failures if one.property == CAN_FIRE.name]
+    dead, alike = failures.get(CAN_FIRE.name, []), failures.get(CAN_DIFFER.name, [])
+    is_whole, covered = len(proofs) == len(rules), f"{len(proofs)} of {len(rules)} rules"
 
     def judge(prop: Property) -> tuple[Verdict, str]:
         if prop.name in failures:
-            return Verdict.UNDECIDED, "\n".join(dict.fromkeys(failures[prop.name]))
-        if len(proofs) < len(rules):
-            return Verdict.UNDECIDED, f"{why_not}; {len(proofs)} of {len(rules)} rules were tried"
+            return Verdict.UNDECIDED, "\n".join(map(str, failures[prop.name]))
+        if not is_whole:
+            return Verdict.UNDECIDED, f"{why_not}; {covered} were tried"
         if prop in lost:
             return Verdict.UNDECIDED, f"it rests on {lost[prop]}, which is not proved"
-        if START in dead:
+        if any(one.rule == START for one in dead):
             return Verdict.UNDECIDED, "no state meets the claims about the start, so the proof would be empty"
-        if prop in PAIRED and CAN_DIFFER.name in failures:
-            return Verdict.UNDECIDED, f"the proof would be empty: {failures[CAN_DIFFER.name][0]}"
-        return (
-            Verdict.PROVED,
-            f"{len(proofs)} of {len(rules)} rules, {sum(len(one.uses) for one in proofs)} obligations in all",
-        )
+        if prop in PAIRED and alike:
+            return Verdict.UNDECIDED, f"the proof would be empty: {alike[0]}"
+        return Verdict.PROVED, f"{covered}, {sum(prop.name in one.uses for one in proofs)} obligations"
 
-    def result(name: str, family: Family, verdict: Verdict, detail: str) -> Result:
-        return Result("any", name, family, Method.PROVE, verdict, detail, limits, request.rulings, seconds=seconds)
+    def result(prop: Property, verdict: Verdict, detail: str) -> Result:
+        made = Result("any", prop.name, prop.family, Method.PROVE, verdict, detail, limits, request.rulings)
+        return attrs.evolve(made, seconds=seconds, obligations=tuple(failures.get(prop.name, ())))
 
-    results = [result(prop.name, prop.family, *judge(prop)) for prop in dict.fromkeys([*wanted, *causes])]
-    if len(proofs) == len(rules) and Family.REACH not in request.skip:
-        results.append(
-            result(
-                "every-step-can-fire",
-                Family.REACH,
-                *unfired(request, dead, len(model.rules.steps), "no state can fire"),
-            )
-        )
+    results = [result(prop, *judge(prop)) for prop in dict.fromkeys([*wanted, *causes])]
+    if not is_whole or Family.REACH in request.skip:
+        return results
+    total, failed = (
+        sum(len(one.uses) for one in proofs),
+        {(name, one.rule) for name in failures for one in failures[name]},
+    )
+    results.append(result(COVERAGE, Verdict.REACHED, f"{covered}, {total:,} obligations, {len(failed):,} open"))
+    unmet = [f"{one.rule} (Z3 gave up)" if one.why.endswith(GAVE_UP) else one.rule for one in dead]
+    results.append(result(CAN_FIRE, *unfired(request, unmet, len(model.rules.steps), "no state was found to fire")))
+    if model.policy and Family.SECRECY not in request.skip:
+        said = "\n".join(map(str, alike)) or "paired states can differ in each secret field"
+        results.append(result(CAN_DIFFER, Verdict.UNDECIDED if alike else Verdict.REACHED, said))
     return results

@@ -1,6 +1,6 @@
 """`prove --cvc5`: asking a second solver every question that closed an obligation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +12,7 @@ from dune_model.jobs import Job, Progress
 from dune_model.request import Request, run_all
 from dune_model.spec.properties import Family
 
-AGREEMENT = "cvc5-agrees"
+AGREEMENT, CONTRADICTION = "cvc5-agrees", "cvc5 CONTRADICTS Z3, so neither answer can be trusted"
 #: Questions for each job. Most take cvc5 less time than a fork does.
 _BATCH = 50
 
@@ -21,7 +21,7 @@ _BATCH = 50
 class Recheck:
     #: With the reason, where cvc5 gave up.
     opinions: dict[Exported, tuple[Opinion, str]]
-    unasked: int
+    unasked: Sequence[Exported]
     why_not: str
 
     @property
@@ -30,13 +30,19 @@ class Recheck:
 
     def result(self, request: Request) -> Result:
         """It is no verdict on the rules. Where cvc5 gives up, Z3's answer stands alone."""
-        counts = Counter(opinion for opinion, _ in self.opinions.values())
+        said = defaultdict(set)
+        for one, (opinion, _) in self.opinions.items():
+            said[one.property, one.rule].add(opinion)
+        for one in self.unasked:
+            said[one.property, one.rule].add(Opinion.GAVE_UP)
+        # An obligation that was asked in parts is as good as the worst of them.
+        counts = Counter(max(opinions, key=list(Opinion).index) for opinions in said.values())
         tally = ", ".join(f"{counts[opinion]:,} {opinion}" for opinion in Opinion)
         reasons = Counter(why for _, why in self.opinions.values() if why)
-        lines = [f"{tally}, of {len(self.opinions) + self.unasked:,} questions"]
-        lines += [f"cvc5 CONTRADICTS Z3 on {one.property}: {one.rule}" for one in self.contradicted]
-        lines += [f"{self.unasked:,} were not asked: {self.why_not}"] * bool(self.unasked)
-        lines += [f"gave up on {count:,}: {why}" for why, count in reasons.most_common()]
+        lines = [f"{tally}, of the {len(said):,} obligations that needed a solver"]
+        lines += [f"{one.property}: {one.rule}: {CONTRADICTION}" for one in self.contradicted]
+        lines += [f"{len(self.unasked):,} questions were not asked: {self.why_not}"] * bool(self.unasked)
+        lines += [f"it gave up on {count:,} questions: {why}" for why, count in reasons.most_common(3)]
         agrees = counts[Opinion.CONFIRMED] and not counts[Opinion.CONTRADICTED] and not self.unasked
         verdict = Verdict.REACHED if agrees else Verdict.UNDECIDED
         return Result("any", AGREEMENT, Family.REACH, Method.PROVE, verdict, "\n".join(lines), rulings=request.rulings)
@@ -60,4 +66,4 @@ def recheck(request: Request, questions: Sequence[Exported], show: Progress) -> 
         lambda opinions: any(opinion is Opinion.CONTRADICTED for opinion, _ in opinions),
     )
     opinions = {one: its for at in sorted(answers) for one, its in zip(batches[at], answers[at], strict=False)}
-    return Recheck(opinions, len(questions) - len(opinions), why_not)
+    return Recheck(opinions, [one for one in questions if one not in opinions], why_not)

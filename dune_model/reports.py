@@ -48,7 +48,8 @@ def junit_report(results: list[Result]) -> str:
             summary = printable(f"{result.verdict}: {result.detail}")
             if result.verdict in tags:
                 inner = ElementTree.SubElement(case, tags[result.verdict], message=summary)
-                inner.text = printable("\n".join([*result.story, *filter(None, [result.fixture])]))
+                state = [line for one in result.obligations[:1] for line in (str(one), *one.state)]
+                inner.text = printable("\n".join([*result.story, *state, *filter(None, [result.fixture])]))
             else:
                 ElementTree.SubElement(case, "system-out").text = printable("; ".join([summary, *result.limits]))
     ElementTree.indent(root)

@@ -11,15 +11,16 @@ from rich.text import Text
 
 from dune_model.checkers.result import Method, Result, Verdict
 from dune_model.jobs import Progress
+from dune_model.rechecks import CONTRADICTION
 from dune_model.reports import printable
 from dune_model.spec.model import Model
-from dune_model.spec.properties import Family
+from dune_model.spec.properties import Family, Form
 from dune_model.spec.survey import CUT_SHORT
 
 OUTCOMES = {0: "PASSED", 1: "FAILED", 3: "NOT DECIDED"}
-_MOST_LINES = 8
+_MOST_LINES, _MOST_STATES = 8, 3
 _STYLES = {
-    r"\b(VIOLATED|violated)\b": "bold red",
+    r"\b(VIOLATED|violated|CONTRADICTS)\b": "bold red",
     r"\b(UNDECIDED|undecided)\b": "bold yellow",
     r"^(PASSED|FIXED)\b": "bold green",
 }
@@ -84,12 +85,23 @@ def show_searches(results: list[Result], model: Model) -> None:
         say(f"{group[0].scenario:<16} {' | '.join(cells) or group[0].detail}")
         if limits := [*group[0].limits, *_rulings(group[0], model)]:
             say(f"{'':<16} within: {'; '.join(limits)}")
-    proved = [one for one in results if one.method is Method.PROVE and one.verdict is not Verdict.SKIPPED]
-    for family in _grouped(proved, lambda result: result.family):
+    _show_proofs([one for one in results if one.method is Method.PROVE], model)
+
+
+def _show_proofs(results: list[Result], model: Model) -> None:
+    """Lemmas are many, so they are counted. One with an open obligation is named among the problems."""
+    lemmas = {prop.name for prop in model.properties if prop.form is Form.LEMMA}
+    claims = [one for one in results if one.family is not Family.REACH and one.verdict is not Verdict.SKIPPED]
+    for family in _grouped(claims, lambda result: result.family):
         for group in _grouped(family, lambda result: result.verdict):
-            say(f"{group[0].family:<16} {group[0].verdict}: {', '.join(one.property for one in group)}")
-    if proved:
-        say(f"{'':<16} within: {'; '.join([*proved[0].limits, *_rulings(proved[0], model)])}")
+            names = [one.property for one in group if one.property not in lemmas]
+            count = len(group) - len(names)
+            names += [f"{count} lemma{'s' * (count > 1)}"] * bool(count)
+            say(f"{group[0].family:<16} {group[0].verdict}: {', '.join(names)}")
+    if general := [one for one in claims if one.scenario == "any"]:
+        say(f"{'':<16} within: {'; '.join([*general[0].limits, *_rulings(general[0], model)])}")
+    for one in (one for one in results if one.family is Family.REACH and one.verdict is Verdict.REACHED):
+        say(f"{one.family:<16} {one.property}: {'; '.join(one.detail.splitlines())}")
 
 
 def show_finding(result: Result, model: Model, also: list[Result] | None = None) -> None:
@@ -103,6 +115,8 @@ def show_finding(result: Result, model: Model, also: list[Result] | None = None)
     if result.method is not Method.REPLAY:
         others = dict.fromkeys(one.scenario for one in also or () if one.scenario != result.scenario)
         elsewhere = f" Also in {', '.join(others)}." if others else ""
+        for obligation in result.obligations[:1]:
+            say("\n    ".join([f"The failed obligation: {obligation}", *obligation.state]))
         say(f"Found by {result.method}. Player actions: {result.steps}.{elsewhere}")
         say(f"Replay: dune-model replay {shlex.quote(result.fixture or '')}")
 
@@ -123,17 +137,26 @@ def show_problems(results: list[Result], model: Model) -> None:
     groups = _grouped(undecided, lambda result: (result.detail, result.method))
     if groups:
         say()
-    for group in sorted(groups, key=lambda its: its[0].detail.startswith("it rests on"))[:_MOST_LINES]:
-        first, *more = group[0].detail.splitlines()
+    for number, group in enumerate(sorted(groups, key=lambda its: _urgency(its[0]))[:_MOST_LINES]):
+        lines, obligations = group[0].detail.splitlines(), group[0].obligations
         names = list(dict.fromkeys(f"{one.family}/{one.property}" for one in group))
         places = list(dict.fromkeys(one.scenario for one in group if one.scenario != "any"))
         what = ", ".join(names) if len(names) < 4 else f"{len(names)} properties"
         where = "" if not places else f" in {', '.join(places)}" if len(places) < 4 else f" in {len(places)} scenarios"
-        say(f"UNDECIDED  {what}{where} ({group[0].method}): {first}")
-        for line in more[:3] + ([f"and {len(more) - 3} more rules"] if more[3:] else []):
+        say(f"UNDECIDED  {what}{where} ({group[0].method}): {lines[0]}")
+        for line in obligations[0].state if obligations and number < _MOST_STATES else ():
+            say(f"{'':<13}{line}")
+        # A proof's detail has a line for each open obligation, and then what a search made of them.
+        more, notes = lines[1 : len(obligations) or None], lines[len(obligations) :] if obligations else []
+        for line in more[:3] + ([f"and {len(more) - 3} more"] if more[3:] else []) + notes:
             say(f"           {line}")
     if len(groups) > _MOST_LINES:
         say(f"... and {len(groups) - _MOST_LINES} more reasons: --json lists them all")
+
+
+def _urgency(result: Result) -> tuple[bool, ...]:
+    is_known = bool(result.obligations) and result.obligations[0].is_listed
+    return CONTRADICTION not in result.detail, result.detail.startswith("it rests on"), is_known
 
 
 def show_summary(results: list[Result], model: Model, status: int, seed: int | None, seconds: float) -> None:

@@ -29,6 +29,20 @@ class Verdict(StrEnum):
 
 
 @attrs.frozen
+class OpenObligation:
+    rule: str
+    where: str
+    why: str
+    #: The state that breaks it, if the solver found one. Play may be unable to reach it.
+    state: tuple[str, ...] = ()
+    #: Whether it was known to be open, and was not tried.
+    is_listed: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.rule}{f' ({self.where})' if self.where else ''}: {self.why}"
+
+
+@attrs.frozen
 class Result:
     scenario: str
     property: str
@@ -45,6 +59,8 @@ class Result:
     fixture: str | None = None
     steps: int | None = None
     story: tuple[str, ...] = ()
+    #: Of a proof: those of this property that stayed open.
+    obligations: tuple[OpenObligation, ...] = ()
 
 
 def verdict_of(survey: Survey, method: Method, prop: Property) -> tuple[Verdict, str]:

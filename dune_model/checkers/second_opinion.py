@@ -1,9 +1,9 @@
 """Closed obligations as SMT-LIB 2 files, and what a second solver says of them."""
 
-import importlib.util
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
 
 import attrs
@@ -13,7 +13,7 @@ from dune_model.spec.files import write_text
 
 #: cvc5's own count of its steps for one question, so that a busy machine changes no answer.
 EFFORT = 2_000_000
-_HEADER = "; property: {}\n; rule: {}\n; The obligation is closed if this is unsat.\n"
+_HEADER = "; property: {}\n; rule: {}\n; Z3 found this unsatisfiable.\n"
 
 
 class Opinion(StrEnum):
@@ -46,7 +46,7 @@ def export(folder: Path, rule: str, questions: Iterable[tuple[str, str]]) -> lis
 
 
 def require_cvc5() -> None:
-    if not importlib.util.find_spec("cvc5"):
+    if not find_spec("cvc5"):
         raise InputError("--cvc5 needs the cvc5 package: pip install 'dune-model[cvc5]'")
 
 

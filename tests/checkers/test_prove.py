@@ -1,16 +1,21 @@
 """The prover never says more than it has shown. `.ci/check_proofs.py` tries all of Dune."""
 
+import sys
 import time
 
 import pytest
 
 from dune_model import catalog, terminal
-from dune_model.checkers.prove import EVERY_RULE, START, provable, prove_rule, rules_of
+from dune_model.checkers.open_obligations import read_list
+from dune_model.checkers.proof_cache import Store
+from dune_model.checkers.prove import START, rules_of
+from dune_model.checkers.proved_rules import Task
 from dune_model.checkers.result import Method, Verdict
 from dune_model.proofs import prove
 from dune_model.request import Request
 from dune_model.spec.survey import Budget
 from support.models import dune, patch
+from support.small_games import OFFER, edited
 
 
 def verdicts(subject, **more):
@@ -56,9 +61,11 @@ def test_a_step_that_cannot_fire_is_reported():
     )
 
 
-def test_no_time_means_no_proof():
-    assert {one.verdict for one in verdicts(dune(), deadline=time.time()).values()} == {Verdict.UNDECIDED}
-    proof = prove_rule(dune().model, {}, "income.close", provable(dune().model), Budget(deadline=time.time()))
+def test_no_time_means_no_proof(monkeypatch):
+    monkeypatch.setattr("dune_model.proofs.Store.of_this_user", lambda: Store(None))
+    subject = catalog.load("two-phase")
+    assert {one.verdict for one in verdicts(subject, deadline=time.time()).values()} == {Verdict.UNDECIDED}
+    proof = Task(subject.model).prove("protocol.commit", Budget(deadline=time.time()))
     assert {failure.why for failure in proof.failures} == {"out of time"}
 
 
@@ -68,9 +75,7 @@ def test_every_step_and_frame_has_its_own_obligations():
 
 
 def failures_of(model, rule, *names):
-    aside = {(prop.name, EVERY_RULE) for prop in provable(model) if prop.name not in names}
-    failures = prove_rule(model, {}, rule, provable(model), Budget(), left_open=aside).failures
-    return {one.property: one.why for one in failures}
+    return {one.property: one.why for one in Task(model, wanted=names).prove(rule).failures}
 
 
 def test_a_fault_that_only_a_deep_frame_shows_is_caught():
@@ -85,15 +90,38 @@ def test_a_rule_may_not_change_a_ruling():
     old = "game.stack.replace(evolve(self, passed=self"
     change = f"game.rulings = evolve(game.rulings, kull_window=Asking.AUTO_PASS)\n        {old}"
     model = dune(patch("game/windows.py", old, change)).model
-    assert "setting changes" in failures_of(model, "peek.pass")["settings-never-change"]
+    assert "setting changes" in failures_of(model, "peek.pass", "settings-never-change")["settings-never-change"]
 
 
 def test_what_is_set_aside_is_undecided_unless_everything_is_asked_for(monkeypatch, capsys):
-    monkeypatch.setattr("dune_model.proofs._listed", lambda request: {("consistent", EVERY_RULE): ""})
+    monkeypatch.setattr("dune_model.proofs.listed_beside", lambda module: read_list("consistent: every rule"))
     results = verdicts(catalog.load("two-phase"))
     terminal.show_searches(list(results.values()), catalog.load("two-phase").model)
     shown = capsys.readouterr().out
-    assert "undecided: consistent\n" in shown and "proved: commits-are-unanimous" in shown
+    assert "undecided: consistent\n" in shown and "proved: 1 lemma" in shown
     result = results["consistent"]
-    assert result.verdict is Verdict.UNDECIDED and "was not tried" in result.detail
+    assert result.verdict is Verdict.UNDECIDED and "set aside" in result.detail
     assert verdicts(catalog.load("two-phase"), everything=True)["consistent"].verdict is Verdict.PROVED
+
+
+def test_a_failed_obligation_shows_its_state_in_the_games_words():
+    results = verdicts(two_phase("game.counted == game.managers, Refusal", "bool(game.counted), Refusal"))
+    (obligation,) = results["commits-are-unanimous"].obligations
+    assert (obligation.rule, obligation.where.partition(":")[0]) == ("protocol.decide-commit", "samples/two_phase.py")
+    assert "after: verdict = commit" in obligation.state
+    assert any(line.startswith("before: ") and "counted = {m" in line for line in obligation.state)
+
+
+SPARE = """
+@POLICY.releases(Offer.let_pass, to=Who.EVERYONE, rule="spare")
+def held_back(game: Game, by: Seat) -> bool:
+    return game.holds[by]
+"""
+
+
+@pytest.mark.parametrize(("entry", "said"), [("", "no release or attestation"), (SPARE, "no rule needs held-back")])
+def test_a_release_that_no_rule_needs_is_reported(entry, said, tmp_path):
+    model = edited(tmp_path, OFFER, {"# more of the policy": entry})
+    results = verdicts(catalog.Subject(model, (), sys.modules[model.rules.state.cls.__module__]))
+    assert results["spare-releases"].detail.startswith(said)
+    assert "has-it" not in results["spare-releases"].detail

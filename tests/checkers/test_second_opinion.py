@@ -49,18 +49,20 @@ def test_each_question_gets_a_file_of_its_own(tmp_path):
 
 def agreement(folder, *texts, **more):
     request = Request(catalog.load("two-phase"), [], workers=1, **more)
-    return recheck(request, export(folder, "rule", [("claim", text) for text in texts]), print).result(request)
+    return recheck(
+        request, export(folder, "rule", [(f"claim-{at // 2}", text) for at, text in enumerate(texts)]), print
+    ).result(request)
 
 
 def test_the_report_counts_each_kind(tmp_path):
     result = agreement(tmp_path, *[IMPOSSIBLE] * 60, "(nonsense)")
     assert result.verdict is Verdict.REACHED
-    assert result.detail.startswith("60 confirmed, 1 gave up, 0 contradicted, of 61 questions\ngave up on 1: ")
+    assert result.detail.startswith("30 confirmed, 1 gave up, 0 contradicted, of the 31 obligations")
     result = agreement(tmp_path, IMPOSSIBLE, POSSIBLE)
     assert result.verdict is Verdict.UNDECIDED
-    assert "cvc5 CONTRADICTS Z3 on claim: rule" in result.detail
+    assert result.detail.startswith("0 confirmed") and "claim-0: rule: cvc5 CONTRADICTS Z3" in result.detail
 
 
 def test_a_recheck_that_confirms_nothing_is_no_agreement(tmp_path):
     assert agreement(tmp_path, "(nonsense)").verdict is Verdict.UNDECIDED
-    assert "1 were not asked: out of time" in agreement(tmp_path, IMPOSSIBLE, deadline=time.time()).detail
+    assert "1 questions were not asked: out of time" in agreement(tmp_path, IMPOSSIBLE, deadline=time.time()).detail
