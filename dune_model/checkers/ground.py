@@ -47,12 +47,7 @@ class Ground:
         # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
         observer = self.t.variable("observer", layout.seats)
         self.pair = Pair(self.encoder, program.observations, observer) if program.observations else None
-        sorts = (var.sort for function in program.functions for var in function.variables)
-        symbols = (
-            cell.high for cells in (layout.cells.values(), *layout.frames.values()) for cell in cells if cell.is_symbol
-        )
-        most = max([len(layout.kinds), layout.seats, *sorts, *symbols])
-        self.asker = Asker(self.t, most)
+        self.asker = Asker(self.t)
         self.asker.note_common(self.assumed("a", self.stacks.every_kind)[1], [observer])
 
     def assumed(self, name: str, tops: Tops) -> tuple[World, Premises]:

@@ -15,7 +15,8 @@ class Reach:
         self.t = terms
         self.masks: dict[Term, int] = {}
         self._bits: dict[Hashable, int] = {}
-        self.summaries = 0
+        #: The names of summaries, and all but the variables that so many premises have that sharing one says little.
+        self.summaries, self.rare = 0, -1
         self._surfaces: dict[Term, tuple[int, int]] = {}
         #: Where every variable has its plain value.
         self.plain = Example(self, None)

@@ -33,6 +33,11 @@ def part_is_smaller(t: Terms, part: Term, whole: Term) -> Term:
     return t.implies(t.is_(t.without(a, b), 0), is_smaller)
 
 
+def same_place(t: Terms, first: Term, second: Term) -> Term:
+    """Both are counts of one table."""
+    return t.implies(t.and_(*map(t.eq, t.entries[first][1], t.entries[second][1])), t.eq(first, second))
+
+
 def bag_adds_up(t: Terms, table: Unknowns, places: Sequence[Indexes]) -> Term:
     """In the first place's bag, different counts come to at most the total, and to all of it if there are no others."""
     (held, total), which = table.bag(places[0]), places[0][:-1]

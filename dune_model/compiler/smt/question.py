@@ -1,9 +1,9 @@
 """One question to Z3, which is told more each time that its example is not a true one."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cache
-from math import inf
 from typing import cast
 
 import z3
@@ -12,6 +12,7 @@ from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt import lemmas
 from dune_model.compiler.smt.arrays import Indexes, Unknowns
 from dune_model.compiler.smt.example import Example, Reach
+from dune_model.compiler.smt.gates import NO, YES
 from dune_model.compiler.smt.script import NARROW, Script
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.terms import Term, Unknown, members
@@ -27,7 +28,6 @@ _FEW = 4
 import os  # noqa
 
 _DUMP = os.environ.get("DUMP") and open(os.environ["DUMP"], "w")  # noqa
-_FOR_PLAINNESS = 1_000_000
 
 
 @cache
@@ -45,9 +45,9 @@ def _z3(commands: str) -> str:
 class Question:
     """Whether one of the `ways` is possible. Only the latest question of a process can be asked."""
 
-    def __init__(self, reach: Reach, most_symbols: int, ways: Iterable[Term]) -> None:
+    def __init__(self, reach: Reach, ways: Iterable[Term]) -> None:
         self.reach, self.t = reach, reach.t
-        self.script = Script(self.t, most_symbols)
+        self.script = Script(self.t)
         #: Z3's own steps so far, and the variables that it has met.
         self.steps = self.met = 0
         self._sent, self._began = 0, int(_z3(f"{_SETTINGS}(get-info :rlimit)").split()[1].rstrip(")"))
@@ -55,11 +55,15 @@ class Question:
         self._roots: dict[Term, None] = {}
         self._witnesses: dict[int, Term] = {}
         self._agreeing: dict[Term, list[Term]] = {}
-        self._plain: dict[Term, str] = {}
+        self._clashes: list[tuple[Term, Term]] = []
+        self._clashed = Counter[Term]()
         self._differing: set[Term] = set()
         self._standing_for: dict[tuple[int, int], Term] = {}
         self.ways = [self._witnessed(way) for way in ways]
         self.tell(self.t.or_(*self.ways))
+
+    def knows(self, fact: Term) -> bool:
+        return fact in self._roots
 
     def tell(self, fact: Term, source: Hashable = None) -> bool:
         """False if it knew that. `used` tracks the facts that have a source."""
@@ -67,14 +71,14 @@ class Question:
             return False
         self._roots[fact], said = None, self.script.value(fact)
         if source is not None and source not in self._sources:
-            self._sources[source] = self.script.declare()
-        self.script.say(said if source is None else f"(=> {self._sources[source]} {said})")
+            self._sources[source] = self.script.gates.declare()
+        self.script.gates.say(said if source is None else f"(=> {self._sources[source]} {said})")
         return True
 
-    def check(self, effort: int, seconds: float, assuming: Iterable[str] = ()) -> Answer:
+    def check(self, effort: int, seconds: float) -> Answer:
         """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
         self.explain()
-        lines, flags = self.script.lines, " ".join([*self._sources.values(), *assuming])
+        lines, flags = self.script.gates.lines, " ".join(self._sources.values())
         timeout = max(1, int(min(seconds, 1e6) * 1000)) if seconds < 1e6 else 2**32 - 1
         limit = f"(set-option :rlimit {effort})(set-option :timeout {timeout})"
         _z3("\n".join(lines[self._sent :]))
@@ -101,60 +105,51 @@ class Question:
     def text(self, sources: Iterable[Hashable]) -> str:
         """All that was asked, for any solver."""
         assumed = [f"(assert {self._sources[source]})" for source in sources]
-        return "\n".join(["(set-logic ALL)", *self.script.lines[: self._sent], *assumed, "(check-sat)\n"])
+        return "\n".join(["(set-logic ALL)", *self.script.gates.lines[: self._sent], *assumed, "(check-sat)\n"])
 
-    def example(self, *, plain: bool) -> Example:
-        """A `plain` one has short lists, and few other numbers that are not 0, so it breaks few premises."""
-        if plain:
-            self._prefer_plain()
+    def example(self) -> Example:
         script, example = self.script, Example(self.reach, self.reach.plain)
-        texts = [*script.leaves.values(), *script.codes.values()]
+        texts = [text for its in (*script.leaves.values(), *script.readings.values()) for text in its]
         texts += [text for its in script.asked.values() for text in its.values()]
-        names = [text for text in dict.fromkeys(texts) if text[0] in "ut" and text != "true"]
-        said = dict(_VALUE.findall(_z3(f"(get-value ({' '.join(names)}))"))) if names else {}
-        numbers = {text: script.number(said.get(text, text)) for text in texts if text[0] != "("}
-        for leaf, text in script.leaves.items():
-            value = example.values[leaf] = numbers[text]
+        names = {text.removeprefix("(not ").rstrip(")"): None for text in texts}
+        asked = " ".join([name for name in names if name[0] in "ut" and name != YES])
+        said = dict(_VALUE.findall(_z3(f"(get-value ({asked}))"))) if asked else {}
+
+        def number(text: str) -> int:
+            if text.startswith("(not "):
+                return 1 - number(text[5:-1])
+            text = said.get(text, text)
+            return 1 if text == YES else 0 if text == NO else -int(text[3:-1]) if text[0] == "(" else int(text)
+
+        def read(term: Term, its: list[str]) -> int:
+            if term.sort != NUMBER or term.low < -1 or not script.codes.has_code(term):
+                return number(its[0])
+            return sum([number(bit) << at for at, bit in enumerate(its[1:])]) if number(its[0]) else -1
+
+        places = {term: read(term, its) for term, its in script.readings.items()}
+        entries: dict[Hashable, Term] = {}
+        self._clashes = []
+        for leaf, its in script.leaves.items():
+            value = example.values[leaf] = read(leaf, its)
             if entry := self.t.entries.get(leaf):
-                example.tables[entry[0], tuple([numbers[script.codes[index]] for index in entry[1]])] = value
+                key = entry[0], tuple([places.get(index, index.low) for index in entry[1]])
+                if example.tables.setdefault(key, value) != value:
+                    self._clashes.append((leaf, entries[key]))
+                entries.setdefault(key, leaf)
             elif leaf.op == "var":
                 example.twins.setdefault(cast(Unknown, leaf.detail).name, value)
-        for unknown, its in script.asked.items():
+        for unknown, answers in script.asked.items():
             decided = inside = 0
-            for member, text in its.items():
-                at = numbers[script.codes[member]] if member.value is None else member.value
-                if 0 <= at < unknown.sort and text in numbers:
-                    decided, inside = decided | 1 << at, inside | numbers[text] << at
+            for member, text in answers.items():
+                if 0 <= (at := places.get(member, member.low)) < unknown.sort:
+                    decided, inside = decided | 1 << at, inside | number(text) << at
             example.sets[unknown] = decided, inside
             if unknown.op == "var":
                 name = cast(Unknown, unknown.detail).name
                 example.twins[name] = example.twins.get(name, 0) | inside
         example.changed = self.met
-        self._standing_for = {
-            (sort, numbers[script.codes[one]]): one for sort, its in script.members.items() for one in reversed(its)
-        }
+        self._standing_for = {(sort, places[one]): one for sort, its in script.members.items() for one in reversed(its)}
         return example
-
-    def _prefer_plain(self) -> None:
-        script = self.script
-        for leaf in list(script.leaves):
-            if leaf.op == "var" and leaf.sort == NUMBER and leaf not in self._plain:
-                is_worth_it = (
-                    leaf.low < 0
-                    or not (unknown := cast(Unknown, leaf.detail)).is_symbol
-                    or unknown.name.startswith("kind of")
-                )
-                self._plain[leaf] = flag = script.declare() if is_worth_it else ""
-                if flag:
-                    script.say(f"(=> {flag} {script.value(self.t.is_(leaf, self.reach.plain.value(leaf)))})")
-        while flags := [flag for flag in self._plain.values() if flag]:
-            answer = self.check(_FOR_PLAINNESS, inf, flags)
-            if answer is Answer.POSSIBLE:
-                return
-            core = self._core() if answer is Answer.IMPOSSIBLE else set(flags)
-            self._plain = {leaf: "" if flag in core else flag for leaf, flag in self._plain.items()}
-            if not any(self._plain.values()):
-                self.check(0, inf)
 
     def mend(self, example: Example) -> tuple[bool, list[Term], list[Term]]:
         """Correct what the example gets wrong about whole sets, as far as its answer depends on that.
@@ -174,6 +169,8 @@ class Question:
                     counts.append(term)
                 elif term.op in ("eq", "first") and is_wrong(term):
                     was_wrong |= self._mend_test(term, example) if term.op == "eq" else self._mend_first(term, example)
+        for pair in self._clashes:
+            was_wrong |= self._mend_clash(*sorted(pair, key=lambda one: one.op != "select"))
         return was_wrong, misread, counts
 
     def unfold(self, name: Term) -> None:
@@ -236,6 +233,14 @@ class Question:
             told.append(member)
             self.script.agree_at(test, member)
         return bool(wanted)
+
+    def _mend_clash(self, entry: Term, other: Term) -> bool:
+        """Two counts at one place differ."""
+        self._clashed[entry] += 1
+        entries, others = self.t.entries, [other]
+        if self._clashed[entry] == _FEW:
+            others += [one for one in self.script.leaves if one in entries and entries[one][0] is entries[entry][0]]
+        return any([self.tell(lemmas.same_place(self.t, entry, one)) for one in others])  # noqa: C419
 
     def _mend_first(self, first: Term, example: Example) -> bool:
         return self.tell(

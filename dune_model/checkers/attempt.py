@@ -1,0 +1,183 @@
+"""Which premises to tell Z3, and when: of those that its latest example breaks, the nearest to what is asked.
+
+Leaving a premise out can only add possibilities, so nothing here can make a false claim hold.
+"""
+
+import os
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import or_
+
+from dune_model.checkers.premises import GIVEN, Fact, Premises
+from dune_model.compiler.smt.example import Example, Reach
+from dune_model.compiler.smt.question import Question
+from dune_model.compiler.smt.solver import Answer
+from dune_model.compiler.smt.terms import Term
+from dune_model.spec.survey import Budget
+
+_MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 200, 80_000, 6
+#: A condition on a step's path is told at once if it has at most so many parts.
+_TINY = 16
+#: A premise with at most so many variables ties them together.
+_BRIEF = 8
+_TRACE = bool(os.environ.get("TRACE"))
+
+
+class Attempt:
+    """A premise's distance is the length of the chain of shared variables that ties it to the ways."""
+
+    def __init__(
+        self,
+        reach: Reach,
+        own: str,
+        ways: list[Term],
+        path: Sequence[Term],
+        premises: Premises,
+        shunned: Collection[str],
+    ) -> None:
+        self.reach, self.ways, self.shunned, self._premises, self._own = reach, ways, shunned, premises, own
+        self.question = Question(reach, ways)
+        self.example: Example | None = None
+        self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
+        self._untold: dict[Fact, int] = {}
+        self._rounds, self._spelled, self._room, self._has_late = 0, 0, 30.0, False
+        #: The latest example that met every premise that is tied to the ways, and Z3's steps at the first.
+        self._likely: Example | None = None
+        self._steps_to_likely = 0
+        self.question.explain()
+        #: The variables by their distance.
+        self._rings: dict[int, int] = {0: self.question.met}
+        goal = self.question.met & reach.rare
+        for fact in self._path:
+            mask, size = reach.surface(fact.term) if fact.term.weight <= 4 * _TINY else (0, _TINY + 1)
+            if size <= _TINY and mask & goal:
+                self._tell(fact, 1)
+        for fact in premises.of(own):
+            mask, size = reach.surface(fact.term)
+            if mask & goal and (mask & ~goal).bit_count() <= 2 + len(ways):
+                self._tell(fact, 1)
+
+    def used(self) -> list[Fact]:
+        return [source for source in self.question.used() if isinstance(source, Fact)]
+
+    def run(self, effort: int, budget: Budget) -> Answer:
+        question = self.question
+        while self._rounds < _MOST_ROUNDS and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0:
+            self._rounds += 1
+            # Premises that are not tied to the ways seldom help, so they get little effort.
+            most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
+            answer = question.check(max(1, most - question.steps), budget.seconds_left)
+            if _TRACE:
+                print(f"   {self._own} x{len(self.ways)} round {self._rounds} {answer.name} lines {len(question.script.gates.lines)} steps {question.steps}")  # noqa
+            if answer is Answer.IMPOSSIBLE:
+                return answer
+            if answer is Answer.UNKNOWN:
+                break
+            self.example = question.example()
+            if not self._correct(self.example):
+                return answer
+        self.example = self._likely
+        return Answer.UNKNOWN
+
+    def _correct(self, example: Example) -> bool:
+        """Tell the question what is most likely to matter, of all that is wrong with an example."""
+        question, reach = self.question, self.reach
+        if self._rounds == 1:
+            facts = (*self._path, *self._premises.facts(late=False))
+            self._untold = {fact: reach.mask(fact.term) for fact in facts if not question.knows(fact.term)}
+        was_wrong, misread, counts = question.mend(example)
+        if self._tell_nearest(example, misread, 1 if was_wrong else 3) or was_wrong:
+            return True
+        if not self._has_late:
+            self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
+            late = (fact for fact in self._premises.facts(late=True) if fact.term not in known)
+            self._untold |= {fact: mask for fact in late if (mask := reach.mask(fact.term)) & self._rings[0] & reach.rare}
+            if self._tell_nearest(example, misread, 3):
+                return True
+        if question.mend_counts(example, counts, spell_out=False) or self._tell_nearest(example, misread, 6):
+            return True
+        if self._tell_loose(example, []) or self._tell_nearest(example, misread, _MOST_ROUNDS):
+            return True
+        self._likely, self._steps_to_likely = example, self._steps_to_likely or question.steps
+        if self._tell_loose(example, misread, is_last=True):
+            return True
+        if self._spelled < _MOST_SPELLED and question.mend_counts(example, counts, spell_out=True):
+            self._spelled += 1
+            return True
+        shunned, self.shunned = self.shunned, ()
+        told = bool(shunned) and (self._tell_nearest(example, [], _MOST_ROUNDS) or self._tell_loose(example, [], is_last=True))
+        self.shunned = shunned
+        return told
+
+    def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
+        reach, own, value = self.reach, (self._own, GIVEN), example.value
+        rings = [(distance, mask & reach.rare) for distance, mask in sorted(self._rings.items()) if distance < farthest]
+        tied = reduce(or_, (mask for _, mask in rings), 0)
+        by_distance: dict[int, list[Fact | Term]] = {}
+        for fact, mask in self._untold.items():
+            if mask & tied and fact.source not in self.shunned:
+                distance = next(distance for distance, ring in rings if mask & ring)
+                by_distance.setdefault(distance + (1 if fact.source in own else 2), []).append(fact)
+        for name in misread:
+            bit = reach.bit(name)
+            if distances := [distance for distance, ring in self._rings.items() if bit & ring]:
+                by_distance.setdefault(min(distances) + 1, []).append(name)
+        for distance, near in sorted(by_distance.items()):
+            broken = [one for one in near if isinstance(one, Term) or not value(one.term)] if distance <= farthest else []
+            if self._tell_cheapest(broken, distance):
+                return True
+        return False
+
+    def _tell_loose(self, example: Example, misread: list[Term], *, is_last: bool = False) -> bool:
+        """Premises that share only common variables with the question, or that a brief one ties to it."""
+        reach, surface, known = self.reach, self.reach.surface, self.question.met
+        tied = reduce(or_, (mask for distance, mask in self._rings.items() if distance <= 2)) & reach.rare
+        brief = (surface(fact.term)[0] for fact, mask in self._untold.items() if mask & tied or fact in self._path)
+        known = reduce(or_, (mask for mask in brief if mask.bit_count() <= _BRIEF), known)
+
+        def is_cheap(fact: Fact) -> bool:
+            mask, size = surface(fact.term)
+            fresh = mask & ~known & reach.rare
+            if fact in self._path:
+                return is_last or size < 400
+            return not fresh & ~reach.summaries and fresh.bit_count() <= (2 if is_last else 0) and size < 400
+
+        broken = [
+            fact
+            for fact, mask in self._untold.items()
+            if (mask & known or fact in self._path) and fact.source not in self.shunned and is_cheap(fact) and not example.value(fact.term)
+        ]
+        return self._tell_cheapest([*broken, *misread], None if is_last else 6)
+
+    def _tell_cheapest(self, broken: list[Fact | Term], distance: int | None) -> bool:
+        surface, met = self.reach.surface, self.question.met
+
+        def cost(one: Fact | Term) -> float:
+            mask, size = surface(one.term if isinstance(one, Fact) else one.args[0])
+            return (mask & ~met).bit_count() + size / 25
+
+        room, told, lines = self._room, False, {}
+        for price, _, one in sorted((cost(one), at, one) for at, one in enumerate(broken)):
+            if told and price > room:
+                break
+            room -= price
+            if _TRACE:
+                print("      ", distance, round(price,1), (one.source, one.line) if isinstance(one, Fact) else ("name", getattr(self.reach.t.kin.get(one,[0])[0],"name","")))  # noqa
+            told |= self._tell(one, distance)
+            if isinstance(one, Fact) and one.line:
+                lines[one.source, one.line] = price
+        for fact in [fact for fact in self._untold if (fact.source, fact.line) in lines] if lines else ():
+            if surface(fact.term)[0] & met & self.reach.rare and cost(fact) <= min(lines[fact.source, fact.line] + 1, 4):
+                self._tell(fact, distance)
+        self._room *= 1.15 if told else 1
+        return told
+
+    def _tell(self, one: Fact | Term, distance: int | None) -> bool:
+        if distance is not None:
+            mask = self.reach.surface(one.term if isinstance(one, Fact) else one.args[0])[0]
+            self._rings[distance] = self._rings.get(distance, 0) | mask
+        if isinstance(one, Term):
+            self.question.unfold(one)
+            return True
+        self._untold.pop(one, None)
+        return self.question.tell(one.term, one)
