@@ -29,7 +29,7 @@ class Attempt:
     def __init__(
         self,
         reach: Reach,
-        own: str,
+        own: Sequence[str],
         ways: list[Term],
         path: Sequence[Term],
         premises: Premises,
@@ -46,13 +46,13 @@ class Attempt:
         self._steps_to_likely = 0
         self.question.explain()
         #: The variables by their distance.
-        self._rings: dict[int, int] = {0: self.question.met}
+        self._rings: dict[int, int] = {0: reach.with_kin(self.question.met)}
         goal = self.question.met & reach.rare
         for fact in self._path:
             mask, size = reach.surface(fact.term) if fact.term.weight <= 4 * _TINY else (0, _TINY + 1)
             if size <= _TINY and mask & goal:
                 self._tell(fact, 1)
-        for fact in premises.of(own):
+        for fact in (fact for source in own for fact in premises.of(source)):
             mask, size = reach.surface(fact.term)
             if mask & goal and (mask & ~goal).bit_count() <= 2 + len(ways):
                 self._tell(fact, 1)
@@ -62,13 +62,16 @@ class Attempt:
 
     def run(self, effort: int, budget: Budget) -> Answer:
         question = self.question
-        while self._rounds < _MOST_ROUNDS and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0:
+        while (
+            self._rounds < _MOST_ROUNDS and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0
+        ):
             self._rounds += 1
             # Premises that are not tied to the ways seldom help, so they get little effort.
             most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
             answer = question.check(max(1, most - question.steps), budget.seconds_left)
             if _TRACE:
-                print(f"   {self._own} x{len(self.ways)} round {self._rounds} {answer.name} lines {len(question.script.gates.lines)} steps {question.steps}")  # noqa
+                print("  ", self._own[:1], len(self.ways), self._rounds, answer.name, end=" ")
+                print("lines", len(question.script.gates.lines), "steps", question.steps)
             if answer is Answer.IMPOSSIBLE:
                 return answer
             if answer is Answer.UNKNOWN:
@@ -91,7 +94,9 @@ class Attempt:
         if not self._has_late:
             self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
             late = (fact for fact in self._premises.facts(late=True) if fact.term not in known)
-            self._untold |= {fact: mask for fact in late if (mask := reach.mask(fact.term)) & self._rings[0] & reach.rare}
+            self._untold |= {
+                fact: mask for fact in late if (mask := reach.mask(fact.term)) & self._rings[0] & reach.rare
+            }
             if self._tell_nearest(example, misread, 3):
                 return True
         if question.mend_counts(example, counts, spell_out=False) or self._tell_nearest(example, misread, 6):
@@ -101,16 +106,18 @@ class Attempt:
         self._likely, self._steps_to_likely = example, self._steps_to_likely or question.steps
         if self._tell_loose(example, misread, is_last=True):
             return True
+        if self._tell_any(example) or question.mend(example, everywhere=True)[0]:
+            return True
         if self._spelled < _MOST_SPELLED and question.mend_counts(example, counts, spell_out=True):
             self._spelled += 1
             return True
         shunned, self.shunned = self.shunned, ()
-        told = bool(shunned) and (self._tell_nearest(example, [], _MOST_ROUNDS) or self._tell_loose(example, [], is_last=True))
+        told = self._tell_nearest(example, [], _MOST_ROUNDS) or self._tell_any(example)
         self.shunned = shunned
         return told
 
     def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
-        reach, own, value = self.reach, (self._own, GIVEN), example.value
+        reach, own, value = self.reach, (*self._own, GIVEN), example.value
         rings = [(distance, mask & reach.rare) for distance, mask in sorted(self._rings.items()) if distance < farthest]
         tied = reduce(or_, (mask for _, mask in rings), 0)
         by_distance: dict[int, list[Fact | Term]] = {}
@@ -123,7 +130,9 @@ class Attempt:
             if distances := [distance for distance, ring in self._rings.items() if bit & ring]:
                 by_distance.setdefault(min(distances) + 1, []).append(name)
         for distance, near in sorted(by_distance.items()):
-            broken = [one for one in near if isinstance(one, Term) or not value(one.term)] if distance <= farthest else []
+            broken = (
+                [one for one in near if isinstance(one, Term) or not value(one.term)] if distance <= farthest else []
+            )
             if self._tell_cheapest(broken, distance):
                 return True
         return False
@@ -145,16 +154,25 @@ class Attempt:
         broken = [
             fact
             for fact, mask in self._untold.items()
-            if (mask & known or fact in self._path) and fact.source not in self.shunned and is_cheap(fact) and not example.value(fact.term)
+            if (mask & known or fact in self._path)
+            and fact.source not in self.shunned
+            and is_cheap(fact)
+            and not example.value(fact.term)
         ]
         return self._tell_cheapest([*broken, *misread], None if is_last else 6)
+
+    def _tell_any(self, example: Example) -> bool:
+        """Any brief premise at all."""
+        facts = (fact for fact in self._untold if fact.source not in self.shunned)
+        brief = (fact for fact in facts if self.reach.surface(fact.term)[0].bit_count() <= _BRIEF // 2)
+        return self._tell_cheapest([fact for fact in brief if not example.value(fact.term)], None)
 
     def _tell_cheapest(self, broken: list[Fact | Term], distance: int | None) -> bool:
         surface, met = self.reach.surface, self.question.met
 
         def cost(one: Fact | Term) -> float:
             mask, size = surface(one.term if isinstance(one, Fact) else one.args[0])
-            return (mask & ~met).bit_count() + size / 25
+            return ((mask & ~met).bit_count() + size / 25) / (1 if isinstance(one, Fact) else self._rounds)
 
         room, told, lines = self._room, False, {}
         for price, _, one in sorted((cost(one), at, one) for at, one in enumerate(broken)):
@@ -162,12 +180,21 @@ class Attempt:
                 break
             room -= price
             if _TRACE:
-                print("      ", distance, round(price,1), (one.source, one.line) if isinstance(one, Fact) else ("name", getattr(self.reach.t.kin.get(one,[0])[0],"name","")))  # noqa
+                print(
+                    "      ",
+                    distance,
+                    round(price, 1),
+                    (one.source, one.line)
+                    if isinstance(one, Fact)
+                    else ("name", getattr(self.reach.t.kin.get(one, [0])[0], "name", "")),
+                )
             told |= self._tell(one, distance)
             if isinstance(one, Fact) and one.line:
                 lines[one.source, one.line] = price
         for fact in [fact for fact in self._untold if (fact.source, fact.line) in lines] if lines else ():
-            if surface(fact.term)[0] & met & self.reach.rare and cost(fact) <= min(lines[fact.source, fact.line] + 1, 4):
+            if surface(fact.term)[0] & met & self.reach.rare and cost(fact) <= min(
+                lines[fact.source, fact.line] + 1, 4
+            ):
                 self._tell(fact, distance)
         self._room *= 1.15 if told else 1
         return told
@@ -175,7 +202,7 @@ class Attempt:
     def _tell(self, one: Fact | Term, distance: int | None) -> bool:
         if distance is not None:
             mask = self.reach.surface(one.term if isinstance(one, Fact) else one.args[0])[0]
-            self._rings[distance] = self._rings.get(distance, 0) | mask
+            self._rings[distance] = self._rings.get(distance, 0) | self.reach.with_kin(mask)
         if isinstance(one, Term):
             self.question.unfold(one)
             return True

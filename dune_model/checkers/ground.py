@@ -43,6 +43,7 @@ class Ground:
         self._cells = {name: unknown_cells(self.stacks, name) | self.fixed for name in "ab"}
         self._cells["b"] |= {name: its for name, its in self._cells["a"].items() if its == self._cells["b"][name]}
         self._assumed: dict[tuple[str, Tops], tuple[World, Premises]] = {}
+        self._own: dict[Property, tuple[str, ...]] = {}
         self._shunned: dict[tuple[Property, frozenset[str]], frozenset[str]] = {}
         # Any set of seats: a spectator, one seat, an alliance or a wider conspiracy.
         observer = self.t.variable("observer", layout.seats)
@@ -87,13 +88,20 @@ class Ground:
             return waiting.args[0]
         return self.t.first(waiting) if waiting.may.bit_count() == 1 else None
 
+    def own(self, prop: Property) -> tuple[str, ...]:
+        """The invariants that it is likeliest to need: itself, and those about its ledgers."""
+        if prop not in self._own:
+            others = (one.name for one in self.invariants if kept_ledgers(one) & kept_ledgers(prop) and one is not prop)
+            self._own[prop] = (prop.name, *others)
+        return self._own[prop]
+
     def shunned(self, prop: Property, doubted: frozenset[str]) -> frozenset[str]:
         """Its last resort. What is said of one monitor's ledger is seldom of help to another."""
         if (prop, doubted) not in self._shunned:
             others = (
                 one for one in self.invariants if kept_ledgers(one) and not kept_ledgers(one) & kept_ledgers(prop)
             )
-            self._shunned[prop, doubted] = doubted.union(one.name for one in others) - {prop.name}
+            self._shunned[prop, doubted] = doubted.union(one.name for one in others) - set(self.own(prop))
         return self._shunned[prop, doubted]
 
     def passed(self, stops: Stops) -> list[Term]:

@@ -54,14 +54,14 @@ class Asker:
 
     def ask(
         self,
-        own: str,
+        own: Sequence[str],
         ways: Sequence[Term],
         path: Sequence[Term],
         premises: Premises,
         shunned: Collection[str] = (),
         wishes: Callable[[], list[Term]] | None = None,
     ) -> Finding:
-        """Whether one of the ways is possible, on a path. `own` names the property.
+        """Whether one of the ways is possible, on a path. `own` are the sources that it is likeliest to need.
 
         `shunned` sources are a last resort. `wishes` say what would make an example easier to read.
         """
@@ -69,7 +69,7 @@ class Asker:
         left = {way: way for way in ways if way is not t.false}
         if not left or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        stated = {fact.term: own for fact in premises.of(own)} | dict.fromkeys(path, GIVEN)
+        stated = {fact.term: own[0] for fact in premises.of(own[0])} | dict.fromkeys(path, GIVEN)
         uses = {stated[t.not_(way)] for way in left if t.not_(way) in stated}
         left = {self._sums.cancelled(way): way for way in left if t.not_(way) not in stated}
         left.pop(t.false, None)
@@ -97,7 +97,7 @@ class Asker:
         """Whether some state meets all of them."""
         if self.t.false in facts:
             return Finding(Answer.IMPOSSIBLE)
-        attempt = Attempt(self.reach, "meet", [self.t.and_(*facts)], [], premises, ())
+        attempt = Attempt(self.reach, (), [self.t.and_(*facts)], [], premises, ())
         return Finding(attempt.run(self.effort, self.budget), example=attempt.example)
 
     def _settle(self, attempt: Attempt, effort: int, wishes: Callable[[], list[Term]] | None) -> Finding:

@@ -17,7 +17,17 @@ from dune_model.compiler.smt.terms import Term
 _PACKAGE = Path(__file__).parent.parent
 #: The code that says what a formula means, and the rest of the code that says what has to be proved.
 _MEANING = ("script", "codes", "gates", "lemmas", "question", "terms", "arrays", "counting", "world", "sums")
-_OBLIGING = ("prove", "prove_secrecy", "ground", "conditions", "pairs", "obligations", "attempt", "premises", "proved_rules")
+_OBLIGING = (
+    "prove",
+    "prove_secrecy",
+    "ground",
+    "conditions",
+    "pairs",
+    "obligations",
+    "attempt",
+    "premises",
+    "proved_rules",
+)
 
 
 @cache

@@ -136,10 +136,10 @@ class Prover:
 
     def start(self) -> None:
         world, given = self.ground.start()
-        self.scene, premises = Scene([world]), Premises.stating(given)
+        self.scene = Scene([world])
         for prop, function in self.ground.invariants.items():
             if prop in self.wanted:
-                self.oblige(prop, self.encoder.run(function, [world]).stops, [], premises)
+                self.oblige(prop, self.encoder.run(function, [world]).stops, given, Premises())
         self.can_be_met(CAN_FIRE, given, Premises(), "no state meets the claims about the start")
 
     def states(self, top: int) -> None:
@@ -252,7 +252,7 @@ class Prover:
         began, asker, shunned = time.perf_counter(), self.asker, self.ground.shunned(prop, self.doubted)
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
-        found = asker.ask(prop.name, ways, path, premises, shunned, lambda: self.scene.wishes(self.ground))
+        found = asker.ask(self.ground.own(prop), ways, path, premises, shunned, lambda: self.scene.wishes(self.ground))
         self.note(prop, found.uses)
         self._charge(prop, began)
         return found

@@ -24,7 +24,9 @@ def _shifted(numbers: int, by: int) -> int:
 
 
 class Codes:
-    def __init__(self, terms: Terms, gates: Gates, truth: Callable[[Term], str], met: Callable[[Term, list[str]], None]) -> None:
+    def __init__(
+        self, terms: Terms, gates: Gates, truth: Callable[[Term], str], met: Callable[[Term, list[str]], None]
+    ) -> None:
         self.gates, self._truth, self._met, self._entries = gates, truth, met, terms.entries
         self._coded: dict[Term, bool] = {}
         self._bits: dict[Term, list[str]] = {}
@@ -77,7 +79,11 @@ class Codes:
     def _has_code(self, term: Term) -> bool:
         op, args = term.op, term.args
         if op == "var":
-            return term.low >= -1 and (cast(Unknown, term.detail).is_symbol or term.high <= _SMALL) and term not in self._entries
+            return (
+                term.low >= -1
+                and (cast(Unknown, term.detail).is_symbol or term.high <= _SMALL)
+                and term not in self._entries
+            )
         if op in ("add", "sub"):
             sizes = [arg.high - arg.low + 1 for arg in args]
             return sizes[0] * sizes[1] <= _PAIRS and self.has_code(args[0]) and self.has_code(args[1])
@@ -93,7 +99,9 @@ class Codes:
             case "ite":
                 return self._either(args[0], self.among(args[1], numbers), self.among(args[2], numbers))
             case "narrow":
-                return self._either(args[0], self.among(args[1], numbers), YES if numbers >> ZERO + term.low & 1 else NO)
+                return self._either(
+                    args[0], self.among(args[1], numbers), YES if numbers >> ZERO + term.low & 1 else NO
+                )
             case "within":
                 return self.among(args[0], numbers)
             case "add" | "sub":

@@ -37,7 +37,7 @@ class Counter:
         if a.op in ("union", "without"):
             first, second = a.args
             rest = t.sub(self.size(first), self.size(t.meet(first, second)))
-            return t.narrow(t.add(rest, self.size(second)) if a.op == "union" else rest, 0, a.may.bit_count())
+            return t.within(t.add(rest, self.size(second)) if a.op == "union" else rest, 0, a.may.bit_count())
         if self.exact:
             return self.add_up(a)
         size = t.size(a)

@@ -17,6 +17,7 @@ class Reach:
         self._bits: dict[Hashable, int] = {}
         #: The names of summaries, and all but the variables that so many premises have that sharing one says little.
         self.summaries, self.rare = 0, -1
+        self._parts: dict[Hashable, int] = {}
         self._surfaces: dict[Term, tuple[int, int]] = {}
         #: Where every variable has its plain value.
         self.plain = Example(self, None)
@@ -32,8 +33,16 @@ class Reach:
         )
         if key not in self._bits:
             self._bits[key] = 1 << len(self._bits)
-            self.summaries |= self._bits[key] if leaf in self.t.kin else 0
+            if kin := self.t.kin.get(leaf):
+                self.summaries |= self._bits[key]
+                self._parts[kin[0]] = self._parts.get(kin[0], 0) | self._bits[key]
         return self._bits[key]
+
+    def with_kin(self, mask: int) -> int:
+        """With the other parts of each summary in it."""
+        for parts in self._parts.values() if mask & self.summaries else ():
+            mask |= parts if mask & parts else 0
+        return mask
 
     def mask(self, term: Term) -> int:
         mask = self.masks.get(term)
@@ -43,6 +52,8 @@ class Reach:
                 mask |= self.mask(arg)
             if entry := self.t.entries.get(term):
                 mask |= self.mask(cast(Unknowns, entry[0]).bag(entry[1])[0])
+            elif held := self.t.keys_of.get(term):
+                mask |= self.mask(held)
             self.masks[term] = mask
         return mask
 
@@ -111,6 +122,8 @@ class Example:
     def _variable(self, term: Term) -> int:
         if term in self._entries:
             return self._entry(term)
+        if held := self.reach.t.keys_of.get(term):
+            return min(self.value(held).bit_count(), term.high)
         twin = self.twins.get(cast(Unknown, term.detail).name)
         if term.sort > 0:
             return self._overlaid(term, twin or 0)

@@ -18,8 +18,8 @@ from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.errors import ModelError
 
 MOST_ROUNDS = 1024
-#: A condition or result with more parts than this is given a name.
-_LARGE = 150
+#: A condition or result with more parts than this is given a name. A set is only looked at through a few members.
+_LARGE, _LARGE_SET = 150, 1200
 
 
 @attrs.frozen(eq=False)
@@ -81,7 +81,8 @@ class Executor:
 
     def brief(self, term: Term) -> Term:
         """Most of a proof does not depend on how a large result comes about."""
-        return term if term.weight <= _LARGE or self.counter.exact or is_small(term, _LARGE) else self.terms.named(term)
+        most = _LARGE_SET if term.sort > 0 else _LARGE
+        return term if term.weight <= most or self.counter.exact or is_small(term, most) else self.terms.named(term)
 
 
 def seen_by(function: ir.Function, worlds: Sequence[World]) -> Hashable:

@@ -151,9 +151,10 @@ class Question:
         self._standing_for = {(sort, places[one]): one for sort, its in script.members.items() for one in reversed(its)}
         return example
 
-    def mend(self, example: Example) -> tuple[bool, list[Term], list[Term]]:
+    def mend(self, example: Example, *, everywhere: bool = False) -> tuple[bool, list[Term], list[Term]]:
         """Correct what the example gets wrong about whole sets, as far as its answer depends on that.
 
+        Members that nothing has mentioned seldom matter, and count only `everywhere`.
         It returns whether anything was wrong, the names that it misreads, and its sizes and counts.
         """
         script, was_wrong, misread, counts = self.script, False, [], []
@@ -168,7 +169,11 @@ class Question:
                 if term.op == "size" or term in self.t.entries:
                     counts.append(term)
                 elif term.op in ("eq", "first") and is_wrong(term):
-                    was_wrong |= self._mend_test(term, example) if term.op == "eq" else self._mend_first(term, example)
+                    was_wrong |= (
+                        self._mend_test(term, example, everywhere)
+                        if term.op == "eq"
+                        else self._mend_first(term, example)
+                    )
         for pair in self._clashes:
             was_wrong |= self._mend_clash(*sorted(pair, key=lambda one: one.op != "select"))
         return was_wrong, misread, counts
@@ -216,7 +221,7 @@ class Question:
         """A term that has this value in the latest example. A lemma about it covers every value that it can take."""
         return self._standing_for.get((sort, at)) or self.t.const(at)
 
-    def _mend_test(self, test: Term, example: Example) -> bool:
+    def _mend_test(self, test: Term, example: Example, everywhere: bool) -> bool:
         first, second = test.args
         if not example.value(test):
             if test in self._differing:
@@ -225,9 +230,11 @@ class Question:
             witness = self._witness(f"witness {len(self._differing)}", first.sort)
             return self.tell(self.t.or_(test, lemmas.differ_at(self.t, test, witness)))
         told = self._agreeing.setdefault(test, [])
+        named = -1 if everywhere else self.script.named.get(first.sort, 0)
         wanted = [self._member(first.sort, at) for at in members(example.value(first) ^ example.value(second))]
+        wanted = [one for one in wanted if one.value is None or named >> one.value & 1]
         if any(one.value is not None for one in wanted) and sum(one.value is not None for one in told) >= _FEW:
-            wanted += map(self.t.const, members(first.may | second.may))
+            wanted += map(self.t.const, members((first.may | second.may) & named))
         wanted = [one for one in dict.fromkeys(wanted) if one not in told]
         for member in wanted:
             told.append(member)

@@ -44,6 +44,8 @@ class Script:
         self.asked: dict[Term, dict[Term, str]] = {}
         #: The terms that stand for a member of a wide set, by its width.
         self.members: dict[int, dict[Term, None]] = {}
+        #: The members that the terms themselves test, by the width of the set.
+        self.named: dict[int, int] = {}
         #: How to read the value of a member, or of an index.
         self.readings: dict[Term, list[str]] = {}
         #: New unknowns, which `Question` has not looked at.
@@ -108,6 +110,7 @@ class Script:
             case "ite":
                 return self._either(args[0], self.value(args[1]), self.value(args[2]))
             case "bit":
+                self.named[args[0].sort] = self.named.get(args[0].sort, 0) | 1 << cast(int, term.detail)
                 return self._inside(args[0], self.t.const(cast(int, term.detail)))
         if self._has_code(args[0]) and self._has_code(args[1]):
             return (self.codes.equal if term.op == "eq" else self.codes.at_most)(*args)
@@ -118,14 +121,21 @@ class Script:
             return self._leaf(term, "Bool")
         if found := membership(term):
             return not_(self._inside(found[0], found[1].args[0]))
-        return gates.all([self._agree(term, self.t.const(at)) for at in members(args[0].may | args[1].may)])
+        few = args[0].may | args[1].may
+        self.named[args[0].sort] = self.named.get(args[0].sort, 0) | few
+        return gates.all([self._agree(term, self.t.const(at)) for at in members(few)])
 
     def _all(self, parts: tuple[Term, ...]) -> str:
         """What one symbol is not, it says at once."""
         texts, barred = [], dict[Term, int]()
         for part in parts:
             test = part.args[0] if part.op == "not" else part
-            if test is not part and test.op == "eq" and test.args[1].value is not None and all(map(self._has_code, test.args)):
+            if (
+                test is not part
+                and test.op == "eq"
+                and test.args[1].value is not None
+                and all(map(self._has_code, test.args))
+            ):
                 barred[test.args[0]] = barred.get(test.args[0], 0) | 1 << ZERO + test.args[1].value
             else:
                 texts.append(self.value(part))
@@ -172,7 +182,9 @@ class Script:
 
     def _note_reading(self, term: Term) -> None:
         if term not in self.readings and term.value is None:
-            self.readings[term] = self.codes.bits(term) if self._has_code(term) and term.low >= -1 else [self.value(term)]
+            self.readings[term] = (
+                self.codes.bits(term) if self._has_code(term) and term.low >= -1 else [self.value(term)]
+            )
 
     def _ask(self, a: Term, member: Term) -> str:
         gates = self.gates

@@ -54,7 +54,7 @@ class Sums:
 
     def _summands(self, term: Term) -> Sum:
         args = term.args
-        if term.op == "name" and _is_sum(args[0]):
+        if term.op == "name" and term not in self.t.kin and _is_sum(args[0]):
             return self._sum(args[0])
         if term.value is not None:
             return {(frozenset(), self._one): term.value} if term.value else {}

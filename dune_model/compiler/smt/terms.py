@@ -100,8 +100,10 @@ class Terms:
         self.axioms: dict[Term, Term] = {}
         #: The terms that are read from a table, with their indexes.
         self.entries: dict[Term, tuple[Table, tuple[Term, ...]]] = {}
+        #: For the unknown total of a bag, the keys that it holds.
+        self.keys_of: dict[Term, Term] = {}
         #: For the names of summaries, which part of which summary they are.
-        self.kin: dict[Term, Hashable] = {}
+        self.kin: dict[Term, tuple[Hashable, int]] = {}
         #: Arrays and stacks that have been changed, by the change.
         self.layers: dict[Hashable, object] = {}
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
@@ -321,8 +323,15 @@ class Terms:
             found = self.sub(a, self.const(a.low // b.low * b.low))
             for start in range((a.low // b.low + 1) * b.low, a.high + 1, b.low):
                 found = self.ite(self.le(self.const(start), a), self.sub(a, self.const(start)), found)
-            return self._make("within", (found,), NUMBER, 0, b.low - 1, detail=b.low)
+            return self.within(found, 0, b.low - 1)
         return self._make("mod", (self.add(a, self.const(max(0, -(a.low // b.low)) * b.low)), b), NUMBER, 0, b.low - 1)
+
+    def within(self, a: Term, low: int, high: int) -> Term:
+        """`a`, which is known to lie within these bounds."""
+        low, high = max(low, a.low), min(high, a.high)
+        return (
+            a if (low, high) == (a.low, a.high) else self._make("within", (a,), NUMBER, low, high, detail=(low, high))
+        )
 
     def narrow(self, a: Term, low: int, high: int) -> Term:
         """`a` where it is within the bounds. Elsewhere a check has failed, and it is the lowest bound."""
@@ -334,6 +343,13 @@ class Terms:
         return self._make("narrow", (fits, a), NUMBER, low, high, may, detail=(low, high))
 
     def lookup(self, table: list[Term], index: Term) -> Term:
+        if index.op == "add" and index.args[1].low >= 0:  # By row and column, so that no arithmetic is left.
+            start, column = index.args
+            if start.value is not None and 0 <= start.value < len(table):
+                return self.lookup(table[start.value :], column)
+            if start.op == "mul" and (width := start.args[1].value or 0) > column.high:
+                rows = [self.lookup(table[at : at + width], column) for at in range(0, len(table), width)]
+                return self.lookup(rows, start.args[0])
         places = [at for at in range(len(table)) if index.can_be(at)]
         if len({table[at] for at in places}) < 2:
             return table[places[0] if places else 0]

@@ -73,6 +73,7 @@ def unknown_cells(stacks: Stacks, world: str) -> dict[str, Values]:
         cells[name] = Unknowns(t, stacks.owner(world, cell), cell, helds, totals)
         for held, total in zip(helds, totals, strict=True):
             t.know(total, t.eq(t.is_(held, 0), t.is_(total, 0)))
+            t.keys_of[total] = held
     return cells
 
 
