@@ -57,6 +57,7 @@ class Placing:
     has_opened: bool = True
     placer: Faction | None = None
     left: int = 0
+    lawful: bool = True
 
 
 PLACING = Summary(Placing())
@@ -74,7 +75,7 @@ def _setting_up(below: Placing, frame: setup.SettingUp) -> Placing:
 
 @PLACING.case
 def _forces(below: Placing, frame: setup.PlacingForces) -> Placing:
-    return evolve(below, placer=frame.owner, left=frame.left)
+    return evolve(below, placer=frame.owner, left=frame.left, lawful=frame.owner is not BENE_GESSERIT)
 
 
 @PLACING.case
@@ -98,8 +99,7 @@ def placers_have_their_forces(game: Game) -> None:
         return
     placing = PLACING.of(game.stack)
     claim(placing.placer is None or placing.placer in PLACERS, "a faction chooses a place that is fixed")
-    if game.stack.top_is(setup.PlacingForces):
-        claim(placing.placer is not BENE_GESSERIT, "the advisor is placed as a fighter")
+    claim(placing.lawful, "the advisor is placed as a fighter")
     for faction in PLACERS:
         is_due = CHORE_OF[faction] in placing.chores
         reserves = game.board.armies[faction].reserves.regular
