@@ -30,7 +30,7 @@ class TraitorLedger:
 
 def in_the_field(game: Game, faction: Faction) -> int:
     army = game.board.armies[faction]
-    return sum(army.regular[place] + army.elite[place] for place in game.battle.field)
+    return army.regular.count(game.battle.field) + army.elite.count(game.battle.field)
 
 
 def check_dancers(before: Game, after: Game, log: Log, ledger: TraitorLedger) -> None:

@@ -140,12 +140,12 @@ SWAPS = Summary(Swaps())
 
 @SWAPS.case
 def _offered(below: Swaps, frame: DancerSwapOffer) -> Swaps:
-    return Swaps(True, below.lawful and not below.is_open and frame.holder is TLEILAXU, below.leaders)
+    return Swaps(True, below == Swaps() and frame.holder is TLEILAXU)
 
 
 @SWAPS.case
 def _declared(below: Swaps, frame: DancerSwap) -> Swaps:
-    return Swaps(True, below.lawful and not below.is_open, below.leaders.plus(frame.leader))
+    return Swaps(True, below == Swaps(), Leaders.of(frame.leader))
 
 
 @lemma
