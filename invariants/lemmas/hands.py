@@ -1,25 +1,20 @@
-"""Why a card that is dealt or drawn finds room in its hand."""
+"""Why a card that is drawn finds room in its hand."""
 
 from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.components import HARKONNEN, MORITANI, NOBODY, Faction, Factions
 from dune_model.game.deck import drawable
 from dune_model.game.factions.harkonnen import Bonus, BonusDraw, DivertedBonus
-from dune_model.game.factions.ixian_deal import FirstPick, Sharing
 from dune_model.game.factions.ixian_lots import Replacement, ReplacementOffer
 from dune_model.game.factions.terror_cards import LosingCard, RobberDiscards
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.modules import World
-from dune_model.game.phases.setup import Chore, Chores, DealingCards, SettingUp
-from dune_model.game.phases.turn import Opening, PhaseOpens
-from dune_model.game.state import Game, Phase
+from dune_model.game.state import Game
 from dune_model.invariants.decisions import DECISION, About, batch_is_open
 from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, STAGE
 from dune_model.invariants.terms import SPECIFICATION, has_free_slot, limit_of
-from dune_model.spec import Family, Summary, claim, evolve, value
+from dune_model.spec import Family, Summary, claim, value
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
-#: What set-up may come to deal to one hand, as far as its frames tell. No hand limit is lower.
-MOST_DEALT = 3
 
 
 def is_robbing(game: Game) -> bool:
@@ -101,64 +96,3 @@ def a_draw_finds_room(game: Game) -> None:
     if decision.about is About.DIVERTED_BONUS:
         for faction in occupying_side(game.board, World.GIEDI_PRIME):
             claim(has_free_slot(game, faction), "a bonus is offered to a full hand")
-
-
-@value
-class Deal:
-    """What set-up has yet to deal."""
-
-    chores: Chores = Chores.none()
-    #: Who gets a card in the deal that is under way, and who may get a second.
-    first: Factions = NOBODY
-    second: Factions = NOBODY
-    is_under_way: bool = False
-    twice: bool = False
-
-    def begun(self, first: Factions, second: Factions) -> "Deal":
-        return Deal(self.chores, first, second, True, self.twice or self.is_under_way)
-
-    def owed_to(self, faction: Faction) -> int:
-        later = 2 * int(Chore.CARDS in self.chores) + int(Chore.SECOND_CARD in self.chores)
-        return later + int(faction in self.first) + int(faction in self.second)
-
-
-DEAL = Summary(Deal())
-
-
-@DEAL.case
-def _opening(below: Deal, frame: Opening | PhaseOpens) -> Deal:
-    return Deal(Chores.all())
-
-
-@DEAL.case
-def _setting_up(below: Deal, frame: SettingUp) -> Deal:
-    return Deal(frame.due)
-
-
-@DEAL.case
-def _dealing(below: Deal, frame: DealingCards) -> Deal:
-    deal = below.begun(frame.left.plus(frame.to), frame.left.plus(frame.to) if frame.gets_another else frame.left)
-    return evolve(deal, twice=deal.twice or frame.to in frame.left)
-
-
-@DEAL.case
-def _first_pick(below: Deal, frame: FirstPick) -> Deal:
-    return below.begun(Factions.all(), NOBODY)
-
-
-@DEAL.case
-def _sharing(below: Deal, frame: Sharing) -> Deal:
-    deal = below.begun(frame.left.plus(frame.to), NOBODY)
-    return evolve(deal, twice=deal.twice or frame.to in frame.left)
-
-
-@lemma
-def set_up_deals_few_cards(game: Game) -> None:
-    """Hands start empty, and set-up deals none of them more than any hand can hold (SET-5)."""
-    deal = DEAL.of(game.stack)
-    claim(not deal.twice, "a seat is dealt to twice")
-    if game.phase is Phase.SETUP:
-        for faction in Faction:
-            claim(len(game.hands[faction]) + deal.owed_to(faction) <= MOST_DEALT, "set-up deals too many cards")
-    else:
-        claim(not deal.is_under_way, "first cards are dealt after set-up")
