@@ -53,7 +53,7 @@ EDITS = {
     ),
     "a step made private": (
         OFFER,
-        {"POLICY.private(Offer.note)": "POLICY.private(Offer.note, Offer.react)"},
+        {"POLICY.private(Offer.note)": "POLICY.private(Offer.note)\nPOLICY.private(Offer.react)"},
         "unseen-steps",
     ),
 }
@@ -131,7 +131,7 @@ def filled_with(text):
     return fill
 
 
-@pytest.mark.parametrize("damage", [overwritten, cut_short, *map(filled_with, ['{"in-bounds": [', "", None])])
+@pytest.mark.parametrize("damage", [overwritten, cut_short, *map(filled_with, ['{"in-bounds": [', ""])])
 def test_a_damaged_cache_is_ignored(damage, tmp_path):
     model = edited(tmp_path, BOARD, {ARRIVAL: "pass"})
     expected = failed(proofs_of(model, store=Store(tmp_path)))

@@ -1,64 +1,43 @@
-"""A seeded fault or a broken ruling breaks an obligation that the clean rules meet."""
+"""A sample of benchmarks/broken_proofs.py: a fault or a broken ruling breaks an obligation that clean rules meet."""
+
+import runpy
+import tomllib
+from pathlib import Path
 
 import pytest
 
-from dune_model.checkers.open_obligations import list_beside, read_list
-from dune_model.checkers.prove import EVERY_RULE, FOUNDATIONS, provable, prove_rule, set_aside
+from dune_model.checkers.proof_cache import Store
 from dune_model.counterexamples.fault import bundled_faults
-from dune_model.spec.survey import Budget
-from support.models import dune
+from dune_model.game.rulings import PRESETS
+from support.models import BROKEN_RULINGS
 
-#: The rule whose obligation each fault breaks, and the property.
-OBLIGATIONS = {
-    "semuta-copies-card": ("semuta-choice.take", "cards-in-one-place"),
-    "reshuffle-forgotten": ("waiting in dealing", "no-deadlock"),
-    "kull-offered-only-when-held": ("waiting in kull-offer", "reaction-timing"),
-    "market-counts-hands-in-any-phase": ("waiting in market", "reaction-timing"),
-    "market-skips-choam-with-nothing-to-sell": ("waiting in market", "reaction-timing"),
+BENCHMARKS = Path(__file__).parent.parent.parent / "benchmarks"
+SCRIPT = runpy.run_path(str(BENCHMARKS / "broken_proofs.py"))
+CASES = SCRIPT["cases"]()
+#: By fixture, the property and the rule.
+SAMPLE = {
+    "unsold-lot-vanishes": ("cards-in-one-place", "bidding.pass"),
+    "pass-needs-spice": ("no-deadlock", "waiting in bidding"),
+    "ruling-auto-pass": ("reaction-timing", "waiting in kull-offer"),
 }
-#: The clean rules do not meet their obligations yet, or Z3 is slow on them or gives up.
-NOT_YET = {
-    *("unsold-lot-vanishes", "bonus-ignores-hand-limit", "cash-in-paid-early-too", "income-goes-to-bank"),
-    *("resumed-purchase-pays-again", "cash-in-cards-logged", "peek-shown-to-all", "poison-income-announced"),
-    *("summons-in-the-market", "gift-takes-kept-slot", "pass-needs-spice", "bid-limit-reads-kull"),
-}
-#: Lemmas that are set aside, and that these obligations need.
-PREMISES = {"cards-are-where-frames-expect"}
 
 
-def failures_of(model, rulings, rule, name):
-    """Only this one obligation of the rule is tried."""
-    aside = set_aside(read_list(list_beside(dune().module).read_text(encoding="utf-8"))) - {name, *PREMISES}
-    others = {(prop.name, rule) for prop in (*provable(model), *FOUNDATIONS) if prop.name != name}
-    left_open = others | {(other, EVERY_RULE) for other in aside}
-    proof = prove_rule(model, rulings, rule, provable(model), Budget(), left_open=left_open)
-    return [failure for failure in proof.failures if failure.property == name]
+def test_the_script_has_a_case_for_every_fault_and_every_broken_ruling():
+    assert {name for one in CASES.values() for name in one.faults} == {fault.name for fault in bundled_faults()}
+    rulings = [dict(one.rulings) for one in CASES.values()]
+    for choice in BROKEN_RULINGS:
+        assert dict([choice.split("=")]) in rulings
+    assert PRESETS["source"].items() >= CASES["preset-source-audit"].rulings.items()
 
 
-def test_every_bundled_fault_is_listed_here():
-    assert {fault.name for fault in bundled_faults()} == set(OBLIGATIONS) | NOT_YET
-
-
-@pytest.mark.parametrize("fault", OBLIGATIONS)
-def test_a_fault_breaks_an_obligation_that_names_its_rule(fault):
-    rule, prop = OBLIGATIONS[fault]
-    assert failures_of(dune().model, {}, rule, prop) == []
-    (failure,) = failures_of(dune(fault).model, {}, rule, prop)
-    assert failure.rule == rule
-    assert failure.where.startswith("game/")
+@pytest.mark.parametrize("name", SAMPLE)
+def test_it_breaks_an_obligation_that_names_its_rule_and_line(name):
+    failure = SCRIPT["broken_obligation"](CASES[name], Store(None))
+    assert (failure.property, failure.rule) == SAMPLE[name]
+    assert failure.where.startswith("game/") and failure.state
     assert "gave up" not in failure.why
 
 
-@pytest.mark.parametrize(
-    ("ruling", "rule"),
-    [
-        ("kull-window", "waiting in kull-offer"),
-        ("semuta-window", "waiting in fresh-discard"),
-        ("karama-window", "waiting in income"),
-        ("audit-skip", "waiting in audit-price"),
-        ("ambassador-skip", "waiting in choams-benefit"),
-    ],
-)
-def test_passing_by_itself_breaks_the_obligation_on_timing(ruling, rule):
-    assert failures_of(dune().model, {}, rule, "reaction-timing") == []
-    assert len(failures_of(dune().model, {ruling: "auto-pass"}, rule, "reaction-timing")) == 1
+def test_the_benchmarks_edit_still_applies():
+    (patch,) = tomllib.loads(runpy.run_path(str(BENCHMARKS / "proof.py"))["EDIT"])["patch"]
+    assert (BENCHMARKS.parent / "dune_model" / patch["file"]).read_text(encoding="utf-8").count(patch["old"]) == 1

@@ -7,20 +7,8 @@ from dune_model.checkers.explore_native import explore_native
 from dune_model.game.rulings import RULINGS
 from dune_model.spec.properties import Form
 from dune_model.spec.survey import Budget
-from support.models import confirmed, dune, searched
+from support.models import BROKEN_RULINGS, confirmed, dune, searched
 
-LEAKS = {"reaction-timing", "same-options"}
-BROKEN = {
-    "overbid=late-guard": {"no-deadlock"},
-    "lost-karama=none": {"no-deadlock"},
-    "kull-window=auto-pass": LEAKS,
-    "semuta-window=auto-pass": LEAKS,
-    "karama-window=auto-pass": LEAKS,
-    "audit-skip=auto-pass": LEAKS,
-    "ambassador-skip=auto-pass": LEAKS,
-    # The fence lets CHOAM overbid, and it can then block its own Karama.
-    "kull-self-target=yes": {"no-deadlock"},
-}
 #: The scenarios that can tell a ruling's alternatives apart. The others are about Kull Wahad.
 MEETS = {
     "lost-karama": ["allied-bids"],
@@ -46,7 +34,7 @@ def test_what_each_alternative_breaks(choice):
         broken |= set(confirmed(model, scenario, survey))
         assert survey.stopped is None
         assert survey.witnesses or {goal.name for goal in scenario.goals if not goal.waived} <= survey.reached
-    assert broken == BROKEN.get(choice, set())
+    assert broken == BROKEN_RULINGS.get(choice, set())
 
 
 def test_a_search_agrees_with_the_lemmas():

@@ -9,6 +9,20 @@ from dune_model import catalog
 from dune_model.counterexamples.fault import Fault, Patch, read_fault
 from dune_model.counterexamples.replay import Replayer, Setting
 
+_LEAKS = {"reaction-timing", "same-options"}
+#: The alternatives that break something, with what they break.
+BROKEN_RULINGS = {
+    "overbid=late-guard": {"no-deadlock"},
+    "lost-karama=none": {"no-deadlock"},
+    "kull-window=auto-pass": _LEAKS,
+    "semuta-window=auto-pass": _LEAKS,
+    "karama-window=auto-pass": _LEAKS,
+    "audit-skip=auto-pass": _LEAKS,
+    "ambassador-skip=auto-pass": _LEAKS,
+    # The fence lets CHOAM overbid, and it can then block its own Karama.
+    "kull-self-target=yes": {"no-deadlock"},
+}
+
 
 def load_source(folder, source, name="made_for_a_test"):
     path = folder / f"{name}.py"
@@ -16,7 +30,8 @@ def load_source(folder, source, name="made_for_a_test"):
     spec = importlib.util.spec_from_file_location(name, path)
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
     module.__source__ = source
-    spec.loader.exec_module(module)
+    # Python's bytecode cache would miss an edit that keeps the file's size and comes within a second.
+    exec(compile(source, path, "exec"), vars(module))
     return module
 
 
