@@ -1,10 +1,10 @@
 """No Ambassador or Terror token is created, lost or put where it cannot be (AMB-1, TER-1)."""
 
 from dune_model.game.components import BENE_GESSERIT, ECAZ, MORITANI, NOBODY, Faction, Factions
-from dune_model.game.factions.ambassadors import DrawingAmbassadors
 from dune_model.game.geography import MOBILE_STRONGHOLD, NOWHERE, STRONGHOLDS
 from dune_model.game.records.entry import Terror
 from dune_model.game.state import Game, Phase
+from dune_model.invariants.matters import MATTER, Case
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, claim
 
@@ -40,7 +40,8 @@ def ambassadors_in_one_place(game: Game) -> None:
     claim(game.intrigue.retired <= Factions.of(BENE_GESSERIT), "an Ambassador has left the game")
     claim(ECAZ not in game.intrigue.set_aside | game.plots.undrawn, "Ecaz's own Ambassador is out of its reach")
     if is_seated and game.phase is not Phase.SETUP:
-        to_come = game.stack.top(DrawingAmbassadors).left if game.stack.top_is(DrawingAmbassadors) else 0
+        matter = MATTER.of(game.stack)
+        to_come = matter.count if matter.case is Case.DRAWING_AMBASSADORS else 0
         claim(len(drawn.minus(ECAZ)) + to_come == 5, "more or fewer than five Ambassadors are drawn")
 
 

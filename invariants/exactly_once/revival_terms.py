@@ -7,6 +7,7 @@ from dune_model.game.factions.tleilaxu import RevivalBar
 from dune_model.game.forces import SentIn
 from dune_model.game.modules import HOME_OF
 from dune_model.game.phases.turn import PhaseOpens
+from dune_model.game.roster import Group
 from dune_model.game.state import Game, Phase
 from dune_model.game.tanks import ForcesRevived
 from dune_model.game.uses import Use
@@ -14,8 +15,9 @@ from dune_model.invariants.exactly_once.abilities import used_power
 from dune_model.invariants.exactly_once.charity import home_is_low
 from dune_model.invariants.exactly_once.revival import REVIVER
 from dune_model.invariants.exactly_once.spice import monitor
+from dune_model.invariants.matters import MATTER, Case
 from dune_model.invariants.terms import cards_played
-from dune_model.spec import Log, claim
+from dune_model.spec import Log, claim, known
 
 
 @monitor
@@ -37,8 +39,7 @@ def revival_terms_follow_their_cards(before: Game, after: Game, log: Log) -> Non
     claim(after.commerce.tleilax_was_low == (was_low and goes_on), "Tleilax's level was not read as Revival began")
 
 
-def may_deploy(before: Game, after: Game, by: Faction, revived: ForcesRevived) -> bool:
-    group = after.stack.top(Deployment).group
+def may_deploy(before: Game, after: Game, by: Faction, group: Group, revived: ForcesRevived) -> bool:
     if by is FREMEN:
         return group.regular == 0 and group.elite == revived.group.elite
     return by is TLEILAXU and group.size() == after.commerce.revived_free[by] - before.commerce.revived_free[by]
@@ -47,10 +48,13 @@ def may_deploy(before: Game, after: Game, by: Faction, revived: ForcesRevived) -
 @monitor
 def revived_forces_deploy_once(before: Game, after: Game, log: Log) -> None:
     """Only a revived Fedaykin or Tleilaxu's free revivals go straight to the board, once a turn (HWC-5, HWC-9)."""
-    if after.stack.top_is(Deployment) and not before.stack.top_is(Deployment):
-        by = after.stack.top(Deployment).holder
+    matter = MATTER.of(after.stack)
+    if matter.case is Case.DEPLOYMENT and MATTER.of(before.stack).case is not Case.DEPLOYMENT:
+        by = known(matter.beneficiary)
         claim(HOME_OF[by] in before.board.worlds and not home_is_low(before, by), "the homeworld was not high")
-        is_earned = any(one.by is by and may_deploy(before, after, by, one) for one in log.of(ForcesRevived))
+        is_earned = any(
+            one.by is by and may_deploy(before, after, by, matter.group, one) for one in log.of(ForcesRevived)
+        )
         claim(is_earned and by not in before.commerce.deployed, "forces were not entitled to go to the board")
     if before.stack.top_is(Deployment):
         offer = before.stack.top(Deployment)
