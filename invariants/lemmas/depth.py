@@ -62,8 +62,6 @@ MOST_BUSINESS = 15
 #: An attempt, a window on it, and for a real Karama the special use beneath it.
 FRAMES_A_KARAMA, FRAMES_A_CONVERSION = 3, 2
 KARAMAS_IN_A_GAME = 3
-#: Harkonnen's exchange can take a reserved Karama, which is then attempted a second time (KULL-9).
-MOST_ON_CARDS = 2 * KARAMAS_IN_A_GAME * FRAMES_A_KARAMA + len(WORTHLESS) * FRAMES_A_CONVERSION
 #: Each Ghola opens a window on Tleilaxu's income, and the other two cards can bring it back.
 GHOLA_AND_RECOVERIES = RECOVERIES.plus(GHOLA)
 
@@ -222,28 +220,34 @@ def _taking(below: Swaps, frame: Swapping) -> Swaps:
 
 
 @lemma
-def one_faction_loses_reserved_karamas(game: Game) -> None:
+def a_reserved_karama_is_lost_once(game: Game) -> None:
     """A reserved Karama leaves its hand only in Harkonnen's one exchange (KULL-9)."""
     swaps = SWAPS.of(game.stack)
     is_used = HARKONNEN in game.special_karama_used
     claim(not swaps.twice and (is_used or not swaps.is_under_way), "Harkonnen exchanges cards twice")
-    has_victim = False
-    for faction in Faction:
-        claim(game.reserved[faction] & KARAMAS <= game.table.cards, "a Karama from outside the game is reserved")
-        if (game.reserved[faction] & KARAMAS) - game.hands[faction]:
-            claim(is_used and not has_victim, "a reserved Karama has left its hand")
-            claim(faction in swaps.victims or not swaps.is_under_way, "a reserved Karama has left its hand early")
-            has_victim = True
+    for card in KARAMAS:
+        is_lost = False
+        for faction in Faction:
+            if card in game.reserved[faction] and card not in game.hands[faction]:
+                may_lose = faction in swaps.victims if swaps.is_under_way else is_used and not is_lost
+                claim(may_lose, "a reserved Karama has left its hand")
+                is_lost = True
 
 
 @lemma
 def attempts_stand_on_reserved_cards(game: Game) -> None:
     """The cards that are reserved as Karama account for the frames of every attempt."""
-    frames = FRAMES_A_CONVERSION * sum(int(card in game.reserved[BENE_GESSERIT]) for card in WORTHLESS)
+    frames = FRAMES_A_CONVERSION * len(game.reserved[BENE_GESSERIT] & WORTHLESS)
     for card in KARAMAS:
-        frames += FRAMES_A_KARAMA * sum(int(card in game.reserved[faction]) for faction in Faction)
+        once = False
+        twice = False
+        for faction in Faction:
+            if card in game.reserved[faction]:
+                claim(card in game.table.cards and not twice, "a Karama is reserved too often")
+                twice = once
+                once = True
+        frames += FRAMES_A_KARAMA * (int(once) + int(twice))
     claim(LOAD.of(game.stack).on_cards <= frames, "an attempt has no card")
-    claim(LOAD.of(game.stack).on_cards <= MOST_ON_CARDS, "there are more attempts than cards")
 
 
 @SPECIFICATION.always(Family.PROGRESS)
