@@ -2,7 +2,7 @@
 
 from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.cards.harvester import HarvesterWindow
-from dune_model.game.components import MOST_SEATS, MOST_SPICE, Card, Faction, Factions
+from dune_model.game.components import MOST_SEATS, MOST_SPICE, Card, Faction
 from dune_model.game.factions.ambassador_cards import IxiansBenefit, RichesesBenefit
 from dune_model.game.factions.ambassador_forces import TleilaxusBenefit
 from dune_model.game.factions.ambassadors import Embassy, EmbassyOffer, Posting
@@ -117,7 +117,7 @@ def _amount(below: int, frame: HarvesterWindow | TanksIncome | SharedIncome | Tr
 
 @CREDIT.case
 def _claiming(below: int, frame: Claiming) -> int:
-    return owing(below, A_CLAIM * len(Factions.all() - frame.passed))
+    return owing(below, A_CLAIM * (SEATS - len(frame.passed)))
 
 
 @CREDIT.case

@@ -25,6 +25,8 @@ from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Advantage, Window
 from dune_model.spec import Summary, evolve, value
 
+SEATS = len(Faction)
+
 RESPONSES = Summary(0)
 
 
@@ -48,7 +50,7 @@ PASSES_LEFT = Summary(0)
 
 @PASSES_LEFT.case
 def _window(below: int, frame: Window) -> int:
-    return below + len(Factions.all() - frame.passed)
+    return below + SEATS - len(frame.passed)
 
 
 @value

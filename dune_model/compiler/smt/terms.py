@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 from zlib import crc32
 
 from dune_model.compiler.ir import BOOL, NUMBER, Sort
+from dune_model.compiler.smt.differences import Differences, is_unbounded
 
 _SMALL = 511  # numbers from -1 to here also carry the exact values that they may take
 
@@ -106,6 +107,7 @@ class Terms:
         self.kin: dict[Term, tuple[Hashable, int]] = {}
         #: Arrays and stacks that have been changed, by the change.
         self.layers: dict[Hashable, object] = {}
+        self._differences = Differences(self)
         self.false, self.true = self.const(0, BOOL), self.const(1, BOOL)
 
     def count(self) -> int:
@@ -279,6 +281,8 @@ class Terms:
         return self.eq(a, self.const(value, a.sort))
 
     def le(self, a: Term, b: Term) -> Term:
+        if is_unbounded(a) and is_unbounded(b):
+            a, b = self._differences.sides(a, b)
         if a is b or a.high <= b.low:
             return self.true
         return self.false if a.low > b.high else self._make("le", (a, b), BOOL)
