@@ -41,11 +41,12 @@ def phases_left(game: Game) -> int:
 
 
 def the_phase_goes_on(before: Game, after: Game) -> bool:
-    return (
-        falls(phases_left(before), phases_left(after))
-        or falls(stages_left(before), stages_left(after))
-        or falls(ROUNDS_LEFT.of(before.stack), ROUNDS_LEFT.of(after.stack))
-    )
+    if falls(phases_left(before), phases_left(after)) or falls(stages_left(before), stages_left(after)):
+        return True
+    rounds = ROUNDS_LEFT.of(before.stack)
+    later = ROUNDS_LEFT.of(after.stack)
+    claim(later.are_within(rounds), "the bottom frame has more to do than before")
+    return later != rounds
 
 
 def spice_cards_left(game: Game) -> int:
