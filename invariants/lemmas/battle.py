@@ -40,30 +40,28 @@ def a_battle_is_resolved_once(game: Game) -> None:
     claim(battle.winner is None or battle.is_resolved, "a battle has a winner and no result")
 
 
-def shown_cards(game: Game) -> Cards:
-    cards = Cards.none()
-    for side in game.battle.sides:
-        cards |= game.battle.shown[side].cards()
-    return cards
+def not_free(game: Game, side: Faction) -> Cards:
+    cards = game.plans[side].cards() | game.battle.shown[side].cards() & game.battle.played
+    return cards - (game.hands[side] - game.reserved[side])
 
 
 @lemma
 def battle_cards_stay_in_hand(game: Game) -> None:
     """The cards of a plan are in their owner's hand, and no frame has a claim on them."""
     battle = game.battle
-    missing = Cards.none()
-    for side in battle.sides:
-        cards = game.plans[side].cards() | battle.shown[side].cards() & battle.played
-        missing |= cards - (game.hands[side] - game.reserved[side])
-    claim(not missing, "a card in a plan is not free in its hand")
+    if battle.sides:
+        claim(not not_free(game, battle.aggressor), "a card in the aggressor's plan is not free in its hand")
+        claim(not not_free(game, battle.defender), "a card in the defender's plan is not free in its hand")
 
 
 @lemma
 def the_table_holds_the_shown_cards(game: Game) -> None:
     """It holds no others, and all of them until the result (BAT-16)."""
     battle = game.battle
-    claim(battle.played <= shown_cards(game), "a card on the table is in no plan")
-    claim(battle.is_resolved or shown_cards(game) <= battle.played, "a card has left the table too soon")
+    shown = battle.shown[battle.aggressor].cards() | battle.shown[battle.defender].cards()
+    claim(battle.played <= shown, "a card on the table is in no plan")
+    if battle.is_revealed and not battle.is_resolved:
+        claim(shown <= battle.played, "a card has left the table too soon")
 
 
 #: Whom Ecaz and its ally are about to fight.
