@@ -14,7 +14,7 @@ from dune_model.compiler.values import Place, Scalar, Value, as_data, exprs
 from dune_model.spec.containers import Bag
 from dune_model.spec.steps import Function
 from dune_model.spec.symbols import SetOf
-from dune_model.spec.types import INT, BagType, SetType
+from dune_model.spec.types import INT, BagType, EnumType, SetType
 
 #: Compiles a call of a function in the rule language.
 Caller = Callable[[Builder, Function, list[Value], dict[str, Value]], Value]
@@ -24,6 +24,9 @@ class _Loops:
     """In the rule language, which needs each annotation to name its kind of set."""
 
     def __init__(self, sets: type[SetOf[Any]]) -> None:
+        def count_of(bag: Bag[Any, Any], key: Any) -> int:
+            return bag[key]
+
         def added_up(bag: Bag[Any, Any], keys: Any) -> int:
             return sum(bag[key] for key in keys)
 
@@ -37,7 +40,8 @@ class _Loops:
             return found
 
         added_up.__annotations__["keys"] = emptied.__annotations__["keys"] = emptied.__annotations__["return"] = sets
-        self.added_up, self.emptied = added_up, emptied
+        count_of.__annotations__["key"] = sets.symbol
+        self.count_of, self.added_up, self.emptied = count_of, added_up, emptied
 
 
 _loops = cache(_Loops)
@@ -50,12 +54,22 @@ def _least(out: Builder, one: ir.Expr, other: ir.Expr) -> ir.Expr:
 class BagCode:
     def __init__(self, out: Builder, call: Caller, bag: Place) -> None:
         assert isinstance(bag.type, BagType)
-        self.out, self.call, self.bag, self.sets = out, call, bag, bag.type.sets
+        self.out, self.call, self.bag, self.sets, self.most = out, call, bag, bag.type.sets, bag.type.most
         self.held, self.total = places.load(out, places.held(bag)), places.load(out, places.total(bag))
 
     def count(self, keys: ir.Expr) -> ir.Expr:
         among = self.out.pin(ir.op("meet", keys, self.held))
         return _least(self.out, self._ask(_loops(self.sets).added_up, among), self.total)
+
+    def add(self, key: ir.Expr, more: ir.Expr) -> None:
+        out, more, zero = self.out, self.out.pin(more), ir.number(0)
+        total, grown = out.pin(ir.op("add", self.total, more)), ir.Op("single", (key,), self.held.sort)
+        out.check(ir.op("le", zero, more), "a negative number is added to a bag")
+        out.check(ir.op("le", total, ir.number(self.most)), f"a bag holds more than {self.most}")
+        held = ir.op("ite", ir.op("lt", zero, more), ir.op("union", self.held, grown), self.held)
+        places.store(out, places.count(self.bag, key), (ir.op("add", self._count_of(key), more),))
+        places.store(out, places.held(self.bag), (held,))
+        places.store(out, places.total(self.bag), (total,))
 
     def clear(self, keys: ir.Expr) -> ir.Expr:
         out, keys = self.out, self.out.pin(keys)
@@ -68,7 +82,7 @@ class BagCode:
     def take(self, first: ir.Expr, keys: ir.Expr, most: ir.Expr) -> ir.Expr:
         out, zero, nothing = self.out, ir.number(0), ir.Const(0, self.held.sort)
         keys, most, single = out.pin(keys), out.pin(most), out.pin(ir.Op("single", (first,), self.held.sort))
-        here = places.load(out, places.count(self.bag, first))
+        here = self._count_of(first)
         besides = ir.op("ite", ir.is_empty(ir.op("meet", keys, single)), here, zero)
         there = _least(out, out.pin(ir.op("add", self.count(keys), besides)), self.total)
         taken = _least(out, out.pin(ir.op("ite", ir.op("le", zero, most), most, zero)), there)
@@ -96,6 +110,10 @@ class BagCode:
         places.store(self.out, places.held(self.bag), (ir.op("without", self.held, emptied),))
         places.store(self.out, places.total(self.bag), (ir.op("sub", self.total, taken),))
         return taken
+
+    def _count_of(self, key: ir.Expr) -> ir.Expr:
+        args: list[Value] = [self.bag, Scalar(key, EnumType(self.sets.symbol))]
+        return exprs(as_data(self.call(self.out, _loops(self.sets).count_of, args, {})))[0]
 
     def _ask(self, function: Function, keys: ir.Expr, *numbers: ir.Expr) -> ir.Expr:
         args: list[Value] = [self.bag, Scalar(keys, SetType(self.sets)), *(Scalar(one, INT) for one in numbers)]

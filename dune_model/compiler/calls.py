@@ -186,6 +186,8 @@ class Calls(Expressions):
                 return self.unit.summarise(out, summary, world, [as_data(extra) for extra in extras])
             case Place(type=ListType()) as place, "append", [added]:
                 places.append(out, place, as_data(added))
+            case Place(type=BagType() as kind) as bag, "add", [Scalar() as key, Scalar() as more]:
+                BagCode(out, self.unit.call, bag).add(places.position(out, kind, key), operators.integer(out, more))
             case Place(world, type=StackType()), "finish", []:
                 places.finish(out, world)
             case Place(world, type=StackType()), "push" | "replace", [pushed]:

@@ -191,8 +191,8 @@ def lift(board: Board, faction: Faction, first: Location, area: Locations, group
 
 
 def put(board: Board, faction: Faction, to: Location, group: Group) -> None:
-    board.armies[faction].regular[to] += group.regular
-    board.armies[faction].elite[to] += group.elite
+    board.armies[faction].regular.add(to, group.regular)
+    board.armies[faction].elite.add(to, group.elite)
 
 
 def deploy(board: Board, faction: Faction, to: Location, group: Group) -> None:

@@ -179,6 +179,11 @@ class Bag(Generic[E, S]):
     def count(self, keys: S) -> int:
         return sum(self[key] for key in keys & self._held)
 
+    def add(self, key: E, more: int) -> None:
+        if more < 0:
+            raise Breach(f"{more} cannot be added to a bag")
+        self[key] += more
+
     def clear(self, keys: S) -> int:
         """Take all that these keys have, and return how many that is."""
         before = self._total

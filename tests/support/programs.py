@@ -168,6 +168,7 @@ CHANGES = [
     "game.bag[{Seat}] = {int}", "game.bag[{Seat}] += 1", "game.boards[{index}][{Spot}] += {int}",
     "game.boards[{index}][{Spot}] = 0", "shift(game, {index} % 3, {Spot}, {Spot})", "sweep(game, {index} % 3, {Seat})",
     "game.small = game.bag.clear({Seats}) % 2", "game.large = game.bag.take({Seat}, {Seats}, {int})",
+    "game.boards[{index}].add({Spot}, {int})",
     "game.boards[{index}].take({Spot}, game.boards[{index}].held().minus({Spot}), {int})",
 ]  # fmt: skip
 HELPERS = """

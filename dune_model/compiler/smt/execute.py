@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from dune_model.compiler import ir
+from dune_model.compiler import bags, ir
 from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.reads import reads_of
@@ -76,6 +76,8 @@ class Executor:
         if (run := self.remembered.get(key)) is None:
             run = Run()
             run.results = tuple(map(self.brief, _Call(self, run, log, function, worlds, args, self.terms.true).results))
+            if function.module == bags.__name__ and not self.counter.exact:  # Each count that it reads is dear.
+                run.results = tuple(one if one.weight <= _LARGE else self.terms.named(one) for one in run.results)
             self.remembered[key] = run
         return run
 
