@@ -15,7 +15,7 @@ from itertools import pairwise
 from dune_model import catalog
 from dune_model.checkers.open_obligations import listed_beside
 from dune_model.checkers.proof_cache import Store
-from dune_model.checkers.prove import CAN_FIRE, EMPTY, GAVE_UP, LISTED, Failure, obligations_of, waiting_in
+from dune_model.checkers.prove import CAN_FIRE, EMPTY, LISTED, Failure, obligations_of, waiting_in
 from dune_model.checkers.proved_rules import Task
 from dune_model.counterexamples.fixture import BUNDLED, Fixture, read_fixture
 from dune_model.counterexamples.replay import Finding
@@ -56,11 +56,11 @@ def broken_obligations(fixture: Fixture, store: Store) -> Iterator[Failure]:
 
 
 def broken_obligation(fixture: Fixture, store: Store) -> Failure | None:
-    """One with a state that breaks it, or else one that Z3 no longer closes."""
+    """One with a state that breaks it, or else one that Z3 merely no longer closes."""
     unclosed = None
     with closing(store):
         for failure in broken_obligations(fixture, store):
-            if not failure.why.endswith(GAVE_UP):
+            if failure.state:
                 return failure
             unclosed = unclosed or failure
     return unclosed

@@ -35,7 +35,6 @@ def test_it_breaks_an_obligation_that_names_its_rule_and_line(name):
     failure = SCRIPT["broken_obligation"](CASES[name], Store(None))
     assert (failure.property, failure.rule) == SAMPLE[name]
     assert failure.where.startswith("game/") and failure.state
-    assert "gave up" not in failure.why
 
 
 def test_the_benchmarks_edit_still_applies():
