@@ -14,6 +14,7 @@ from dune_model.checkers.proof_cache import Store
 from dune_model.checkers.prove import (
     CAN_DIFFER,
     CAN_FIRE,
+    ENTRY,
     FOUNDATIONS,
     GAVE_UP,
     LISTED,
@@ -24,7 +25,6 @@ from dune_model.checkers.prove import (
     provable,
     rules_of,
 )
-from dune_model.checkers.prove_secrecy import ENTRY
 from dune_model.checkers.proved_rules import Task
 from dune_model.checkers.result import Method, OpenObligation, Result, Verdict
 from dune_model.checkers.second_opinion import Exported, export

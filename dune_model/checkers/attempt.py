@@ -4,11 +4,11 @@ Leaving a premise out can only add possibilities, so nothing here can make a fal
 """
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
-from dune_model.checkers.premises import GIVEN, Fact, Premises
+from dune_model.checkers.premises import GIVEN, Advice, Fact, Premises
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.question import Question
 from dune_model.compiler.smt.solver import Answer
@@ -27,15 +27,12 @@ class Attempt:
     """A premise's distance is the length of the chain of shared variables that ties it to the ways."""
 
     def __init__(
-        self,
-        reach: Reach,
-        own: Sequence[str],
-        ways: list[Term],
-        path: Sequence[Term],
-        premises: Premises,
-        shunned: Collection[str],
+        self, reach: Reach, ways: list[Term], path: Sequence[Term], premises: Premises, advice: Advice
     ) -> None:
-        self.reach, self.ways, self.shunned, self._premises, self._own = reach, ways, shunned, premises, own
+        self.reach, self.ways, self.advice, self._premises, self._own = reach, ways, advice, premises, advice.own
+        #: The sources that it keeps to, until they are not enough.
+        self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own}
+        self._shunned = advice.shunned
         self.question = Question(reach, ways)
         self.example: Example | None = None
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
@@ -52,7 +49,7 @@ class Attempt:
             mask, size = reach.surface(fact.term) if fact.term.weight <= 4 * _TINY else (0, _TINY + 1)
             if size <= _TINY and mask & goal:
                 self._tell(fact, 1)
-        for fact in (fact for source in own for fact in premises.of(source)):
+        for fact in (fact for source in advice.own for fact in premises.of(source)):
             mask, size = reach.surface(fact.term)
             if mask & goal and (mask & ~goal).bit_count() <= 2 + len(ways):
                 self._tell(fact, 1)
@@ -68,10 +65,10 @@ class Attempt:
             self._rounds += 1
             # Premises that are not tied to the ways seldom help, so they get little effort.
             most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
-            answer = question.check(max(1, most - question.steps), budget.seconds_left)
+            answer = question.check(max(1, most - question.z3.steps), budget.seconds_left)
             if _TRACE:
                 print("  ", self._own[:1], len(self.ways), self._rounds, answer.name, end=" ")
-                print("lines", len(question.script.gates.lines), "steps", question.steps)
+                print("lines", len(question.script.gates.lines), "steps", question.z3.steps)
             if answer is Answer.IMPOSSIBLE:
                 return answer
             if answer is Answer.UNKNOWN:
@@ -89,7 +86,7 @@ class Attempt:
             facts = (*self._path, *self._premises.facts(late=False))
             self._untold = {fact: reach.mask(fact.term) for fact in facts if not question.knows(fact.term)}
         was_wrong, misread, counts = question.mend(example)
-        if self._tell_nearest(example, misread, 1 if was_wrong else 3) or was_wrong:
+        if self._tell_nearest(example, misread, 1 if was_wrong and self._only is None else 3) or was_wrong:
             return True
         if not self._has_late:
             self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
@@ -101,9 +98,17 @@ class Attempt:
                 return True
         if question.mend_counts(example, counts, spell_out=False) or self._tell_nearest(example, misread, 6):
             return True
-        if self._tell_loose(example, []) or self._tell_nearest(example, misread, _MOST_ROUNDS):
+        if self._tell_loose(example, []):
             return True
-        self._likely, self._steps_to_likely = example, self._steps_to_likely or question.steps
+        if self._only is not None:
+            if self._tell_loose(example, [], is_last=True):
+                return True
+            self._only = None
+            if self._tell_nearest(example, misread, 6) or self._tell_loose(example, []):
+                return True
+        if self._tell_nearest(example, misread, _MOST_ROUNDS):
+            return True
+        self._likely, self._steps_to_likely = example, self._steps_to_likely or question.z3.steps
         if self._tell_loose(example, misread, is_last=True):
             return True
         if self._tell_any(example) or question.mend(example, everywhere=True)[0]:
@@ -111,10 +116,13 @@ class Attempt:
         if self._spelled < _MOST_SPELLED and question.mend_counts(example, counts, spell_out=True):
             self._spelled += 1
             return True
-        shunned, self.shunned = self.shunned, ()
+        self._shunned = frozenset()
         told = self._tell_nearest(example, [], _MOST_ROUNDS) or self._tell_any(example)
-        self.shunned = shunned
+        self._shunned = self.advice.shunned
         return told
+
+    def _may_tell(self, source: str) -> bool:
+        return source not in self._shunned if self._only is None else source in self._only
 
     def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
         reach, own, value = self.reach, (*self._own, GIVEN), example.value
@@ -122,7 +130,7 @@ class Attempt:
         tied = reduce(or_, (mask for _, mask in rings), 0)
         by_distance: dict[int, list[Fact | Term]] = {}
         for fact, mask in self._untold.items():
-            if mask & tied and fact.source not in self.shunned:
+            if mask & tied and self._may_tell(fact.source):
                 distance = next(distance for distance, ring in rings if mask & ring)
                 by_distance.setdefault(distance + (1 if fact.source in own else 2), []).append(fact)
         for name in misread:
@@ -155,7 +163,7 @@ class Attempt:
             fact
             for fact, mask in self._untold.items()
             if (mask & known or fact in self._path)
-            and fact.source not in self.shunned
+            and self._may_tell(fact.source)
             and is_cheap(fact)
             and not example.value(fact.term)
         ]
@@ -163,7 +171,7 @@ class Attempt:
 
     def _tell_any(self, example: Example) -> bool:
         """Any brief premise at all."""
-        facts = (fact for fact in self._untold if fact.source not in self.shunned)
+        facts = (fact for fact in self._untold if self._may_tell(fact.source))
         brief = (fact for fact in facts if self.reach.surface(fact.term)[0].bit_count() <= _BRIEF // 2)
         return self._tell_cheapest([fact for fact in brief if not example.value(fact.term)], None)
 

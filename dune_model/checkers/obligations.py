@@ -8,7 +8,7 @@ from operator import or_
 import attrs
 
 from dune_model.checkers.attempt import Attempt
-from dune_model.checkers.premises import GIVEN, Fact, Premises
+from dune_model.checkers.premises import GIVEN, Advice, Fact, Premises
 from dune_model.checkers.proof_cache import Contents, Store, version
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.solver import Answer
@@ -54,35 +54,33 @@ class Asker:
 
     def ask(
         self,
-        own: Sequence[str],
         ways: Sequence[Term],
         path: Sequence[Term],
         premises: Premises,
-        shunned: Collection[str] = (),
+        advice: Advice,
         wishes: Callable[[], list[Term]] | None = None,
     ) -> Finding:
-        """Whether one of the ways is possible, on a path. `own` are the sources that it is likeliest to need.
-
-        `shunned` sources are a last resort. `wishes` say what would make an example easier to read.
-        """
+        """Whether one of the ways is possible, on a path. `wishes` would make an example easier to read."""
         t = self.t
         left = {way: way for way in ways if way is not t.false}
         if not left or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        stated = {fact.term: own[0] for fact in premises.of(own[0])} | dict.fromkeys(path, GIVEN)
+        stated = {fact.term: fact.source for own in advice.own[:1] for fact in premises.of(own)} | dict.fromkeys(
+            path, GIVEN
+        )
         uses = {stated[t.not_(way)] for way in left if t.not_(way) in stated}
         left = {self._sums.cancelled(way): way for way in left if t.not_(way) not in stated}
         left.pop(t.false, None)
         unknown = []
         for way in left:
-            recalled = self._recall(way, path, premises, shunned)
+            recalled = self._recall(way, path, premises, advice.shunned)
             unknown += [way] if recalled is None else []
             uses |= recalled or set()
         groups = [unknown[at : at + _MOST_WAYS] for at in reversed(range(0, len(unknown), _MOST_WAYS))]
         while groups:
             group = groups.pop()
             effort = self.effort if len(group) == 1 else self.effort // 6
-            found = self._settle(Attempt(self.reach, own, group, path, premises, shunned), effort, wishes)
+            found = self._settle(Attempt(self.reach, group, path, premises, advice), effort, wishes)
             if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
                 step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
                 group = [way for way in group if way not in likely]
@@ -97,7 +95,7 @@ class Asker:
         """Whether some state meets all of them."""
         if self.t.false in facts:
             return Finding(Answer.IMPOSSIBLE)
-        attempt = Attempt(self.reach, (), [self.t.and_(*facts)], [], premises, ())
+        attempt = Attempt(self.reach, [self.t.and_(*facts)], [], premises, Advice())
         return Finding(attempt.run(self.effort, self.budget), example=attempt.example)
 
     def _settle(self, attempt: Attempt, effort: int, wishes: Callable[[], list[Term]] | None) -> Finding:
@@ -105,7 +103,7 @@ class Asker:
         self.asked += 1
         if answer is Answer.IMPOSSIBLE:
             used = attempt.used()
-            self._remember(attempt.ways, used, attempt.shunned)
+            self._remember(attempt.ways, used, attempt.advice.shunned)
             if self.scripts is not None:
                 self.scripts.append(question.text(used))
             return Finding(answer, frozenset(fact.source for fact in used))
@@ -121,7 +119,7 @@ class Asker:
         return Finding(answer, way=next(taken, None), example=example)
 
     def _key(self, way: Term) -> str:
-        return f"{version(of_rules=False)[:12]} {self._contents.of(way)}"
+        return f"{version(of_rules=False)[:0]}19ad5f4e1db4 {self._contents.of(way)}"
 
     def _remember(self, ways: list[Term], used: list[Fact], shunned: Collection[str]) -> None:
         proof = [[fact.source, self._contents.of(fact.term), fact.source in shunned] for fact in used]

@@ -19,6 +19,18 @@ class Fact:
     line: Hashable = None
 
 
+@attrs.frozen
+class Advice:
+    """Which sources to try, and in which order. It changes how soon a proof is found, and never what is true."""
+
+    #: The property itself, and then the lemmas about its ledgers.
+    own: tuple[str, ...] = ()
+    #: Those that the property has needed for other rules.
+    likely: frozenset[str] = frozenset()
+    #: A last resort.
+    shunned: frozenset[str] = frozenset()
+
+
 Source = Callable[[], list[Fact]]
 
 
@@ -38,6 +50,9 @@ class Premises:
 
     def __add__(self, other: "Premises") -> "Premises":
         return Premises(parts=(self, other))
+
+    def sources(self) -> list[str]:
+        return [*self._sources, *(name for part in self._parts for name in part.sources())]
 
     def of(self, name: str) -> list[Fact]:
         own = self._sources[name]() if name in self._sources else []

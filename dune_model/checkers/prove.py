@@ -9,7 +9,7 @@ from dune_model.checkers.conditions import Stops, Transition, is_encoded
 from dune_model.checkers.counter_state import Scene, describe
 from dune_model.checkers.ground import Ground, kept_ledgers
 from dune_model.checkers.obligations import Finding
-from dune_model.checkers.premises import Premises
+from dune_model.checkers.premises import Advice, Premises
 from dune_model.compiler import ir
 from dune_model.compiler.program import StepCode
 from dune_model.compiler.smt.solver import Answer
@@ -37,6 +37,8 @@ from dune_model.spec.symbols import kebab
 START, EMPTY = "the start", "an empty stack"
 GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
 _MOST_FAILURES = 8
+#: Before the name of a release or an attestation, among the premises that an obligation used.
+ENTRY = "the policy's "
 
 #: What the method itself takes for granted. Every property rests on the first, and secrecy on the second.
 SETTINGS = Property("settings-never-change", Family.RULE, "No step changes what a proof holds constant.")
@@ -125,9 +127,19 @@ class Prover:
     """It tries the `wanted` obligations of one rule."""
 
     def __init__(
-        self, ground: Ground, rule: str, wanted: Collection[Property], doubted: frozenset[str], skipped: Collection[str]
+        self,
+        ground: Ground,
+        rule: str,
+        wanted: Collection[Property],
+        doubted: frozenset[str],
+        skipped: Collection[str],
+        hints: dict[str, set[str]],
     ) -> None:
-        """`doubted` invariants are used as a last resort. `skipped` are reasons why a check is known to be open."""
+        """`doubted` invariants are used as a last resort. `skipped` are reasons why a check is known to be open.
+
+        `hints` has the invariants that each property has needed so far, and gains those that it needs here.
+        """
+        self.hints = hints
         self.ground, self.wanted, self.doubted, self.skipped = ground, wanted, doubted, skipped
         self.program, self.encoder, self.t, self.asker = ground.program, ground.encoder, ground.t, ground.asker
         self.proof, self.where = Proof(rule, {prop.name: frozenset() for prop in wanted}), ""
@@ -249,11 +261,14 @@ class Prover:
     def _ask(self, prop: Property, ways: Sequence[Term], path: Sequence[Term], premises: Premises) -> Finding:
         if all(way is self.t.false for way in ways):
             return Finding(Answer.IMPOSSIBLE)
-        began, asker, shunned = time.perf_counter(), self.asker, self.ground.shunned(prop, self.doubted)
+        began, asker, likely = time.perf_counter(), self.asker, self.hints.setdefault(prop.name, set())
+        entries = (source for source in premises.sources() if source.startswith(ENTRY))
+        advice = Advice(self.ground.own(prop), frozenset([*likely, *entries]), self.ground.shunned(prop, self.doubted))
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
-        found = asker.ask(self.ground.own(prop), ways, path, premises, shunned, lambda: self.scene.wishes(self.ground))
+        found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))
         self.note(prop, found.uses)
+        likely.update(source for source in found.uses if not source.startswith(ENTRY))
         self._charge(prop, began)
         return found
 

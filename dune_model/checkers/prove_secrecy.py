@@ -10,7 +10,7 @@ from dune_model.checkers.counter_state import Scene
 from dune_model.checkers.ground import Tops
 from dune_model.checkers.pairs import Pair
 from dune_model.checkers.premises import GIVEN, Fact, Premises
-from dune_model.checkers.prove import CAN_DIFFER, POLICY, Prover
+from dune_model.checkers.prove import CAN_DIFFER, ENTRY, POLICY, Prover
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, cells_of
 from dune_model.compiler.program import StepCode
@@ -21,8 +21,6 @@ from dune_model.spec.policy import Who
 from dune_model.spec.properties import OPTIONS, RELEASES, TIMING, UNSEEN, VIEWS
 from dune_model.spec.steps import Kind
 
-#: Before the name of a release or an attestation, among the premises that an obligation used.
-ENTRY = "the policy's "
 _POLICY_FAILS = "the policy itself can fail"
 _ANSWERS = "paired states can answer this move differently"
 _SHOWS_MORE = "this step can show more than the policy releases"

@@ -16,6 +16,8 @@ from dune_model.checkers.prove import (
     CAN_DIFFER,
     CAN_FIRE,
     EMPTY,
+    ENTRY,
+    FOUNDATIONS,
     LISTED,
     POLICY,
     START,
@@ -26,7 +28,7 @@ from dune_model.checkers.prove import (
     obligations_of,
     waiting_in,
 )
-from dune_model.checkers.prove_secrecy import ENTRY, Secrecy
+from dune_model.checkers.prove_secrecy import Secrecy
 from dune_model.compiler.digests import digest, digest_of
 from dune_model.compiler.program import StepCode, compile_model
 from dune_model.spec.model import Model
@@ -51,6 +53,8 @@ class Task:
     effort: int = EFFORT
     store: Store = attrs.Factory(lambda: Store(None))
     keeps_scripts: bool = False
+    #: By property, the invariants to try first.
+    hints: Mapping[str, Collection[str]] = attrs.Factory(dict)
 
     def recall(self, rule: str) -> tuple[Proof, list[Property]]:
         """What is known without a solver, and what is left to try."""
@@ -95,7 +99,7 @@ class Task:
         ground, asker = self._ground, self._ground.asker
         asker.effort, asker.budget, asker.store = self.effort, budget, self.store
         asker.scripts = [] if self.keeps_scripts else None
-        prover = Prover(ground, rule, set(wanted), self._doubted, self._skipped(BOUNDS, rule))
+        prover = Prover(ground, rule, set(wanted), self._doubted, self._skipped(BOUNDS, rule), self._hints)
         pair = None if _OF_TWO_STATES.isdisjoint(wanted) else ground.pair
         if rule == START:
             prover.start()
@@ -122,6 +126,8 @@ class Task:
                 uses = sorted(proof.uses[prop.name])
                 state = self._state(prop, proof.rule, uses, has_failed=bool(failures))
                 entries[prop.name] = [state, uses, sorted(self._doubted.intersection(uses)), failures]
+                if self._hints.get(prop.name, set()) - set(known := self.store.get(f"hints {prop.name}") or ()):
+                    self.store.put(f"hints {prop.name}", sorted(self._hints[prop.name].union(known)))
         self.store.put(key, entries)
         self.store.save()
 
@@ -136,7 +142,7 @@ class Task:
         if prop in _OF_TWO_STATES:
             own = self._policy(rule) + (self._view if prop is VIEWS else "")
         if has_failed or prop in (CAN_FIRE, CAN_DIFFER):
-            return digest(own, self._all_invariants, self.effort, self._skipped(prop, rule))
+            return digest(own, self._all_invariants, version(of_rules=True), self.effort, self._skipped(prop, rule))
         if not uses and prop is not BOUNDS and len(own) == len(self._all_invariants):
             return own[:16]
         used = [self._contents.get(name) for name in uses if not name.startswith(ENTRY)]
@@ -167,6 +173,11 @@ class Task:
         return digest(parts)
 
     @cached_property
+    def _hints(self) -> dict[str, set[str]]:
+        names = [prop.name for prop in (*self.model.properties, *FOUNDATIONS)]
+        return {name: {*self.hints.get(name, ()), *(self.store.get(f"hints {name}") or ())} for name in names}
+
+    @cached_property
     def _labels(self) -> str:
         observations = compile_model(self.model).observations
         assert observations
@@ -189,7 +200,7 @@ class Task:
         ]
         asked = [digest_of(function) for function in (program.waiting, program.seated)]
         settings = self.model.settings(self.rulings)
-        return digest(version(of_rules=True), settings, frames, layout.events, layout.seats, public, asked)
+        return digest("DEV", settings, frames, layout.events, layout.seats, public, asked)
 
     @cached_property
     def _contents(self) -> dict[str, str]:

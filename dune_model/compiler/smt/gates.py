@@ -16,6 +16,8 @@ def integer(value: int) -> str:
 class Gates:
     def __init__(self) -> None:
         self.lines: list[str] = []
+        #: By name, each gate's definition and sort.
+        self.bodies: dict[str, tuple[str, str]] = {}
         self._defined: dict[str, str] = {}
 
     def say(self, text: str) -> None:
@@ -31,7 +33,15 @@ class Gates:
         name = self._defined.get(body)
         if name is None:
             name = self._defined[body] = f"t{len(self.lines)}"
+            self.bodies[name] = body, sort
             self.lines.append(f"(define-fun {name} () {sort} {body})")
+        return name
+
+    def readable(self, text: str, sort: str) -> str:
+        """A model gives the values of constants only."""
+        if text in (YES, NO) or text.startswith("u"):
+            return text
+        self.say(f"(= {(name := self.declare(sort))} {text})")
         return name
 
     def all(self, parts: Sequence[str]) -> str:

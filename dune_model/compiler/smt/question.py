@@ -1,56 +1,32 @@
 """One question to Z3, which is told more each time that its example is not a true one."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from functools import cache
 from typing import cast
-
-import z3
 
 from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt import lemmas
 from dune_model.compiler.smt.arrays import Indexes, Unknowns
 from dune_model.compiler.smt.example import Example, Reach
-from dune_model.compiler.smt.gates import NO, YES
+from dune_model.compiler.smt.gates import YES
 from dune_model.compiler.smt.script import NARROW, Script
+from dune_model.compiler.smt.session import Session
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.terms import Term, Unknown, members
 
-_SETTINGS = (
-    "(reset)(set-option :produce-unsat-assumptions true)(set-option :smt.auto_config false)"
-    "(set-option :smt.arith.solver 2)(set-option :smt.relevancy 0)(set-option :smt.restart_strategy 2)"
-    "(set-option :smt.phase_selection 2)(set-option :model.compact false)(push)"
-)
-_VALUE = re.compile(r"\((\w+) (\(- \d+\)|[^ ()]+)\)")
 #: Once sets have been told to agree on so many constants, they are told of all. A size is spelled out up to as many.
 _FEW = 4
-import os  # noqa
-
-_DUMP = os.environ.get("DUMP") and open(os.environ["DUMP"], "w")  # noqa
-
-
-@cache
-def _context() -> z3.Context:
-    return z3.Context()
-
-
-def _z3(commands: str) -> str:
-    if _DUMP:
-        _DUMP.write(commands + "\n;;;;\n")
-        _DUMP.flush()
-    return str(z3.Z3_eval_smtlib2_string(_context().ref(), commands))
 
 
 class Question:
-    """Whether one of the `ways` is possible. Only the latest question of a process can be asked."""
+    """Whether one of the `ways` is possible."""
 
     def __init__(self, reach: Reach, ways: Iterable[Term]) -> None:
         self.reach, self.t = reach, reach.t
         self.script = Script(self.t)
-        #: Z3's own steps so far, and the variables that it has met.
-        self.steps = self.met = 0
-        self._sent, self._began = 0, int(_z3(f"{_SETTINGS}(get-info :rlimit)").split()[1].rstrip(")"))
+        self.z3 = Session()
+        #: The variables that Z3 has met.
+        self.met = 0
         self._sources: dict[Hashable, str] = {}
         self._roots: dict[Term, None] = {}
         self._witnesses: dict[int, Term] = {}
@@ -76,50 +52,32 @@ class Question:
         return True
 
     def check(self, effort: int, seconds: float) -> Answer:
-        """`effort` counts Z3's own steps, so the answer does not depend on the machine. Only a user's budget does."""
         self.explain()
-        lines, flags = self.script.gates.lines, " ".join(self._sources.values())
-        timeout = max(1, int(min(seconds, 1e6) * 1000)) if seconds < 1e6 else 2**32 - 1
-        limit = f"(set-option :rlimit {effort})(set-option :timeout {timeout})"
-        _z3("\n".join(lines[self._sent :]))
-        self._sent = len(lines)
-        try:
-            answer = _z3(f"{limit}(check-sat-assuming ({flags}))").strip()
-        except z3.Z3Exception as error:
-            if "resource limit" not in str(error) and "canceled" not in str(error):
-                raise
-            answer = "unknown"
-        self.steps = int(_z3("(set-option :rlimit 0)(get-info :rlimit)").split()[1].rstrip(")")) - self._began
-        if answer == "unknown" and "keyboard" in _z3("(get-info :reason-unknown)"):
-            raise KeyboardInterrupt
-        return {"sat": Answer.POSSIBLE, "unsat": Answer.IMPOSSIBLE, "unknown": Answer.UNKNOWN}[answer]
+        return self.z3.check(self.script.gates, list(self._sources.values()), effort, seconds)
 
     def used(self) -> list[Hashable]:
         """The sources that "impossible" rests on."""
-        core = self._core()
+        core = self.z3.core()
         return [source for source, flag in self._sources.items() if flag in core]
-
-    def _core(self) -> set[str]:
-        return set(re.findall(r"\w+", _z3("(get-unsat-assumptions)")))
 
     def text(self, sources: Iterable[Hashable]) -> str:
         """All that was asked, for any solver."""
         assumed = [f"(assert {self._sources[source]})" for source in sources]
-        return "\n".join(["(set-logic ALL)", *self.script.gates.lines[: self._sent], *assumed, "(check-sat)\n"])
+        return "\n".join(["(set-logic ALL)", *self.script.gates.lines[: self.z3.read], *assumed, "(check-sat)\n"])
 
     def example(self) -> Example:
         script, example = self.script, Example(self.reach, self.reach.plain)
-        texts = [text for its in (*script.leaves.values(), *script.readings.values()) for text in its]
-        texts += [text for its in script.asked.values() for text in its.values()]
-        names = {text.removeprefix("(not ").rstrip(")"): None for text in texts}
-        asked = " ".join([name for name in names if name[0] in "ut" and name != YES])
-        said = dict(_VALUE.findall(_z3(f"(get-value ({asked}))"))) if asked else {}
+        said = self.z3.values()
 
         def number(text: str) -> int:
-            if text.startswith("(not "):
-                return 1 - number(text[5:-1])
             text = said.get(text, text)
-            return 1 if text == YES else 0 if text == NO else -int(text[3:-1]) if text[0] == "(" else int(text)
+            return (
+                1
+                if text == YES
+                else int(text.strip("()").replace(" ", ""))
+                if text[-1] == ")" or text[0] in "-0123456789"
+                else 0
+            )
 
         def read(term: Term, its: list[str]) -> int:
             if term.sort != NUMBER or term.low < -1 or not script.codes.has_code(term):

@@ -182,9 +182,9 @@ class Script:
 
     def _note_reading(self, term: Term) -> None:
         if term not in self.readings and term.value is None:
-            self.readings[term] = (
-                self.codes.bits(term) if self._has_code(term) and term.low >= -1 else [self.value(term)]
-            )
+            is_coded = self._has_code(term) and term.low >= -1
+            texts = self.codes.bits(term) if is_coded else [self.value(term)]
+            self.readings[term] = [self.gates.readable(text, "Bool" if is_coded else "Int") for text in texts]
 
     def _ask(self, a: Term, member: Term) -> str:
         gates = self.gates
