@@ -17,7 +17,9 @@ from dune_model.spec.survey import Budget
 
 _MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 200, 80_000, 6
 #: A condition on a step's path is told at once if it has at most so many parts.
-_TINY = 16
+_TINY, _SHORT = 16, 120
+#: For so many rounds, a cheap premise goes before a dear one that is nearer.
+_SPARING = 4
 #: A premise with at most so many variables ties them together.
 _BRIEF = 8
 _TRACE = bool(os.environ.get("TRACE"))
@@ -37,6 +39,9 @@ class Attempt:
         self.example: Example | None = None
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
         self._untold: dict[Fact, int] = {}
+        self._short: list[tuple[Fact, int, int]] = []
+        #: Whether what is dear to tell must wait.
+        self._is_sparing = False
         self._rounds, self._spelled, self._room, self._has_late = 0, 0, 30.0, False
         #: The latest example that met every premise that is tied to the ways, and Z3's steps at the first.
         self._likely: Example | None = None
@@ -65,7 +70,9 @@ class Attempt:
             self._rounds += 1
             # Premises that are not tied to the ways seldom help, so they get little effort.
             most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
-            answer = question.check(max(1, most - question.z3.steps), budget.seconds_left)
+            # Several ways are asked together for as long as each answer comes quickly.
+            left = min(most - question.z3.steps, effort // 6 if len(self.ways) > 1 else effort)
+            answer = question.check(max(1, left), budget.seconds_left)
             if _TRACE:
                 print("  ", self._own[:1], len(self.ways), self._rounds, answer.name, end=" ")
                 print("lines", len(question.script.gates.lines), "steps", question.z3.steps)
@@ -85,8 +92,17 @@ class Attempt:
         if self._rounds == 1:
             facts = (*self._path, *self._premises.facts(late=False))
             self._untold = {fact: reach.mask(fact.term) for fact in facts if not question.knows(fact.term)}
+            short = ((fact, *reach.surface(fact.term)) for fact in self._untold if fact.source not in self._shunned)
+            self._short = [
+                (fact, mask, size) for fact, mask, size in short if size <= (_TINY if mask & reach.rare else _SHORT)
+            ]
         was_wrong, misread, counts = question.mend(example)
+        was_wrong |= self._tell_plain(example)
+        self._is_sparing = was_wrong or self._rounds <= _SPARING
         if self._tell_nearest(example, misread, 1 if was_wrong and self._only is None else 3) or was_wrong:
+            return True
+        self._is_sparing = False
+        if self._rounds <= _SPARING and self._tell_nearest(example, misread, 3):
             return True
         if not self._has_late:
             self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
@@ -123,6 +139,17 @@ class Attempt:
 
     def _may_tell(self, source: str) -> bool:
         return source not in self._shunned if self._only is None else source in self._only
+
+    def _tell_plain(self, example: Example) -> bool:
+        """Short premises that bring in nothing new, such as the phase that a frame belongs to."""
+        reach, met = self.reach, self.question.met
+        fresh = ~met & reach.rare
+        broken = [
+            fact
+            for fact, mask, _ in self._short
+            if not mask & fresh and (mask & met or not mask) and fact in self._untold and not example.value(fact.term)
+        ]
+        return any([self._tell(fact, 4) for fact in broken])  # noqa: C419
 
     def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
         reach, own, value = self.reach, (*self._own, GIVEN), example.value
@@ -184,7 +211,7 @@ class Attempt:
 
         room, told, lines = self._room, False, {}
         for price, _, one in sorted((cost(one), at, one) for at, one in enumerate(broken)):
-            if told and price > room:
+            if price > room and (told or self._is_sparing):
                 break
             room -= price
             if _TRACE:

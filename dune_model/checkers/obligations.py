@@ -79,8 +79,7 @@ class Asker:
         groups = [unknown[at : at + _MOST_WAYS] for at in reversed(range(0, len(unknown), _MOST_WAYS))]
         while groups:
             group = groups.pop()
-            effort = self.effort if len(group) == 1 else self.effort // 6
-            found = self._settle(Attempt(self.reach, group, path, premises, advice), effort, wishes)
+            found = self._settle(Attempt(self.reach, group, path, premises, advice), wishes)
             if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
                 step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
                 group = [way for way in group if way not in likely]
@@ -98,8 +97,8 @@ class Asker:
         attempt = Attempt(self.reach, [self.t.and_(*facts)], [], premises, Advice())
         return Finding(attempt.run(self.effort, self.budget), example=attempt.example)
 
-    def _settle(self, attempt: Attempt, effort: int, wishes: Callable[[], list[Term]] | None) -> Finding:
-        answer, question = attempt.run(effort, self.budget), attempt.question
+    def _settle(self, attempt: Attempt, wishes: Callable[[], list[Term]] | None) -> Finding:
+        answer, question = attempt.run(self.effort, self.budget), attempt.question
         self.asked += 1
         if answer is Answer.IMPOSSIBLE:
             used = attempt.used()
@@ -112,7 +111,7 @@ class Asker:
             return Finding(Answer.UNKNOWN)
         for wish in wishes() if wishes and answer is Answer.POSSIBLE else ():
             if not example.value(wish) and question.tell(wish):
-                if attempt.run(effort, self.budget) is not Answer.POSSIBLE or attempt.example is None:
+                if attempt.run(self.effort, self.budget) is not Answer.POSSIBLE or attempt.example is None:
                     break
                 example = attempt.example
         taken = (way for way, asked in zip(attempt.ways, question.ways, strict=True) if example.value(asked))

@@ -54,7 +54,7 @@ class Store:
 
     def get(self, key: str) -> Any:
         if key not in self._known and self._file:
-            with suppress(sqlite3.Error, ValueError):
+            with suppress(sqlite3.Error, TypeError, ValueError):
                 for (text,) in self._connection().execute("select value from proofs where key = ?", (key,)).fetchall():
                     self._known[key] = json.loads(text)
         return self._known.get(key)
