@@ -75,11 +75,15 @@ def business_is_done(before: Game, after: Game) -> bool:
 
 def the_nexus_goes_on(before: Game, after: Game) -> bool:
     """An offer stands, and only an offer makes an alliance."""
-    is_offered = False
+    claim(not offers_beyond(before, after), "an offer is withdrawn")
+    return bool(offers_beyond(after, before)) or dwindle(allied(before), allied(after))
+
+
+def offers_beyond(game: Game, other: Game) -> Factions:
+    found = NOBODY
     for faction in Faction:
-        if dwindle(Factions.all() - before.blow.offers[faction], Factions.all() - after.blow.offers[faction]):
-            is_offered = True
-    return is_offered or dwindle(allied(before), allied(after))
+        found |= game.blow.offers[faction] - other.blow.offers[faction]
+    return found
 
 
 def allied(game: Game) -> Factions:
@@ -90,29 +94,32 @@ def allied(game: Game) -> Factions:
     return found
 
 
-def hands_lose(before: Game, after: Game, cards: Cards) -> bool:
-    is_lost = False
+def held_beyond(game: Game, other: Game) -> Cards:
+    """What some hand holds in one game and not in the other."""
+    found = Cards.none()
     for faction in Faction:
-        if run_down(before.hands[faction] & cards, after.hands[faction] & cards):
-            is_lost = True
-    return is_lost
+        found |= game.hands[faction] - other.hands[faction]
+    return found
+
+
+def free_beyond(game: Game, other: Game) -> Cards:
+    found = Cards.none()
+    for faction in Faction:
+        found |= (game.hands[faction] - game.reserved[faction]) - (other.hands[faction] - other.reserved[faction])
+    return found
 
 
 def a_card_is_reserved(before: Game, after: Game) -> bool:
-    is_reserved = False
-    for faction in Faction:
-        if run_down(before.hands[faction] - before.reserved[faction], after.hands[faction] - after.reserved[faction]):
-            is_reserved = True
-    return is_reserved
+    claim(not free_beyond(after, before), "a reserved card is freed for nothing")
+    return bool(free_beyond(before, after))
 
 
 def a_card_is_spent(before: Game, after: Game) -> bool:
     """Among responses only Semuta Drug brings a card back, and it goes in that card's place."""
-    return (
-        hands_lose(before, after, Cards.of(SEMUTA_DRUG))
-        or hands_lose(before, after, Cards.all())
-        or run_down(Cards.all() - before.barred_worthless, Cards.all() - after.barred_worthless)
-    )
+    gained = held_beyond(after, before)
+    lost = held_beyond(before, after)
+    claim(not gained or SEMUTA_DRUG in lost - gained, "a hand gains a card for nothing")
+    return bool(lost) or run_down(Cards.all() - before.barred_worthless, Cards.all() - after.barred_worthless)
 
 
 def a_question_is_settled(before: Game, after: Game) -> bool:

@@ -6,6 +6,8 @@ from dune_model.compiler.smt.terms import Term, Terms, is_small
 #: The factor of each summand. A summand is a term that counts only where all of some conditions hold.
 Sum = dict[tuple[frozenset[Term], Term], int]
 _FEW, _SMALL = 12, 300
+#: A chain of choices doubles its summands at each link, so one with more than this is left whole.
+_MOST_CHANGED = 200
 
 
 class Sums:
@@ -62,9 +64,10 @@ class Sums:
             return _plus(self._sum(args[0]), self._sum(args[1]), 1 if term.op == "add" else -1)
         if term.op == "ite":
             then, otherwise = self._sum(args[1]), self._sum(args[2])
-            if not then or not otherwise or not then.keys().isdisjoint(otherwise):
+            is_alike = not then or not otherwise or not then.keys().isdisjoint(otherwise)
+            if is_alike and len(change := _plus(then, otherwise, -1)) <= _MOST_CHANGED:
                 whens, total = self._parts(args[0]), dict(otherwise)
-                for (inner, part), factor in _plus(then, otherwise, -1).items():
+                for (inner, part), factor in change.items():
                     if not self._contradict(whens | inner):
                         _add(total, (whens | inner, part), factor)
                 return total
