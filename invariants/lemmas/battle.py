@@ -3,8 +3,9 @@
 from dune_model.game.cards.after_plans import Arming
 from dune_model.game.cards.before_plans import BattleCards, PoisonDraw, Poisoned
 from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, NO_PLAN, OF_KIND, Kind, Plan, just
-from dune_model.game.components import ECAZ, HEROES, NOBODY, WORTHLESS, Cards, Faction, Factions
+from dune_model.game.components import ECAZ, HEROES, NOBODY, RICHESE, WORTHLESS, Cards, Faction, Factions
 from dune_model.game.phases.battle import ChoosingLead
+from dune_model.game.sides import combatants, has_no_field
 from dune_model.game.state import Game
 from dune_model.invariants.exactly_once.battle import BattleCardLedger
 from dune_model.invariants.lemmas.stack import TELLERS
@@ -95,6 +96,19 @@ def only_a_side_wins(game: Game) -> None:
     battle = game.battle
     claim(battle.callers <= battle.sides, "a traitor is called for a stranger")
     claim(battle.winner is None or battle.winner in battle.sides, "a stranger has won")
+
+
+@lemma
+def no_field_is_shown_with_the_plans(game: Game) -> None:
+    """No combatant has one on the field from then on (RIC-5)."""
+    if game.battle.is_revealed and RICHESE in combatants(game):
+        claim(not has_no_field(game, RICHESE), "a No-Field has stayed face down in its battle")
+
+
+@lemma
+def a_battle_is_on_its_field(game: Game) -> None:
+    """The location that was named for it is part of the field."""
+    claim(not game.battle.sides or game.battle.at in game.battle.field, "a battle is away from its field")
 
 
 @value
