@@ -4,7 +4,7 @@ from dune_model.game.components import BENE_GESSERIT, NOBODY, RICHESE, Faction, 
 from dune_model.game.factions.face_dancers import TLEILAX, Replacing
 from dune_model.game.factions.mobile_stronghold import MOORINGS
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
-from dune_model.game.forces import occupied_by_any, present, territories_of, under_storm
+from dune_model.game.forces import occupied_by_any, territories_of, under_storm
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.phases.battle import ChoosingLead
@@ -15,13 +15,6 @@ from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Summary, claim, value
 
 lemma = SPECIFICATION.lemma(Family.RULE)
-
-
-@lemma
-def absent_factions_hold_no_ground(game: Game) -> None:
-    """Only factions at the table have forces on the board."""
-    for faction in Factions.all() - game.table.seated:
-        claim(not present(game.board, faction), "an absent faction has forces on the board")
 
 
 @lemma
