@@ -133,7 +133,8 @@ def count_payments(before: Game, after: Game, log: Log, ledger: MissionLedger) -
             claim(paid.amount == 3 and has_free_slot(before, payer), "a card was bought without 3 spice, or room")
         elif paid.charge is Charge.AMBASSADOR_SALE and payee is not None:
             serve(ledger, CHOAM, payee)
-            sold = before.hands[payee] & after.discard
+            sold = before.hands[payee] - after.hands[payee]
+            claim(sold <= after.discard, "a card that was sold is not discarded")
             claim(paid.amount == 3 * len(sold), "CHOAM's Ambassador did not pay 3 a card")
             is_high = World.TUPILE in before.board.worlds and before.board.armies[CHOAM].reserves.size() >= 11
             claim(not (payee is CHOAM and is_high and sold & WORTHLESS), "high Tupile sold a Worthless card")
