@@ -157,6 +157,14 @@ def bonus_once_a_lot(before: Game, after: Game, log: Log, ledger: BonusLedger) -
         ledger.due = before.lot in after.hands[HARKONNEN] and bool(bonus_takers(after))
 
 
+def with_room(game: Game) -> Factions:
+    found = Factions.none()
+    for faction in game.table.seated:
+        if has_free_slot(game, faction):
+            found = found.plus(faction)
+    return found
+
+
 @state
 class RowLedger:
     to_deal: Lots = 0
@@ -178,7 +186,7 @@ def row_dealt_once(before: Game, after: Game, log: Log, ledger: RowLedger) -> No
         return
     has_richese = RICHESE in before.table.seated
     if before.stack.top_is(Declaration) or (before.stack.top_is(BiddingOpens) and not has_richese):
-        ledger.to_deal = sum(int(has_free_slot(before, faction)) for faction in before.table.seated)
+        ledger.to_deal = len(with_room(before))
         if has_richese and before.stack.top(Declaration).card_sold:
             ledger.to_deal = max(0, ledger.to_deal - 1)
     if before.stack.top_is(Announcing) and (after.stack.top_is(CacheLotDue) or after.auction.cache_lot_is_last):

@@ -25,7 +25,8 @@ def sifted_cards_are_dealt_once(before: Game, after: Game) -> None:
         occupier = before.board.occupier[World.IX]
         claim(before.auction.sifter is (IXIANS if occupier is None else occupier), "the wrong faction filters")
         claim(Use.CANCEL_FILTER not in before.denied, "a cancelled filter went ahead")
-        put_back = in_deck(after) - in_deck(before)
+        put_back = before.backroom.sifted - after.backroom.sifted
+        claim(in_deck(after) - in_deck(before) == put_back, "the filter put back a card that it had not drawn")
         is_done = bool(before.backroom.sifted) and after.auction.sifter is None
         claim(len(put_back) == int(is_done), "the filter did not put one card back")
 

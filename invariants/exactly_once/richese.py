@@ -3,7 +3,7 @@
 from dune_model.game.cards.gifts import DISTRANS, NoRoom
 from dune_model.game.cards.nullentropy_box import BOX, Rummaging
 from dune_model.game.cards.sapho import SAPHO
-from dune_model.game.components import EMPEROR, NOBODY, RICHESE, Cards, Faction
+from dune_model.game.components import EMPEROR, MOST_SEATS, RICHESE, Cards, Faction
 from dune_model.game.events import Handed, KaramaSpent, PowerUsed
 from dune_model.game.factions.richese_lots import Announcing, CacheLotShown, Picking
 from dune_model.game.modules import HIGH_FROM, World
@@ -12,7 +12,7 @@ from dune_model.game.phases.bidding import Bidding
 from dune_model.game.phases.lots import CacheLotDue, Declaration
 from dune_model.game.phases.silent_auction import Sealing
 from dune_model.game.records.bidding import Method, Origin
-from dune_model.game.state import Game, in_storm_order
+from dune_model.game.state import Game
 from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.spice import monitor, paid_by, paid_for, paid_to
 from dune_model.invariants.terms import cards_played, phase_ends, was_cancelled
@@ -92,23 +92,26 @@ def homeworlds_take_their_cut_once(before: Game, log: Log) -> None:
     claim(paid_for(log, Charge.LOT_CUT) == owed, "a homeworld took more or less than half a price")
 
 
+def storm_place(game: Game, faction: Faction) -> int:
+    return (game.table.seat[faction] - game.table.seat[game.first_player]) % MOST_SEATS
+
+
 @monitor
 def highest_sealed_bid_wins(before: Game, after: Game) -> None:
     """A Silent auction goes to the highest bid, and a tie to the first in storm order (RIC-4)."""
     if not before.stack.top_is(Sealing) or before.stack.top(Sealing).waits_for(before):
         return
-    highest = 0
-    best = NOBODY
+    winner = after.auction.leader
+    price = after.auction.bid
+    if winner is None:
+        claim(price == 0, "a sealed bid has no bidder")
+    else:
+        claim(winner in before.table.seated and 0 < price == before.backroom.sealed_bids[winner], "no sealed bid won")
     for faction in before.table.seated:
         amount = before.backroom.sealed_bids[faction]
-        if amount > highest:
-            highest = amount
-            best = NOBODY
-        if amount == highest:
-            best = best.plus(faction)
+        is_ahead = winner is not None and storm_place(before, faction) < storm_place(before, winner)
+        claim(amount < price or (amount == price and not is_ahead), "the wrong sealed bid won")
         claim(after.backroom.sealed_bids[faction] == 0, "a sealed bid has outlived its lot")
-    winner = in_storm_order(before, best) if highest > 0 else None
-    claim(after.auction.leader is winner and after.auction.bid == highest, "the wrong sealed bid won")
 
 
 @monitor

@@ -1,6 +1,6 @@
 """The Silent auction (RIC-4)."""
 
-from dune_model.game.components import MOST_SEATS, NOBODY, Bid, Faction, Factions, Spice
+from dune_model.game.components import MOST_SEATS, Bid, Faction, Factions, Spice
 from dune_model.game.payments import means
 from dune_model.game.phases.bidding import close_lot
 from dune_model.game.phases.lots import set_high_bid, yet_to_bid
@@ -46,16 +46,19 @@ class Sealing(Frame):
     def show_bids(self, game: Game) -> None:
         bidders = game.auction.passed
         announce_bids(game, bidders)
+        leader: Faction | None = None
         highest = 0
+        earliest = 0
         for bidder in bidders:
-            highest = max(highest, game.backroom.sealed_bids[bidder])
-        best = NOBODY
-        for bidder in bidders:
-            if game.backroom.sealed_bids[bidder] == highest:
-                best = best.plus(bidder)
+            amount = game.backroom.sealed_bids[bidder]
+            place = (game.table.seat[bidder] - game.table.seat[game.first_player]) % MOST_SEATS
+            if amount > highest or (amount == highest and place < earliest):
+                leader = bidder
+                highest = amount
+                earliest = place
             game.backroom.sealed_bids[bidder] = 0
-        if highest > 0:
-            set_high_bid(game, in_storm_order(game, best), highest)
+        if leader is not None:
+            set_high_bid(game, leader, highest)
         close_lot(game)
 
 
