@@ -19,7 +19,7 @@ from dune_model.game.phases.declared_revival import DeclaredRevival
 from dune_model.game.phases.entry import MeetsAmbassador, MeetsTerror
 from dune_model.game.phases.movement import Approach, LongMarch, March
 from dune_model.game.phases.worms import Ride, Summons
-from dune_model.game.ranges import barred_to, can_take_no_field, range_of
+from dune_model.game.ranges import can_take_no_field, range_of
 from dune_model.game.roster import Group
 from dune_model.game.state import Game
 from dune_model.invariants.lemmas.stages import ENTERING, STAGE, Stage, Stages
@@ -36,8 +36,7 @@ NO_FORCES = Group()
 
 
 class Change(Symbol):
-    LONG_MARCH = auto()
-    APPROACH = auto()
+    MARCH = auto()
     RIDE = auto()
     FREE_RIDE_OFFERED = auto()
     FREE_RIDE = auto()
@@ -73,13 +72,8 @@ INTENT = Summary(Intent())
 
 
 @INTENT.case
-def _long_march(below: Intent, frame: LongMarch) -> Intent:
-    return Intent(Change.LONG_MARCH, frame.march, lawful=below.is_free())
-
-
-@INTENT.case
-def _approach(below: Intent, frame: Approach) -> Intent:
-    return Intent(Change.APPROACH, frame.march, lawful=below.is_free())
+def _march(below: Intent, frame: LongMarch | Approach) -> Intent:
+    return Intent(Change.MARCH, frame.march, lawful=below.is_free())
 
 
 @INTENT.case
@@ -151,14 +145,12 @@ def one_change_at_a_time(game: Game) -> None:
 def a_march_stays_in_range(game: Game) -> None:
     """A declared move can still be made, but for a Baliset that answers it (MOV-2, WOR-2)."""
     intent = INTENT.of(game.stack)
-    if intent.change is Change.LONG_MARCH or intent.change is Change.APPROACH:
+    if intent.change is Change.MARCH:
         its = intent.march
         by = TURN.of(game.stack).mover
         board = game.board
         borders = range_of(board, game.traffic, game.denied, by, has_elite=its.group.elite > 0)
         claim(its.to in reach(board, by, its.origin, borders).minus(its.origin), "a move is out of range")
-        is_barred = its.to in barred_to(game.traffic, by, its.origin)
-        claim(intent.change is Change.APPROACH or not is_barred, "a barred move is declared")
         claim(not its.no_field or can_take_no_field(board, by, Locations.of(its.origin)), "a No-Field cannot move")
 
 

@@ -16,11 +16,10 @@ from dune_model.game.fares import (
 )
 from dune_model.game.geography import Location, Locations
 from dune_model.game.phases.movement import Approach, LongMarch, Moving
-from dune_model.game.phases.shipment import CHOOSES_AGAIN, InTransit, Landed, Shipping
+from dune_model.game.phases.shipment import InTransit, Landed, Shipping
 from dune_model.game.phases.shipping_order import GuildChose, GuildTiming
 from dune_model.game.records.traffic import Traffic
 from dune_model.game.state import Game
-from dune_model.game.uses import Use
 from dune_model.invariants.secrecy.cards import karama_plays, sapho_plays
 from dune_model.invariants.secrecy.policy import (
     ACTOR,
@@ -157,10 +156,9 @@ def no_field_shown(game: Game) -> int:
     return game.no_field
 
 
-@POLICY.releases(InTransit.resume, to=EVERYONE, rule="SEE-31")
+@POLICY.releases(InTransit.pay_and_land, to=EVERYONE, rule="SEE-31")
 def lent_no_field_landing(frame: InTransit, game: Game) -> int:
-    is_called_off = bool(frame.answers & game.denied & CHOOSES_AGAIN) or Use.STOP in game.denied
-    return game.no_field if frame.shipment.is_lent() and not frame.due and not is_called_off else 0
+    return game.no_field if frame.shipment.is_lent() else 0
 
 
 @POLICY.releases(Moving.end_turn, to=EVERYONE, rule="SEE-31")

@@ -139,11 +139,9 @@ class Moving(OwnTurn, AfterLanding):
             self.set_out(game, march)
 
     def set_out(self, game: Game, march: March) -> None:
+        game.stack.push(Approach(march))
         if march.to not in AROUND[march.origin] and baliset_could_answer(game, self.mover, march.to):
-            game.stack.push(Approach(march))
             game.stack.push(BalisetOffer(CHOAM, TERRITORY[march.to]))
-        else:
-            self.arrive(game, march)
 
     def arrive(self, game: Game, march: March) -> None:
         board = game.board
@@ -225,7 +223,7 @@ class LongMarch(Ability):
 
 @frame(inside=Moving)
 class Approach(BeforeArrival):
-    """A move that Baliset may answer. If it is barred, the mover chooses again."""
+    """A move on its way. If a Baliset has barred it, the mover chooses again."""
 
     march: March
 

@@ -232,8 +232,13 @@ class InTransit(BeforeLanding):
     answers: Uses
     due: Uses
 
+    def has_passed(self, game: Game) -> bool:
+        """Whether every window has closed, and none has stopped it or sent its shipper back."""
+        return not self.due and not self.answers & game.denied & CHOOSES_AGAIN and Use.STOP not in game.denied
+
     @automatic
     def resume(self, game: Game) -> None:
+        require(not self.has_passed(game), Refusal.WRONG_MOMENT)
         by = self.shipment.by
         if self.answers & game.denied & CHOOSES_AGAIN:
             game.traffic.fee = 0
@@ -249,20 +254,23 @@ class InTransit(BeforeLanding):
         elif Use.CANCEL_NO_FIELD in self.due:
             game.stack.replace(evolve(self, due=self.due.minus(Use.CANCEL_NO_FIELD)))
             declare(game, RICHESE, Use.CANCEL_NO_FIELD)
-        elif self.due:
+        else:
             use = self.due.first()
             game.stack.replace(evolve(self, due=self.due.minus(use)))
             if use is Use.STOP:
                 game.stack.push(StopOffer(NOBODY, GUILD))
             else:
                 declare(game, FREMEN if use is Use.CANCEL_STORM_SAFETY else GUILD, use)
-        else:
-            if game.traffic.fee > 0:
-                pay_fee(game, by, to_guild=Use.CANCEL_FEE in self.answers - game.denied)
-            game.traffic.fee = 0
-            its = self.shipment
-            self.land(game, evolve(its, group=fill_lent_no_field(game, its)) if its.is_lent() else its)
-            end_shipment(game)
+
+    @automatic
+    def pay_and_land(self, game: Game) -> None:
+        require(self.has_passed(game), Refusal.WRONG_MOMENT)
+        its = self.shipment
+        if game.traffic.fee > 0:
+            pay_fee(game, its.by, to_guild=Use.CANCEL_FEE in self.answers - game.denied)
+        game.traffic.fee = 0
+        self.land(game, evolve(its, group=fill_lent_no_field(game, its)) if its.is_lent() else its)
+        end_shipment(game)
 
     def land(self, game: Game, its: Shipment) -> None:
         board = game.board
