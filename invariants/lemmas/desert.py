@@ -147,7 +147,8 @@ def no_worm_is_left_over(game: Game) -> None:
     """Worms, their rides and their Nexus last no longer than the spice blow."""
     blow = game.blow
     claim(blow.is_under_way == (STAGE.of(game.stack) is Stage.SPICE_BLOW), "the spice blow has no frame")
-    claim(blow.is_under_way or not (blow.aside or blow.nexus_due or blow.rides.held()), "a worm is left over")
+    claim(blow.is_under_way or not (blow.aside or blow.nexus_due), "a worm is left over")
+    claim(blow.is_under_way or (blow.rides.total() == 0 and not blow.rides.held()), "a ride is left over")
 
 
 @lemma
