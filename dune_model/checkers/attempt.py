@@ -33,8 +33,8 @@ class Attempt:
     ) -> None:
         self.reach, self.ways, self.advice, self._premises, self._own = reach, ways, advice, premises, advice.own
         #: The sources that it keeps to, until they are not enough.
-        self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own}
-        self._shunned = advice.shunned
+        self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own, *advice.given}
+        self._shunned, self._given = advice.shunned, {GIVEN, *advice.given}
         self.question = Question(reach, ways)
         self.example: Example | None = None
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
@@ -49,7 +49,7 @@ class Attempt:
         self.question.explain()
         #: The variables by their distance.
         self._rings: dict[int, int] = {0: reach.with_kin(self.question.met)}
-        goal = self.question.met & reach.rare
+        goal, self._asks_for_a_kind = self.question.met & reach.rare, bool(self.question.met & reach.kinds)
         for fact in self._path:
             mask, size = reach.surface(fact.term) if fact.term.weight <= 4 * _TINY else (0, _TINY + 1)
             if size <= _TINY and mask & goal:
@@ -58,6 +58,20 @@ class Attempt:
             mask, size = reach.surface(fact.term)
             if mask & goal and (mask & ~goal).bit_count() <= 2 + len(ways):
                 self._tell(fact, 1)
+        self._givens = [fact for source in (GIVEN, *sorted(advice.given)) for fact in premises.of(source)]
+        self._tell_given()
+
+    def _tell_given(self) -> bool:
+        """That paired states agree is worth telling of whatever the question has met, before an example denies it."""
+        question, reach, told = self.question, self.reach, False
+        question.explain()
+        for fact in self._givens:
+            mask = reach.surface(fact.term)[0] & reach.rare
+            variables = reach.mask(fact.term) & reach.rare & ~reach.names
+            is_met = mask & question.met & reach.names or (variables and not variables & ~question.met)
+            if is_met and not question.knows(fact.term):
+                told |= self._tell(fact, 1)
+        return told
 
     def used(self) -> list[Fact]:
         return [source for source in self.question.used() if isinstance(source, Fact)]
@@ -96,13 +110,23 @@ class Attempt:
             self._short = [
                 (fact, mask, size) for fact, mask, size in short if size <= (_TINY if mask & reach.rare else _SHORT)
             ]
+        told = self._tell_plain(example) | self._tell_given()
+        if told and self._rounds <= _SPARING:
+            return True
         was_wrong, misread, counts = question.mend(example)
-        was_wrong |= self._tell_plain(example)
-        self._is_sparing = was_wrong or self._rounds <= _SPARING
+        was_wrong |= told or self._tell_of_the_stack(example)
+        if misread:  # A short name costs less to unfold than to ask about.
+            short = [name for name in question.folded() if reach.surface(name.args[0])[1] <= _TINY]
+            short = [name for name in short if not reach.surface(name.args[0])[0] & reach.rare & ~question.met]
+            was_wrong |= any([self._tell(name, None) for name in short])  # noqa: C419
+            misread = [name for name in misread if name not in question.script.unfolded]
+        self._is_sparing = was_wrong or self._rounds <= 3 * _SPARING
         if self._tell_nearest(example, misread, 1 if was_wrong and self._only is None else 3) or was_wrong:
             return True
+        if self._is_sparing and self._only is not None and self._tell_loose(example, []):
+            return True
         self._is_sparing = False
-        if self._rounds <= _SPARING and self._tell_nearest(example, misread, 3):
+        if self._tell_nearest(example, misread, 3):
             return True
         if not self._has_late:
             self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
@@ -151,8 +175,19 @@ class Attempt:
         ]
         return any([self._tell(fact, 4) for fact in broken])  # noqa: C419
 
+    def _tell_of_the_stack(self, example: Example) -> bool:
+        """Where a way asks what an unknown frame is, the lemmas that say nothing but what the frames may be."""
+        reach = self.reach
+        if not self._asks_for_a_kind or self._rounds < _SPARING:
+            return False
+        others = reach.rare & ~reach.summaries
+        facts = (
+            fact for fact in self._untold if self._may_tell(fact.source) and not reach.surface(fact.term)[0] & others
+        )
+        return self._tell_cheapest([fact for fact in facts if not example.value(fact.term)], 1)
+
     def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
-        reach, own, value = self.reach, (*self._own, GIVEN), example.value
+        reach, own, value = self.reach, (*self._own, *self._given), example.value
         rings = [(distance, mask & reach.rare) for distance, mask in sorted(self._rings.items()) if distance < farthest]
         tied = reduce(or_, (mask for _, mask in rings), 0)
         by_distance: dict[int, list[Fact | Term]] = {}
@@ -235,6 +270,10 @@ class Attempt:
         return told
 
     def _tell(self, one: Fact | Term, distance: int | None) -> bool:
+        if _TRACE and os.environ.get("W"):
+            from show import show
+
+            print("         tell", distance, getattr(one, "source", "NAME"), show(getattr(one, "term", one), 5)[:200])
         if distance is not None:
             mask = self.reach.surface(one.term if isinstance(one, Fact) else one.args[0])[0]
             self._rings[distance] = self._rings.get(distance, 0) | self.reach.with_kin(mask)

@@ -10,6 +10,7 @@ import attrs
 from dune_model.compiler import ir
 from dune_model.compiler.layout import cell_of
 from dune_model.compiler.program import Program, StepCode
+from dune_model.compiler.smt.congruence import Congruence
 from dune_model.compiler.smt.counting import Counter
 from dune_model.compiler.smt.execute import Event, Executor, Run
 from dune_model.compiler.smt.stacks import Stacks
@@ -68,6 +69,7 @@ class Encoder:
         self.stacks = Stacks(self.t, program.layout, public)
         self.executor = Executor(self.stacks, self.counter, program.functions)
         self.run = self.executor.run
+        self.same = self.t.eq if exact else Congruence(self.t).same
         self.reasons: dict[ir.Outcome, int] = {}
 
     def move(self, code: StepCode, name: str, by: Term | None = None) -> tuple[Term, ...]:
@@ -162,5 +164,8 @@ class Encoder:
         t, same = self.t, []
         for site in first.shown | second.shown:
             (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))
-            same += [t.eq(ran, ran_too), *(t.implies(ran, t.eq(*pair)) for pair in zip(values, others, strict=False))]
+            same += [
+                self.same(ran, ran_too),
+                *(t.implies(ran, self.same(*pair)) for pair in zip(values, others, strict=False)),
+            ]
         return [one for one in same if one is not t.true]

@@ -65,9 +65,9 @@ class Asker:
         left = {way: way for way in ways if way is not t.false}
         if not left or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        stated = {fact.term: fact.source for own in advice.own[:1] for fact in premises.of(own)} | dict.fromkeys(
-            path, GIVEN
-        )
+        stated = {
+            fact.term: fact.source for own in (*advice.own[:1], GIVEN) for fact in premises.of(own)
+        } | dict.fromkeys(path, GIVEN)
         uses = {stated[t.not_(way)] for way in left if t.not_(way) in stated}
         left = {self._sums.cancelled(way): way for way in left if t.not_(way) not in stated}
         left.pop(t.false, None)

@@ -76,9 +76,20 @@ class Pair:
             same += [] if may_fail else [t.not_(when) for run in runs for when, _ in run.stops]
         return t.and_(*same)
 
+    def _by_branch(self, first: Fork, second: Fork, may_fail: bool) -> Term:
+        t = self.t
+        (alike, crossed), (crossed_too, alike_too) = (
+            [self.stacks_alike(mine, its, may_fail=may_fail) for its in (second.then, second.otherwise)]
+            for mine in (first.then, first.otherwise)
+        )
+        is_same = self.encoder.same(first.when, second.when)
+        return t.ite(is_same, t.ite(first.when, alike, alike_too), t.ite(first.when, crossed, crossed_too))
+
     def _compare(self, first: Stack, second: Stack, may_fail: bool) -> Term:
         t, stacks = self.t, self.encoder.stacks
         if isinstance(first, Fork):
+            if isinstance(second, Fork) and second.when is not first.when and not self.encoder.counter.exact:
+                return self._by_branch(first, second, may_fail)
             is_same = isinstance(second, Fork) and second.when is first.when
             others = (second.then, second.otherwise) if isinstance(second, Fork) and is_same else (second, second)
             sides = zip((first.then, first.otherwise), others, strict=True)
@@ -103,7 +114,7 @@ class Pair:
 
     def waited_for(self, first: World, second: World) -> Breaks:
         waiting = [self.encoder.run(self.encoder.program.waiting, [world]).results[0] for world in (first, second)]
-        return {TIMING: [self.t.not_(self.t.eq(*waiting))]}
+        return {TIMING: [self.t.not_(self.encoder.same(*waiting))]}
 
     def answered(self, code: StepCode, tried: Transition, other: World) -> Breaks:
         """Condition 3."""
@@ -165,8 +176,8 @@ class Pair:
         if not self.encoder.counter.exact and [e.kind for e in first] == [e.kind for e in second]:
             # A proof asks for more, which is far easier to show: each line of the rules puts out the same.
             for event, other, seen_here, seen_there in zip(first, second, *sights, strict=True):
-                same += [t.eq(seen_here, seen_there)]
-                same += [t.implies(seen_here, one) for one in map(t.eq, event.fields, other.fields)]
+                same += [self.encoder.same(seen_here, seen_there)]
+                same += [t.implies(seen_here, one) for one in map(self.encoder.same, event.fields, other.fields)]
             return same
         for events, seen in zip((first, second), sights, strict=True):
             places = list(accumulate(map(t.one_if, seen), t.add, initial=t.const(0)))

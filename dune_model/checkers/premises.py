@@ -27,6 +27,8 @@ class Advice:
     own: tuple[str, ...] = ()
     #: Those that the property has needed for other rules.
     likely: frozenset[str] = frozenset()
+    #: The entries of the policy, which are as good as given.
+    given: frozenset[str] = frozenset()
     #: A last resort.
     shunned: frozenset[str] = frozenset()
 

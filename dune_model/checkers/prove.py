@@ -263,7 +263,9 @@ class Prover:
             return Finding(Answer.IMPOSSIBLE)
         began, asker, likely = time.perf_counter(), self.asker, self.hints.setdefault(prop.name, set())
         entries = (source for source in premises.sources() if source.startswith(ENTRY))
-        advice = Advice(self.ground.own(prop), frozenset([*likely, *entries]), self.ground.shunned(prop, self.doubted))
+        advice = Advice(
+            self.ground.own(prop), frozenset(likely), frozenset(entries), self.ground.shunned(prop, self.doubted)
+        )
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
         found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))

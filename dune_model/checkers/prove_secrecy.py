@@ -14,7 +14,6 @@ from dune_model.checkers.prove import CAN_DIFFER, ENTRY, POLICY, Prover
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, cells_of
 from dune_model.compiler.program import StepCode
-from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.terms import Term
 from dune_model.compiler.smt.world import World, row
 from dune_model.spec.policy import Who
@@ -57,8 +56,8 @@ class Secrecy:
         prover.refute(TIMING, pair.waited_for(first, second)[TIMING], [], self.both, why)
         seat = self.encoder.seat("viewer")
         for viewer in (t.const(ir.NONE), seat) if VIEWS in prover.wanted else ():
-            twin, stops = self._seen_alike(seat) if viewer is seat else second, list[Term]()
-            same = pair.alike(pair.observations.view, (first, twin), [[viewer]] * 2, stops)
+            stops: list[Term] = []
+            same = pair.alike(pair.observations.view, (first, second), [[viewer]] * 2, stops)
             path = [t.has(pair.observer, seat)] if viewer is seat else []
             prover.refute(VIEWS, [*map(t.not_, same), *stops], path, self.both, why)
 
@@ -66,7 +65,7 @@ class Secrecy:
         """Conditions 2 to 4."""
         prover, pair = self.prover, self.pair
         prover.scene = Scene([self.first, self.second], code, [tried], pair.observer)
-        both = self.both + Premises.stating([self._wait_alike(self.second)])
+        both = self.both + Premises.stating([self._wait_alike()])
         if OPTIONS in prover.wanted:
             self._answers_alike(code, tried, both)
         if UNSEEN in prover.wanted:
@@ -87,9 +86,9 @@ class Secrecy:
                     facts.append(Fact(t.implies(t.is_(stacks.top(mine), kind), same)))
         return facts
 
-    def _wait_alike(self, other: World) -> Term:
+    def _wait_alike(self) -> Term:
         """See `foundations`."""
-        return self.t.not_(self.pair.waited_for(self.first, other)[TIMING][0])
+        return self.t.not_(self.pair.waited_for(self.first, self.second)[TIMING][0])
 
     def _entries(
         self, parts: Mapping[str, ir.Function], args: Sequence[Sequence[Term]], failing: list[Term]
@@ -130,33 +129,13 @@ class Secrecy:
         ).items():
             attested += Premises.stating(same, source)
         prover.refute(OPTIONS, failing, passed(mine), both, _POLICY_FAILS)
-        for at, (refuses, why) in enumerate(its):
+        for at, ((refuses, why), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
             # If no earlier guard tells the worlds apart, both have passed them all.
-            prover.refute(
-                OPTIONS, [refuses], passed(mine + its[:at]), attested, f"{_ANSWERS}: {why.text} ({why.where})"
-            )
-        if code.step.by_table:
-            return
-        twin = self._seen_alike(tried.move[0])
-        own = self._refusals(code, tried, twin)
-        if [why for _, why in mine] != [why for _, why in own]:
-            own, twin = its, self.second
-        both += Premises.stating([self._wait_alike(twin)])
-        for at, ((refuses, why), (refuses_too, _)) in enumerate(zip(mine, own, strict=True)):
-            earlier = [pair.is_own(code, tried), *passed(mine[:at] + own[:at])]
-            why_not = f"its own seat can tell paired states apart by the answer: {why.text} ({why.where})"
-            prover.refute(OPTIONS, [t.not_(t.eq(refuses, refuses_too))], earlier, both, why_not)
+            differs, guard = t.not_(self.encoder.same(refuses, refuses_too)), f"{why.text} ({why.where})"
+            prover.refute(OPTIONS, [differs], passed(mine + its[:at]), attested, f"{_ANSWERS}: {guard}")
+            earlier = [pair.is_own(code, tried), *passed(mine[:at] + its[:at])]
+            prover.refute(OPTIONS, [differs], earlier, both, f"its own seat can tell paired states apart: {guard}")
 
     def _refusals(self, code: StepCode, tried: Transition, world: World) -> Stops:
         stops = self.encoder.step(world, code, tried.move, guards_only=True).ending.stops
         return [(when, outcome) for when, outcome in stops if outcome.refusal]
-
-    def _seen_alike(self, seat: Term) -> World:
-        """The second world with the first one's terms for a seat's secrets. If that seat observes, they are equal."""
-        t, model, cells = self.t, self.prover.program.model, dict(self.second.cells)
-        for field in self.policy.fields(model.rules.state, model.rules):
-            for cell in cells_of(".".join((GAME, *field.path)), field.type) if field.to is Who.OWNER else ():
-                if len(cell.shape) == 1:
-                    mine = arrays.load(t, cell, self.first.cells[cell.name], (seat,))
-                    cells[cell.name] = arrays.store(t, cell, cells[cell.name], (seat,), mine, lazy=True)
-        return attrs.evolve(self.second, cells=cells)

@@ -122,7 +122,7 @@ def load(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes) -> Term:
             value = values.value
             if is_sum(value) and indexes != values.indexes:
                 # As a change to this place, so that what leaves one count cancels what enters another.
-                value = t.add(found, t.sub(value, load(t, cell, values.below, values.indexes)))
+                value = t.add(found, t.sub(value, _as_read(value, load(t, cell, values.below, values.indexes))))
             found = t.ite(hit, value, found)
     values.seen[indexes] = found
     return found
@@ -170,6 +170,13 @@ def entries(t: Terms, cell: ir.Cell, values: Values) -> tuple[Term, ...]:
     if isinstance(values, tuple):
         return values
     return tuple(load(t, cell, values, tuple(map(t.const, place))) for place in product(*map(range, cell.shape)))
+
+
+def _as_read(total: Term, old: Term) -> Term:
+    """The old value, by the name that the sum knows it by."""
+    while is_sum(total):
+        total = total.args[0]
+    return total if total.op == "name" and total.args[0] is old else old
 
 
 def is_sum(value: Term) -> bool:

@@ -5,6 +5,7 @@ from typing import cast
 
 from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt.arrays import Unknowns
+from dune_model.compiler.smt.stacks import KIND
 from dune_model.compiler.smt.terms import Term, Terms, Unknown
 
 
@@ -17,6 +18,10 @@ class Reach:
         self._bits: dict[Hashable, int] = {}
         #: The names of summaries, and all but the variables that so many premises have that sharing one says little.
         self.summaries, self.rare = 0, -1
+        #: All that is no variable, but is worked out from some.
+        self.names = 0
+        #: The kinds of the unknown frames.
+        self.kinds = 0
         self._parts: dict[Hashable, int] = {}
         self._surfaces: dict[Term, tuple[int, int]] = {}
         #: Where every variable has its plain value.
@@ -33,6 +38,8 @@ class Reach:
         )
         if key not in self._bits:
             self._bits[key] = 1 << len(self._bits)
+            self.names |= self._bits[key] if leaf.op != "var" and not entry else 0
+            self.kinds |= self._bits[key] if str(key if leaf.op == "var" else "").startswith(KIND) else 0
             if kin := self.t.kin.get(leaf):
                 self.summaries |= self._bits[key]
                 self._parts[kin[0]] = self._parts.get(kin[0], 0) | self._bits[key]

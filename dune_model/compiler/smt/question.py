@@ -136,6 +136,9 @@ class Question:
             was_wrong |= self._mend_clash(*sorted(pair, key=lambda one: one.op != "select"))
         return was_wrong, misread, counts
 
+    def folded(self) -> list[Term]:
+        return [leaf for leaf in self.script.leaves if leaf.op == "name" and leaf not in self.script.unfolded]
+
     def unfold(self, name: Term) -> None:
         self.script.unfold(name)
 

@@ -14,8 +14,6 @@ _SETTINGS = {
     "smt.auto_config": False,
     "smt.arith.solver": 2,
     "smt.relevancy": 0,
-    "smt.restart_strategy": 2,
-    "smt.phase_selection": 2,
 }
 #: What Z3 does not count of reading a model, in its own steps.
 _STEPS_A_LINE = 4

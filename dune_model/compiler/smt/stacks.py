@@ -14,6 +14,7 @@ from dune_model.compiler.smt.terms import Term, Terms
 Fields = tuple[Term, ...]
 #: How many of a proof's unknown frames are tied to the summaries. Beneath them a summary is just unknown.
 DEPTH = 3
+KIND = "kind of deep frame"
 
 
 @attrs.frozen(eq=False)
@@ -116,7 +117,7 @@ class Stacks:
             if isinstance(stack, Fork):
                 self._tops[stack] = self.t.ite(stack.when, self.top(stack.then), self.top(stack.otherwise))
             else:
-                self._tops[stack] = self.t.one_of(f"kind of deep frame {stack.level}", stack.kinds)
+                self._tops[stack] = self.t.one_of(f"{KIND} {stack.level}", stack.kinds)
         return self._tops[stack]
 
     def fields(self, stack: Stack, kind: int) -> Fields:

@@ -37,7 +37,7 @@ class Term:
     may: int  # for a number, bit v + 1 is set if it may be v; -1 says nothing
     must: int
     op: str
-    order: int  # it follows from the content, so a formula does not depend on what was built before it
+    order: int  # by its content, and the same in paired states: so formulas do not depend on what was built before
     sort: Sort
     value: int | None
     weight: int  # at least the number of its different parts, with a name as one
@@ -134,7 +134,7 @@ class Terms:
             term = self._made[key] = Term()
             term.op, term.args, term.sort, term.detail = op, args, sort, detail
             if (seed := self._seeds.get((op, detail))) is None:
-                seed = self._seeds[op, detail] = crc32(f"{op} {getattr(detail, 'name', '')} {detail}".encode())
+                seed = self._seeds[op, detail] = crc32(f"{op} {getattr(detail, 'name', detail)}".encode())
             term.order = hash((seed, sort, *[arg.order for arg in args]))
             term.low, term.high, term.may, term.must, term.value = low, high, may, must, None
             term.weight = 1 if op == "name" else min(1 + sum([arg.weight for arg in args]), 10**9)
