@@ -10,7 +10,7 @@ from operator import or_
 
 from dune_model.checkers.premises import GIVEN, Advice, Fact, Premises
 from dune_model.compiler.smt.example import Example, Reach
-from dune_model.compiler.smt.question import Question
+from dune_model.compiler.smt.question import Flaws, Question
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.terms import Term
 from dune_model.spec.survey import Budget
@@ -19,7 +19,9 @@ _MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 200, 80_000, 6
 #: A condition on a step's path is told at once if it has at most so many parts.
 _TINY, _SHORT = 16, 120
 #: For so many rounds, a cheap premise goes before a dear one that is nearer.
-_SPARING = 4
+_EARLY, _SPARING = 4, 12
+#: The lines that corrections of sets may take before premises go first.
+_FOR_MENDS = 2500
 #: A premise with at most so many variables ties them together.
 _BRIEF = 8
 _TRACE = bool(os.environ.get("TRACE"))
@@ -39,9 +41,9 @@ class Attempt:
         self.example: Example | None = None
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
         self._untold: dict[Fact, int] = {}
-        self._short: list[tuple[Fact, int, int]] = []
-        #: Whether what is dear to tell must wait.
-        self._is_sparing = False
+        self._short: list[tuple[Fact, int]] = []
+        #: The lines that corrections of sets have taken.
+        self._mended, self._has_mended_counts = 0, False
         self._rounds, self._spelled, self._room, self._has_late = 0, 0, 30.0, False
         #: The latest example that met every premise that is tied to the ways, and Z3's steps at the first.
         self._likely: Example | None = None
@@ -102,58 +104,82 @@ class Attempt:
 
     def _correct(self, example: Example) -> bool:
         """Tell the question what is most likely to matter, of all that is wrong with an example."""
-        question, reach = self.question, self.reach
         if self._rounds == 1:
-            facts = (*self._path, *self._premises.facts(late=False))
-            self._untold = {fact: reach.mask(fact.term) for fact in facts if not question.knows(fact.term)}
-            short = ((fact, *reach.surface(fact.term)) for fact in self._untold if fact.source not in self._shunned)
-            self._short = [
-                (fact, mask, size) for fact, mask, size in short if size <= (_TINY if mask & reach.rare else _SHORT)
-            ]
+            self._gather()
         told = self._tell_plain(example) | self._tell_given()
-        if told and self._rounds <= _SPARING:
+        if told and self._rounds <= _EARLY:
             return True
-        was_wrong, misread, counts = question.mend(example)
-        was_wrong |= told or self._tell_of_the_stack(example)
-        if misread:  # A short name costs less to unfold than to ask about.
-            short = [name for name in question.folded() if reach.surface(name.args[0])[1] <= _TINY]
-            short = [name for name in short if not reach.surface(name.args[0])[0] & reach.rare & ~question.met]
-            was_wrong |= any([self._tell(name, None) for name in short])  # noqa: C419
-            misread = [name for name in misread if name not in question.script.unfolded]
-        self._is_sparing = was_wrong or self._rounds <= 3 * _SPARING
-        if self._tell_nearest(example, misread, 1 if was_wrong and self._only is None else 3) or was_wrong:
+        # A claim about sets fails at one member, and each mend would spell the sets out for one more.
+        if self.question.witnesses and self._rounds <= _SPARING and (self._tell_nearest(example, [], 3) or told):
             return True
-        if self._is_sparing and self._only is not None and self._tell_loose(example, []):
+        flaws = self.question.flaws(example, of_axioms=False)
+        told |= self._unfold_short(flaws)
+        lines = len(self.question.script.gates.lines)
+        if self._mended < max(_FOR_MENDS, lines // 2):
+            told |= self.question.mend(example, flaws)
+            self._mended += len(self.question.script.gates.lines) - lines
+        return self._tell_near(example, flaws, is_corrected=told) or self._tell_far(example)
+
+    def _gather(self) -> None:
+        reach, facts = self.reach, (*self._path, *self._premises.facts(late=False))
+        self._untold = {fact: reach.mask(fact.term) for fact in facts if not self.question.knows(fact.term)}
+        for fact in self._untold:
+            mask, size = reach.surface(fact.term)
+            if size <= (_TINY if mask & reach.rare else _SHORT) and fact.source not in self._shunned:
+                self._short.append((fact, mask))
+
+    def _unfold_short(self, flaws: Flaws) -> bool:
+        """A short name costs less to unfold than to ask about."""
+        surface, fresh = self.reach.surface, self.reach.rare & ~self.question.met
+        parts = {name: surface(name.args[0]) for name in self.question.folded()} if flaws.names else {}
+        short = [name for name, (mask, size) in parts.items() if size <= _TINY and not mask & fresh]
+        flaws.names = [name for name in flaws.names if name not in short]
+        return any([self._tell(name, None) for name in short])  # noqa: C419
+
+    def _tell_near(self, example: Example, flaws: Flaws, *, is_corrected: bool) -> bool:
+        names, is_sparing = flaws.names, is_corrected or self._rounds <= _SPARING
+        if self._tell_nearest(example, names, 3, is_sparing=is_sparing) or is_corrected:
             return True
-        self._is_sparing = False
-        if self._tell_nearest(example, misread, 3):
+        if self._tell_of_the_stack(example) or (is_sparing and self._tell_loose(example, [])):
             return True
-        if not self._has_late:
-            self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
-            late = (fact for fact in self._premises.facts(late=True) if fact.term not in known)
-            self._untold |= {
-                fact: mask for fact in late if (mask := reach.mask(fact.term)) & self._rings[0] & reach.rare
-            }
-            if self._tell_nearest(example, misread, 3):
+        if (is_sparing and self._tell_nearest(example, names, 3)) or self._tell_late(example):
+            return True
+        if self._tell_nearest(example, names, 6) or self._tell_loose(example, []):
+            return True
+        if self._only is None:
+            return False
+        if self._tell_loose(example, [], is_last=True):
+            return True
+        if not self._has_mended_counts:
+            self._has_mended_counts = True
+            if self._mend_all(example):
                 return True
-        if question.mend_counts(example, counts, spell_out=False) or self._tell_nearest(example, misread, 6):
-            return True
-        if self._tell_loose(example, []):
-            return True
-        if self._only is not None:
-            if self._tell_loose(example, [], is_last=True):
-                return True
-            self._only = None
-            if self._tell_nearest(example, misread, 6) or self._tell_loose(example, []):
-                return True
-        if self._tell_nearest(example, misread, _MOST_ROUNDS):
+        self._only = None
+        return self._tell_near(example, flaws, is_corrected=False)
+
+    def _tell_late(self, example: Example) -> bool:
+        if self._has_late:
+            return False
+        self._has_late, known = True, {fact.term for fact in self._premises.facts(late=False)}
+        late = (fact for fact in self._premises.facts(late=True) if fact.term not in known)
+        goal = self._rings[0] & self.reach.rare
+        self._untold |= {fact: mask for fact in late if (mask := self.reach.mask(fact.term)) & goal}
+        return self._tell_nearest(example, [], 3)
+
+    def _mend_all(self, example: Example) -> bool:
+        flaws = self.question.flaws(example, of_axioms=True)
+        return self.question.mend_counts(example, flaws.counts, spell_out=False) | self.question.mend(example, flaws)
+
+    def _tell_far(self, example: Example) -> bool:
+        question, flaws = self.question, self.question.flaws(example, of_axioms=True)
+        if self._mend_all(example) or self._tell_nearest(example, flaws.names, _MOST_ROUNDS):
             return True
         self._likely, self._steps_to_likely = example, self._steps_to_likely or question.z3.steps
-        if self._tell_loose(example, misread, is_last=True):
+        if self._tell_loose(example, flaws.names, is_last=True) or self._tell_any(example):
             return True
-        if self._tell_any(example) or question.mend(example, everywhere=True)[0]:
+        if question.mend(example, flaws, everywhere=True):
             return True
-        if self._spelled < _MOST_SPELLED and question.mend_counts(example, counts, spell_out=True):
+        if self._spelled < _MOST_SPELLED and question.mend_counts(example, flaws.counts, spell_out=True):
             self._spelled += 1
             return True
         self._shunned = frozenset()
@@ -170,7 +196,7 @@ class Attempt:
         fresh = ~met & reach.rare
         broken = [
             fact
-            for fact, mask, _ in self._short
+            for fact, mask in self._short
             if not mask & fresh and (mask & met or not mask) and fact in self._untold and not example.value(fact.term)
         ]
         return any([self._tell(fact, 4) for fact in broken])  # noqa: C419
@@ -178,7 +204,7 @@ class Attempt:
     def _tell_of_the_stack(self, example: Example) -> bool:
         """Where a way asks what an unknown frame is, the lemmas that say nothing but what the frames may be."""
         reach = self.reach
-        if not self._asks_for_a_kind or self._rounds < _SPARING:
+        if not self._asks_for_a_kind or self._rounds < _EARLY:
             return False
         others = reach.rare & ~reach.summaries
         facts = (
@@ -186,7 +212,7 @@ class Attempt:
         )
         return self._tell_cheapest([fact for fact in facts if not example.value(fact.term)], 1)
 
-    def _tell_nearest(self, example: Example, misread: list[Term], farthest: int) -> bool:
+    def _tell_nearest(self, example: Example, misread: list[Term], farthest: int, *, is_sparing: bool = False) -> bool:
         reach, own, value = self.reach, (*self._own, *self._given), example.value
         rings = [(distance, mask & reach.rare) for distance, mask in sorted(self._rings.items()) if distance < farthest]
         tied = reduce(or_, (mask for _, mask in rings), 0)
@@ -203,7 +229,7 @@ class Attempt:
             broken = (
                 [one for one in near if isinstance(one, Term) or not value(one.term)] if distance <= farthest else []
             )
-            if self._tell_cheapest(broken, distance):
+            if self._tell_cheapest(broken, distance, is_sparing=is_sparing):
                 return True
         return False
 
@@ -237,7 +263,7 @@ class Attempt:
         brief = (fact for fact in facts if self.reach.surface(fact.term)[0].bit_count() <= _BRIEF // 2)
         return self._tell_cheapest([fact for fact in brief if not example.value(fact.term)], None)
 
-    def _tell_cheapest(self, broken: list[Fact | Term], distance: int | None) -> bool:
+    def _tell_cheapest(self, broken: list[Fact | Term], distance: int | None, *, is_sparing: bool = False) -> bool:
         surface, met = self.reach.surface, self.question.met
 
         def cost(one: Fact | Term) -> float:
@@ -246,7 +272,7 @@ class Attempt:
 
         room, told, lines = self._room, False, {}
         for price, _, one in sorted((cost(one), at, one) for at, one in enumerate(broken)):
-            if price > room and (told or self._is_sparing):
+            if price > room and (told or is_sparing):
                 break
             room -= price
             if _TRACE:
@@ -270,10 +296,6 @@ class Attempt:
         return told
 
     def _tell(self, one: Fact | Term, distance: int | None) -> bool:
-        if _TRACE and os.environ.get("W"):
-            from show import show
-
-            print("         tell", distance, getattr(one, "source", "NAME"), show(getattr(one, "term", one), 5)[:200])
         if distance is not None:
             mask = self.reach.surface(one.term if isinstance(one, Fact) else one.args[0])[0]
             self._rings[distance] = self._rings.get(distance, 0) | self.reach.with_kin(mask)

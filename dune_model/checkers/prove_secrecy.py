@@ -54,11 +54,10 @@ class Secrecy:
             pair.paired(first, second, failing)
             prover.refute(POLICY, failing, [], self.apart, _POLICY_FAILS)
         prover.refute(TIMING, pair.waited_for(first, second)[TIMING], [], self.both, why)
-        seat = self.encoder.seat("viewer")
-        for viewer in (t.const(ir.NONE), seat) if VIEWS in prover.wanted else ():
+        for seat in range(ir.NONE, prover.program.layout.seats) if VIEWS in prover.wanted else ():
             stops: list[Term] = []
-            same = pair.alike(pair.observations.view, (first, second), [[viewer]] * 2, stops)
-            path = [t.has(pair.observer, seat)] if viewer is seat else []
+            same = pair.alike(pair.observations.view, (first, second), [[t.const(seat)]] * 2, stops)
+            path = [] if seat == ir.NONE else [t.bit(pair.observer, seat)]
             prover.refute(VIEWS, [*map(t.not_, same), *stops], path, self.both, why)
 
     def step(self, code: StepCode, tried: Transition) -> None:

@@ -120,9 +120,9 @@ def load(t: Terms, cell: ir.Cell, values: Values, indexes: Indexes) -> Term:
                 found = t.ite(_same(t, indexes, there), value, found)
         elif (hit := _same(t, indexes, values.indexes)) is not t.false:
             value = values.value
-            if is_sum(value) and indexes != values.indexes:
+            if indexes != values.indexes:
                 # As a change to this place, so that what leaves one count cancels what enters another.
-                value = t.add(found, t.sub(value, _as_read(value, load(t, cell, values.below, values.indexes))))
+                value = _rebased(t, value, load(t, cell, values.below, values.indexes), found)
             found = t.ite(hit, value, found)
     values.seen[indexes] = found
     return found
@@ -172,11 +172,16 @@ def entries(t: Terms, cell: ir.Cell, values: Values) -> tuple[Term, ...]:
     return tuple(load(t, cell, values, tuple(map(t.const, place))) for place in product(*map(range, cell.shape)))
 
 
-def _as_read(total: Term, old: Term) -> Term:
-    """The old value, by the name that the sum knows it by."""
-    while is_sum(total):
-        total = total.args[0]
-    return total if total.op == "name" and total.args[0] is old else old
+def _rebased(t: Terms, value: Term, old: Term, same: Term, depth: int = 6) -> Term:
+    """The value with `same` in place of `old`, where those two are equal."""
+    if value is old:
+        return same
+    if depth and value.op in ("add", "sub", "union", "without"):
+        changed: Term = getattr(t, value.op)(_rebased(t, value.args[0], old, same, depth - 1), value.args[1])
+        return changed
+    if depth and value.op == "ite" and value.sort > 0:
+        return t.ite(value.args[0], *(_rebased(t, side, old, same, depth - 1) for side in value.args[1:]))
+    return value
 
 
 def is_sum(value: Term) -> bool:

@@ -16,17 +16,9 @@ class Counter:
         self.sizes: dict[Term, Term] = {}
 
     def size(self, a: Term) -> Term:
-        size = self._size_of(a)
-        return self.whose(size) if size.op == "ite" else size
-
-    def _size_of(self, a: Term) -> Term:
         if a not in self.sizes:
             self.sizes[a] = self._size(a)
         return self.sizes[a]
-
-    def whose(self, quantity: Term) -> Term:
-        """One seat's quantity, among those of all seats. It seldom matters whose it is, and Z3 is slow to try each."""
-        return quantity if self.exact or quantity.weight <= 3 * _FEW else self.terms.named(quantity)
 
     def add_up(self, a: Term) -> Term:
         t = self.terms
@@ -41,7 +33,7 @@ class Counter:
         if (a.may & ~a.must).bit_count() <= _FEW and not is_one_change:
             return self.add_up(a)
         if a.op == "ite":
-            return t.ite(a.args[0], self._size_of(a.args[1]), self._size_of(a.args[2]))
+            return t.ite(a.args[0], self.size(a.args[1]), self.size(a.args[2]))
         if a.op in ("union", "without"):
             first, second = a.args
             rest = t.sub(self.size(first), self.size(t.meet(first, second)))

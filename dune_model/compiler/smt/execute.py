@@ -262,11 +262,7 @@ class _Call:
 
     def _load(self, load: ir.Load) -> None:
         values = self.worlds[load.world].cells[load.cell.name]
-        cell, indexes = load.cell, tuple(map(self.expr, load.indexes))
-        found = arrays.load(self.t, cell, values, indexes)
-        if found.op == "ite" and isinstance(values, tuple) and cell.sort == ir.NUMBER and not cell.is_symbol:
-            found = found if all(index.value is not None for index in indexes) else self.executor.counter.whose(found)
-        self.set(load.var, found)
+        self.set(load.var, arrays.load(self.t, load.cell, values, tuple(map(self.expr, load.indexes))))
 
     def _store(self, store: ir.Store) -> None:
         t, world, cell, value = self.t, self._changed(store.world), store.cell, self.expr(store.value)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import cast
 
+import attrs
+
 from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt import lemmas
 from dune_model.compiler.smt.arrays import Indexes, Unknowns
@@ -16,6 +18,17 @@ from dune_model.compiler.smt.terms import Term, Unknown, members
 
 #: Once sets have been told to agree on so many constants, they are told of all. A size is spelled out up to as many.
 _FEW = 4
+#: The lines that one round of corrections should come to.
+_A_ROUND = 1500
+
+
+@attrs.define
+class Flaws:
+    """The names that an example misreads, the tests of sets that it gets wrong, and the sizes and counts in it."""
+
+    names: list[Term] = attrs.Factory(list)
+    tests: list[Term] = attrs.Factory(list)
+    counts: list[Term] = attrs.Factory(list)
 
 
 class Question:
@@ -28,8 +41,9 @@ class Question:
         #: The variables that Z3 has met.
         self.met = 0
         self._sources: dict[Hashable, str] = {}
-        self._roots: dict[Term, None] = {}
-        self._witnesses: dict[int, Term] = {}
+        #: All that was told, and whether it is only the axiom of a size.
+        self._roots: dict[Term, bool] = {}
+        self.witnesses: dict[int, Term] = {}
         self._agreeing: dict[Term, list[Term]] = {}
         self._clashes: list[tuple[Term, Term]] = []
         self._clashed = Counter[Term]()
@@ -45,7 +59,7 @@ class Question:
         """False if it knew that. `used` tracks the facts that have a source."""
         if fact in self._roots or fact is self.t.true:
             return False
-        self._roots[fact], said = None, self.script.value(fact)
+        self._roots[fact], said = False, self.script.value(fact)
         if source is not None and source not in self._sources:
             self._sources[source] = self.script.gates.declare()
         self.script.gates.say(said if source is None else f"(=> {self._sources[source]} {said})")
@@ -109,32 +123,36 @@ class Question:
         self._standing_for = {(sort, places[one]): one for sort, its in script.members.items() for one in reversed(its)}
         return example
 
-    def mend(self, example: Example, *, everywhere: bool = False) -> tuple[bool, list[Term], list[Term]]:
-        """Correct what the example gets wrong about whole sets, as far as its answer depends on that.
-
-        Members that nothing has mentioned seldom matter, and count only `everywhere`.
-        It returns whether anything was wrong, the names that it misreads, and its sizes and counts.
-        """
-        script, was_wrong, misread, counts = self.script, False, [], []
+    def flaws(self, example: Example, *, of_axioms: bool) -> Flaws:
+        """What the example gets wrong, as far as its answer depends on that."""
+        script, flaws = self.script, Flaws()
 
         def is_wrong(leaf: Term) -> bool:
             return leaf not in script.unfolded and example.value(leaf) != example.true_value(leaf)
 
-        for term in list(example.decisive(self._roots, is_wrong)):
+        roots = [root for root, is_axiom in self._roots.items() if of_axioms or not is_axiom]
+        for term in example.decisive(roots, is_wrong):
             if term.op == "name":
-                misread += [term] if is_wrong(term) else []
+                flaws.names += [term] if is_wrong(term) else []
             elif term in script.leaves:
                 if term.op == "size" or term in self.t.entries:
-                    counts.append(term)
+                    flaws.counts.append(term)
                 elif term.op in ("eq", "first") and is_wrong(term):
-                    was_wrong |= (
-                        self._mend_test(term, example, everywhere)
-                        if term.op == "eq"
-                        else self._mend_first(term, example)
-                    )
+                    flaws.tests.append(term)
+        return flaws
+
+    def mend(self, example: Example, flaws: Flaws, *, everywhere: bool = False) -> bool:
+        """Correct some of that. Members that nothing has mentioned seldom matter, and count only `everywhere`."""
+        lines, told = self.script.gates.lines, False
+        most = len(lines) + _A_ROUND
+        for test in flaws.tests:
+            if len(lines) < most:
+                told |= (
+                    self._mend_test(test, example, everywhere) if test.op == "eq" else self._mend_first(test, example)
+                )
         for pair in self._clashes:
-            was_wrong |= self._mend_clash(*sorted(pair, key=lambda one: one.op != "select"))
-        return was_wrong, misread, counts
+            told |= self._mend_clash(*sorted(pair, key=lambda one: one.op != "select"))
+        return told
 
     def folded(self) -> list[Term]:
         return [leaf for leaf in self.script.leaves if leaf.op == "name" and leaf not in self.script.unfolded]
@@ -224,7 +242,7 @@ class Question:
             return self.t.and_(*way.args[:-1], self._witnessed(way.args[-1]))
         if way.op == "not" and (test := way.args[0]).op == "eq" and (sort := test.args[0].sort) > NARROW:
             if test.args[0].op != "meet" or all(side.op != "single" for side in test.args[0].args):
-                witness = self._witnesses.setdefault(sort, self._witness("witness", sort))
+                witness = self.witnesses.setdefault(sort, self._witness("witness", sort))
                 return lemmas.differ_at(self.t, test, witness)
         return way
 
@@ -233,12 +251,12 @@ class Question:
         while fresh := self.script.fresh:
             self.script.fresh = []
             for leaf in fresh:
-                if axiom := self.t.axioms.get(leaf):
-                    self.tell(axiom)
+                if (axiom := self.t.axioms.get(leaf)) and self.tell(axiom):
+                    self._roots[axiom] = leaf.op == "size"
                 if leaf.op != "eq":
                     self.met |= self.reach.bit(leaf)
                     continue
                 self.met |= self.reach.surface(leaf)[0]
-                if witness := self._witnesses.get(leaf.args[0].sort):
+                if witness := self.witnesses.get(leaf.args[0].sort):
                     self._agreeing[leaf] = [witness]
                     self.script.agree_at(leaf, witness)

@@ -5,6 +5,7 @@ Some terms become mere unknowns: a name, a test of whole wide sets, a size, a co
 so "impossible" can be trusted. "Possible" cannot.
 """
 
+from itertools import product
 from typing import cast
 
 from dune_model.compiler.ir import BOOL, NUMBER
@@ -14,6 +15,7 @@ from dune_model.compiler.smt.terms import Term, Terms, members
 
 #: Tests of sets with no more members than this are spelled out.
 NARROW = 16
+_FEW = 8
 _ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "div": "div", "mod": "mod"}
 
 
@@ -114,6 +116,8 @@ class Script:
                 return self._inside(args[0], self.t.const(cast(int, term.detail)))
         if self._has_code(args[0]) and self._has_code(args[1]):
             return (self.codes.equal if term.op == "eq" else self.codes.at_most)(*args)
+        if args[0].sort == NUMBER and (made := self._by_cases(term)):
+            return made
         if args[0].sort <= NUMBER:
             first, second = self.value(args[0]), self.value(args[1])
             return gates.same(first, second) if term.op == "eq" else gates.define(f"(<= {first} {second})")
@@ -124,6 +128,39 @@ class Script:
         few = args[0].may | args[1].may
         self.named[args[0].sort] = self.named.get(args[0].sort, 0) | few
         return gates.all([self._agree(term, self.t.const(at)) for at in members(few)])
+
+    def _by_cases(self, test: Term) -> str | None:
+        """A comparison of sums, once for each value of their small parts. Z3 is slow on an integer that is a choice."""
+        gates = self.gates
+        parts: list[list[Term]] = [[], []]
+        offsets, pending = {0: YES}, [(test.args[0], 0), (test.args[1], 1)]
+        small: list[tuple[Term, int]] = []
+        while pending:
+            term, side = pending.pop()
+            if self._has_code(term) and term.high - term.low <= _FEW:
+                small.append((term, 1 if side else -1))
+            elif term.op in ("add", "sub"):
+                pending += [(term.args[0], side), (term.args[1], side if term.op == "add" else 1 - side)]
+            elif term.op == "within":
+                pending.append((term.args[0], side))
+            else:
+                parts[side].append(term)
+        if not 0 < sum(term.high - term.low for term, _ in small) <= 2 * _FEW or not any(parts):
+            return None
+        for term, sign in small:
+            sums: dict[int, list[str]] = {}
+            for (offset, when), value in product(offsets.items(), term.candidates()):
+                case = gates.all([when, self.codes.among(term, 1 << ZERO + value)])
+                sums.setdefault(offset + sign * value, []).append(case)
+            offsets = {offset: gates.any(cases) for offset, cases in sums.items()}
+        left, right = (" ".join(["0", "0", *map(self.value, side)]) for side in parts)
+        rest = gates.define(f"(- (+ {left}) (+ {right}))", "Int")
+
+        def holds(offset: int) -> str:
+            at_most = f"(<= {rest} {integer(offset)})"
+            return at_most if test.op == "le" else f"(and {at_most} (>= {rest} {integer(offset)}))"
+
+        return gates.any([gates.all([when, holds(offset)]) for offset, when in offsets.items()])
 
     def _all(self, parts: tuple[Term, ...]) -> str:
         """What one symbol is not, it says at once."""

@@ -13,6 +13,8 @@ from dune_model.compiler.smt.solver import Answer
 _SETTINGS = {
     "smt.auto_config": False,
     "smt.arith.solver": 2,
+    "smt.arith.propagate_eqs": False,
+    "smt.arith.eager_eq_axioms": False,
     "smt.relevancy": 0,
 }
 #: What Z3 does not count of reading a model, in its own steps.
