@@ -140,7 +140,8 @@ def plans_come_in_their_turn(game: Game) -> None:
     claim(battle.sealed <= battle.sides, "a stranger has sealed a plan")
     if PRELIMINARIES.of(game.stack).cards_are_offered:
         claim(stage is Stage.PREPARING, "cards open no battle")
-        claim(all(game.plans[faction].leader is None for faction in Faction), "a leader is named too soon")
+        for faction in Faction:
+            claim(game.plans[faction].leader is None, "a leader is named too soon")
 
 
 def fills_its_slots(plan: Plan) -> bool:
