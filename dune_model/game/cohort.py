@@ -42,8 +42,8 @@ def dead_leaders(game: Game, by: Faction) -> Leaders:
 def cohort(game: Game, by: Faction) -> Leaders:
     """Those that an ordinary revival can bring back. The Auditor and Duke Vidal never wait."""
     fewest = fewest_deaths(game, by)
-    found = Leaders.none()
-    for leader in dead_leaders(game, by):
-        if leader in (AUDITOR, DUKE_VIDAL) or game.courts[by].deaths[RANK[leader]] <= fewest:
-            found = found.plus(leader)
-    return found
+    waiting = Leaders.none()
+    for leader in LEADERS_OF[by]:
+        if game.courts[by].deaths[RANK[leader]] > fewest:
+            waiting = waiting.plus(leader)
+    return dead_leaders(game, by) - waiting

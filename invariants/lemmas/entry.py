@@ -2,7 +2,7 @@
 
 from dune_model.game.components import CHOAM, ECAZ, EMPEROR, MORITANI, NOBODY, TLEILAXU, Faction, Factions
 from dune_model.game.factions.ambassadors import Embassy, EmbassyOffer, Posting
-from dune_model.game.factions.early_revival import EarlyRevival, LeaderRequest
+from dune_model.game.factions.early_revival import EarlyRevival, LeaderRequest, PriceNamed
 from dune_model.game.factions.emperor import PaidRevival
 from dune_model.game.factions.inflation import Inflating, InflationOffer
 from dune_model.game.factions.missions import AmbassadorOffer, Copying
@@ -97,6 +97,11 @@ _owned_by(MORITANI, Planting | TruceDeclared)
 @PARTIES.case
 def _patron(below: Parties, frame: PaidRevival) -> Parties:
     return below.add(frame.owner, EMPEROR).add(frame.ally, frame.ally)
+
+
+@PARTIES.case
+def _price(below: Parties, frame: PriceNamed) -> Parties:
+    return Parties(below.named.plus(TLEILAXU), below.lawful)
 
 
 @PARTIES.case

@@ -80,7 +80,9 @@ def a_sneak_attack_has_room(game: Game) -> None:
     matter = MATTER.of(game.stack)
     if matter.case is Case.BLOW and matter.terror is Terror.SNEAK_ATTACK:
         claim(matter.at not in under_storm(game.board), "forces would sneak into the storm")
-        claim(matter.at not in full_strongholds(game.board, MORITANI), "forces would sneak into a full stronghold")
+        full = full_strongholds(game.board, MORITANI)
+        for lair in LAIRS:  # One by one, since a proof then need not follow every territory.
+            claim(matter.at is not lair or lair not in full, "forces would sneak into a full stronghold")
 
 
 @lemma
