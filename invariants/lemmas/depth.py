@@ -18,11 +18,8 @@ from dune_model.game.components import (
     BENE_GESSERIT,
     FREMEN,
     GUILD,
-    HARKONNEN,
     KARAMAS,
-    NOBODY,
     WORTHLESS,
-    Faction,
     Factions,
 )
 from dune_model.game.discards import FreshDiscard
@@ -32,7 +29,7 @@ from dune_model.game.factions.bene_gesserit import Declaring, FreeRide, FreeRide
 from dune_model.game.factions.deployment import Deployment
 from dune_model.game.factions.emperor import PaidRevival
 from dune_model.game.factions.face_dancers import DancerOffer, Replacing
-from dune_model.game.factions.harkonnen import Exchange, Swapping
+from dune_model.game.factions.harkonnen import Swapping
 from dune_model.game.factions.missions import AmbassadorOffer, Copying, Mission
 from dune_model.game.factions.strikes import Strike, TerrorOffer, Truce, TruceDeclared
 from dune_model.game.factions.terror import GrummanOffer, Planting, PlantingOffer
@@ -49,6 +46,7 @@ from dune_model.game.phases.movement import Approach, LongMarch
 from dune_model.game.phases.worms import Ride, RideOffer, Worm, WormOffer, WormPlacement
 from dune_model.game.records.entry import Terror
 from dune_model.game.state import STACK_CAPACITY, Game
+from dune_model.invariants.lemmas.reserved_karamas import EACH_KARAMA, EACH_WORTHLESS, HOLDERS, KARAMAS_IN_A_GAME
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Frame, Summary, claim, evolve, value
 
@@ -61,7 +59,8 @@ FRAMES_A_TOKEN = 2
 MOST_BUSINESS = 15
 #: An attempt, a window on it, and for a real Karama the special use beneath it.
 FRAMES_A_KARAMA, FRAMES_A_CONVERSION = 3, 2
-KARAMAS_IN_A_GAME = 3
+#: Harkonnen's exchange can take a reserved Karama, which is then attempted a second time (KULL-9).
+MOST_ON_CARDS = 2 * KARAMAS_IN_A_GAME * FRAMES_A_KARAMA + len(WORTHLESS) * FRAMES_A_CONVERSION
 #: Each Ghola opens a window on Tleilaxu's income, and the other two cards can bring it back.
 GHOLA_AND_RECOVERIES = RECOVERIES.plus(GHOLA)
 
@@ -192,65 +191,16 @@ def gholas_run_out(game: Game) -> None:
 
 
 @lemma
-def a_game_has_three_karamas(game: Game) -> None:
-    """A reprint takes the place of its original (DCK-1)."""
-    claim(sum(int(card in game.table.cards) for card in KARAMAS) <= KARAMAS_IN_A_GAME, "there are too many Karamas")
-
-
-@value
-class Swaps:
-    """Harkonnen's exchange, from when it is paid for until the cards are given back."""
-
-    is_under_way: bool = False
-    victims: Factions = NOBODY
-    twice: bool = False
-
-
-SWAPS = Summary(Swaps())
-
-
-@SWAPS.case
-def _paid_for(below: Swaps, frame: Exchange) -> Swaps:
-    return Swaps(True, NOBODY, below.twice or below.is_under_way) if frame.played else below
-
-
-@SWAPS.case
-def _taking(below: Swaps, frame: Swapping) -> Swaps:
-    return Swaps(True, Factions.of(frame.victim), below.twice or below.is_under_way)
-
-
-@lemma
-def a_reserved_karama_is_lost_once(game: Game) -> None:
-    """A reserved Karama leaves its hand only in Harkonnen's one exchange (KULL-9)."""
-    swaps = SWAPS.of(game.stack)
-    is_used = HARKONNEN in game.special_karama_used
-    claim(not swaps.twice and (is_used or not swaps.is_under_way), "Harkonnen exchanges cards twice")
-    for card in KARAMAS:
-        is_lost = False
-        for faction in Faction:
-            if card in game.reserved[faction] and card not in game.hands[faction]:
-                may_lose = faction in swaps.victims if swaps.is_under_way else is_used and not is_lost
-                claim(may_lose, "a reserved Karama has left its hand")
-                is_lost = True
-
-
-@lemma
-def attempts_stand_on_reserved_cards(game: Game) -> None:
-    """The cards that are reserved as Karama account for the frames of every attempt."""
-    frames = FRAMES_A_CONVERSION * len(game.reserved[BENE_GESSERIT] & WORTHLESS)
-    for card in KARAMAS:
-        once = False
-        twice = False
-        for faction in Faction:
-            if card in game.reserved[faction]:
-                claim(card in game.table.cards and not twice, "a Karama is reserved too often")
-                twice = once
-                once = True
-        frames += FRAMES_A_KARAMA * (int(once) + int(twice))
-    claim(LOAD.of(game.stack).on_cards <= frames, "an attempt has no card")
+def attempts_stand_on_their_cards(game: Game) -> None:
+    """The frames that are put down to cards are those of the attempts and sales that hold one."""
+    frames = FRAMES_A_KARAMA * sum(HOLDERS.of(game.stack, card) for card in EACH_KARAMA)
+    frames += FRAMES_A_CONVERSION * sum(HOLDERS.of(game.stack, card) for card in EACH_WORTHLESS)
+    claim(LOAD.of(game.stack).on_cards == frames, "an attempt has no card")
 
 
 @SPECIFICATION.always(Family.PROGRESS)
 def stack_stays_within_capacity(game: Game) -> None:
     """The stack never outgrows its capacity, however the cards are played on one another."""
-    claim(LOAD.of(game.stack).height < STACK_CAPACITY, "the stack is full")
+    load = LOAD.of(game.stack)
+    claim(load.on_cards <= MOST_ON_CARDS, "there are more attempts than cards")
+    claim(load.height < STACK_CAPACITY, "the stack is full")
