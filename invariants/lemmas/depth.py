@@ -46,7 +46,13 @@ from dune_model.game.phases.movement import Approach, LongMarch
 from dune_model.game.phases.worms import Ride, RideOffer, Worm, WormOffer, WormPlacement
 from dune_model.game.records.entry import Terror
 from dune_model.game.state import STACK_CAPACITY, Game
-from dune_model.invariants.lemmas.reserved_karamas import EACH_KARAMA, EACH_WORTHLESS, HOLDERS, KARAMAS_IN_A_GAME
+from dune_model.invariants.lemmas.reserved_karamas import (
+    EACH_KARAMA,
+    EACH_WORTHLESS,
+    HOLDERS,
+    KARAMAS_IN_A_GAME,
+    has_too_many_holders,
+)
 from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Frame, Summary, claim, evolve, value
 
@@ -195,7 +201,9 @@ def attempts_stand_on_their_cards(game: Game) -> None:
     """The frames that are put down to cards are those of the attempts and sales that hold one."""
     frames = FRAMES_A_KARAMA * sum(HOLDERS.of(game.stack, card) for card in EACH_KARAMA)
     frames += FRAMES_A_CONVERSION * sum(HOLDERS.of(game.stack, card) for card in EACH_WORTHLESS)
-    claim(LOAD.of(game.stack).on_cards == frames, "an attempt has no card")
+    on_cards = LOAD.of(game.stack).on_cards
+    claim(on_cards == frames, "an attempt has no card")
+    claim(on_cards <= MOST_ON_CARDS or has_too_many_holders(game), "there are more attempts than cards")
 
 
 @SPECIFICATION.always(Family.PROGRESS)

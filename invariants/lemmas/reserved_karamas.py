@@ -121,3 +121,10 @@ def a_worthless_card_is_converted_once(game: Game) -> None:
     """An attempt with one has reserved it in Bene Gesserit's hand (BEN-10)."""
     for card in EACH_WORTHLESS:
         claim(HOLDERS.of(game.stack, card) <= int(card in game.reserved[BENE_GESSERIT]), "a converted card is free")
+
+
+def has_too_many_holders(game: Game) -> bool:
+    """The lemmas above rule it out card by card, which is far easier than in one sum."""
+    if any(HOLDERS.of(game.stack, card) > 1 for card in EACH_WORTHLESS):
+        return True
+    return any(HOLDERS.of(game.stack, card) > (2 if card in game.table.cards else 0) for card in EACH_KARAMA)
