@@ -107,24 +107,21 @@ def _sale(below: int, frame: Sale, card: Card) -> int:
     return below + int(frame.card is card and card in KARAMAS)
 
 
-@lemma
-def a_karama_has_two_frames_at_most(game: Game) -> None:
-    """No more frames hold a Karama than hands have reserved it."""
-    karamas = reserved_karamas(game)
-    for card in EACH_KARAMA:
-        hands = int(card in karamas.once) + int(card in karamas.twice)
-        claim(HOLDERS.of(game.stack, card) <= hands or bool(karamas.thrice), "a frame holds a Karama that is free")
-
-
-@lemma
-def a_worthless_card_is_converted_once(game: Game) -> None:
-    """An attempt with one has reserved it in Bene Gesserit's hand (BEN-10)."""
-    for card in EACH_WORTHLESS:
-        claim(HOLDERS.of(game.stack, card) <= int(card in game.reserved[BENE_GESSERIT]), "a converted card is free")
-
-
 def has_too_many_holders(game: Game) -> bool:
-    """The lemmas above rule it out card by card, which is far easier than in one sum."""
+    """Card by card, which is far easier to rule out than one sum."""
     if any(HOLDERS.of(game.stack, card) > 1 for card in EACH_WORTHLESS):
         return True
     return any(HOLDERS.of(game.stack, card) > (2 if card in game.table.cards else 0) for card in EACH_KARAMA)
+
+
+@lemma
+def frames_hold_reserved_karamas(game: Game) -> None:
+    """No more frames hold a Karama than hands have reserved it. A Worthless one is Bene Gesserit's (BEN-10)."""
+    karamas = reserved_karamas(game)
+    for card in EACH_WORTHLESS:
+        claim(HOLDERS.of(game.stack, card) <= int(card in game.reserved[BENE_GESSERIT]), "a converted card is free")
+    if not karamas.thrice:
+        for card in EACH_KARAMA:
+            hands = int(card in karamas.once) + int(card in karamas.twice)
+            claim(HOLDERS.of(game.stack, card) <= hands, "a frame holds a Karama that is free")
+        claim(not has_too_many_holders(game), "a Karama is held by too many frames")
