@@ -3,9 +3,12 @@
 from dune_model.game.components import CHOAM, ECAZ, Faction
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.modules import World
-from dune_model.game.roster import AUDITOR, DUKE_VIDAL, LEADERS_OF, RANK, Leaders
+from dune_model.game.roster import AUDITOR, DUKE_VIDAL, LEADERS_EACH, LEADERS_OF, RANK, Leader, Leaders
 from dune_model.game.rulings import AuditorCohort
 from dune_model.game.state import MOST_DEATHS, Board, Game
+
+#: Every faction's first ordinary leader, its second, and so on.
+OF_RANK = tuple(Leaders.of(*(one for one in Leader if RANK[one] == rank)) for rank in range(LEADERS_EACH))
 
 
 def sixth_disc_deaths(game: Game, by: Faction) -> int:
@@ -21,9 +24,11 @@ def fewest_deaths(game: Game, by: Faction) -> int:
     court = game.courts[by]
     fewest = MOST_DEATHS
     next_fewest = MOST_DEATHS
-    for leader in (court.pool | court.dead) & LEADERS_OF[by]:
-        next_fewest = min(next_fewest, max(fewest, court.deaths[RANK[leader]]))
-        fewest = min(fewest, court.deaths[RANK[leader]])
+    discs = (court.pool | court.dead) & LEADERS_OF[by]
+    for rank in range(LEADERS_EACH):
+        if discs & OF_RANK[rank]:
+            next_fewest = min(next_fewest, max(fewest, court.deaths[rank]))
+            fewest = min(fewest, court.deaths[rank])
     return min(next_fewest, max(fewest, sixth_disc_deaths(game, by)))
 
 
@@ -43,7 +48,7 @@ def cohort(game: Game, by: Faction) -> Leaders:
     """Those that an ordinary revival can bring back. The Auditor and Duke Vidal never wait."""
     fewest = fewest_deaths(game, by)
     waiting = Leaders.none()
-    for leader in LEADERS_OF[by]:
-        if game.courts[by].deaths[RANK[leader]] > fewest:
-            waiting = waiting.plus(leader)
+    for rank in range(LEADERS_EACH):
+        if game.courts[by].deaths[rank] > fewest:
+            waiting |= OF_RANK[rank]
     return dead_leaders(game, by) - waiting

@@ -110,8 +110,9 @@ def full_price(whose: Faction, group: Group) -> int:
 
 
 def charge(log: Log, payer: Faction, price: int) -> int:
-    claim(paid_by(log, payer, Charge.REVIVAL) == price, "a revival was at the wrong price")
-    return price
+    paid = paid_by(log, payer, Charge.REVIVAL)
+    claim(paid == price, "a revival was at the wrong price")
+    return paid
 
 
 def ordinary_forces(before: Game, after: Game, log: Log, ledger: RevivalLedger, by: Faction, group: Group) -> int:
@@ -128,7 +129,9 @@ def ordinary_forces(before: Game, after: Game, log: Log, ledger: RevivalLedger, 
     suboids = min(2 * bought.elite, before.board.armies[by].tanks.regular - group.regular) if has_bonus else 0
     claim(suboids_returned(log) == suboids, "Ix returned the wrong number of Suboids")
     ledger.forces[by] += group.size()
+    claim(before.commerce.revived_free[by] == ledger.free[by], "free revivals were miscounted")
     ledger.free[by] += free.size()
+    claim(after.commerce.revived_free[by] == ledger.free[by], "the wrong forces were revived free")
     price = bought.size() if by is CHOAM and has_own_terms(before, by) else full_price(by, bought)
     return charge(log, by, discounted(before, ledger, by, price))
 
@@ -175,20 +178,20 @@ def follow_favours(before: Game, after: Game, log: Log, ledger: RevivalLedger) -
             ledger.favours = ledger.favours.plus(use)
 
 
-def income_earned(before: Game, log: Log, ledger: RevivalLedger) -> int:
-    """TLX-4, HWC-9. Ask before the ledger counts this step's revivals."""
+def income_earned(before: Game, after: Game, log: Log) -> int:
+    """TLX-4, HWC-9."""
     earned = paid_for(log, Charge.REVIVAL) - paid_by(log, TLEILAXU, Charge.REVIVAL)
     for revived in log.of(ForcesRevived):
         by = revived.by
         if revived.source is Source.ORDINARY and (by is TLEILAXU or not before.commerce.tleilax_was_low):
-            earned += int(ledger.free[by] == 0 and free_forces(before, ledger, by, revived.group).size() > 0)
+            earned += int(before.commerce.revived_free[by] == 0 and after.commerce.revived_free[by] > 0)
     return earned + int(Card.TLEILAXU_GHOLA in cards_played(log)) if TLEILAXU in before.table.seated else 0
 
 
-def settle_income(before: Game, after: Game, log: Log, earned: int) -> None:
+def settle_income(before: Game, after: Game, log: Log) -> None:
     stands = was_settled(log, Use.CANCEL_TANKS_INCOME)
     amount = before.stack.top(TanksIncome).amount if stands or was_cancelled(log, Use.CANCEL_TANKS_INCOME) else 0
-    due = INCOME_DUE.of(before.stack) + earned - amount
+    due = INCOME_DUE.of(before.stack) + income_earned(before, after, log) - amount
     claim(INCOME_DUE.of(after.stack) <= due, "Tleilaxu claimed income that they had not earned")
     claim(INCOME_DUE.of(after.stack) >= due, "Tleilaxu's income was lost")
     paid = paid_to(log, TLEILAXU, Charge.TANKS_INCOME)
@@ -199,7 +202,6 @@ def settle_income(before: Game, after: Game, log: Log, earned: int) -> None:
 def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedger) -> None:
     """Each revival is within its allowance and at its price, and Tleilaxu earn from it once (REV-1, REV-4, TLX-4)."""
     follow_favours(before, after, log, ledger)
-    settle_income(before, after, log, income_earned(before, log, ledger))
     owed = 0
     is_ordinary = False
     for revived in log.of(ForcesRevived):
@@ -234,6 +236,7 @@ def revivals_paid_once(before: Game, after: Game, log: Log, ledger: RevivalLedge
     claim(paid_for(log, Charge.REVIVAL) == owed, "a revival was paid for twice, or never happened")
     early = paid_for(log, Charge.EARLY_REVIVAL)
     claim(early == agreed and early == paid_to(log, TLEILAXU, Charge.EARLY_REVIVAL), "an agreed price went astray")
+    settle_income(before, after, log)
     if phase_ends(before, after):
         claim(INCOME_DUE.of(after.stack) == 0, "Tleilaxu's income was lost")
         ledger.leaders = NOBODY
