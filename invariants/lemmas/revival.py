@@ -138,7 +138,7 @@ def revival_ledger_is_right(game: Game, revivals: RevivalLedger) -> None:
     """Until the phase closes, the ledger counts the revivals that the game does."""
     commerce = game.commerce
     claim(revivals.elites == game.board.elite_revived, "elite revivals are miscounted")
-    if Duty.BUSINESS not in BEGUN.of(game.stack):
+    if ROUND.of(game.stack).by is not None or Duty.BUSINESS not in BEGUN.of(game.stack):
         claim(revivals.leaders == commerce.revived_leader, "leader revivals are miscounted")
         for faction in Faction:
             claim(revivals.forces[faction] == commerce.revived[faction], "revivals are miscounted")
