@@ -8,13 +8,21 @@ from dune_model.game.factions.ixian_lots import Replacement, ReplacementOffer
 from dune_model.game.factions.terror_cards import LosingCard, RobberDiscards
 from dune_model.game.homeworlds import occupying_side
 from dune_model.game.modules import World
+from dune_model.game.records.bidding import Origin
 from dune_model.game.state import Game
 from dune_model.invariants.decisions import DECISION, About, batch_is_open
-from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, STAGE
+from dune_model.invariants.lemmas.stages import BETWEEN_AUCTIONS, ON_AUCTION, STAGE
 from dune_model.invariants.terms import SPECIFICATION, has_free_slot, limit_of
 from dune_model.spec import Family, Summary, claim, value
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
+
+
+@lemma
+def only_an_auction_keeps_a_slot_for_a_lot(game: Game) -> None:
+    """Between auctions no high bid stands, and no Black Market card can come back."""
+    if STAGE.of(game.stack) not in ON_AUCTION:
+        claim(game.auction.leader is None and game.auction.origin is Origin.ROW, "a slot is kept for no lot")
 
 
 def is_robbing(game: Game) -> bool:
