@@ -78,11 +78,9 @@ class Attempt:
     def used(self) -> list[Fact]:
         return [source for source in self.question.used() if isinstance(source, Fact)]
 
-    def run(self, effort: int, budget: Budget) -> Answer:
+    def run(self, effort: int, budget: Budget, rounds: int = _MOST_ROUNDS) -> Answer:
         question = self.question
-        while (
-            self._rounds < _MOST_ROUNDS and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0
-        ):
+        while self._rounds < rounds and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0:
             self._rounds += 1
             # Premises that are not tied to the ways seldom help, so they get little effort.
             most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
@@ -96,6 +94,8 @@ class Attempt:
                 return answer
             if answer is Answer.UNKNOWN:
                 break
+            if self._rounds == rounds < _MOST_ROUNDS:
+                return answer
             self.example = question.example()
             if not self._correct(self.example):
                 return answer
@@ -125,7 +125,10 @@ class Attempt:
         self._untold = {fact: reach.mask(fact.term) for fact in facts if not self.question.knows(fact.term)}
         for fact in self._untold:
             mask, size = reach.surface(fact.term)
-            if size <= (_TINY if mask & reach.rare else _SHORT) and fact.source not in self._shunned:
+            is_short = size <= (_TINY if mask & reach.rare else _SHORT)
+            if (
+                is_short or (fact.source == GIVEN and mask and not mask & ~reach.kinds)
+            ) and fact.source not in self._shunned:
                 self._short.append((fact, mask))
 
     def _unfold_short(self, flaws: Flaws) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
+from itertools import filterfalse
 
 from dune_model.checkers.base_case import declared_cells
 from dune_model.checkers.conditions import Encoder, Stops
@@ -78,6 +79,17 @@ class Ground:
             return (code.frame,)
         assert code.step.kind is Kind.ANYTIME
         return tuple(kind for cls, kind in self.program.layout.kinds.items() if hasattr(cls, "waits_for")) or (0,)
+
+    def open_tops(self, code: StepCode) -> Tops:
+        """Those on which it is not plainly refused."""
+
+        def is_refused(kind: int) -> bool:
+            move = self.encoder.move(code, "a")
+            stops = self.encoder.step(self.assumed("a", (kind,))[0], code, move, guards_only=True).ending.stops
+            return any(when is self.t.true and outcome.refusal for when, outcome in stops)
+
+        tops = self.tops(code)
+        return tops if len(tops) == 1 else tuple(filterfalse(is_refused, tops)) or tops
 
     def sole_actor(self, world: World, code: StepCode) -> Term | None:
         """The gate refuses any other seat, for a reason that who is waited for alone decides."""

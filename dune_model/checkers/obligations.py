@@ -13,12 +13,14 @@ from dune_model.checkers.proof_cache import Contents, Store, version
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
-from dune_model.compiler.smt.terms import Term, Terms, members
+from dune_model.compiler.smt.terms import Term, Terms, is_small, members
 from dune_model.spec.survey import Budget
 
 #: The limit for one question, in Z3's own steps.
 EFFORT = 6_000_000
 _MOST_WAYS, _KEPT_PROOFS, _COMMON = 48, 6, 6
+#: A glance at whether premises can be met takes so many rounds, and the conditions with so few parts.
+_GLANCE, _BRIEF = 4, 200
 
 
 @attrs.frozen
@@ -90,12 +92,13 @@ class Asker:
             uses |= found.uses
         return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
 
-    def meet(self, facts: Sequence[Term], premises: Premises) -> Finding:
-        """Whether some state meets all of them."""
+    def meet(self, facts: Sequence[Term], premises: Premises, *, is_thorough: bool) -> Answer:
+        """Whether some state meets all of them. Unless it `is_thorough`, only the nearest premises count."""
         if self.t.false in facts:
-            return Finding(Answer.IMPOSSIBLE)
-        attempt = Attempt(self.reach, [self.t.and_(*facts)], [], premises, Advice())
-        return Finding(attempt.run(self.effort, self.budget), example=attempt.example)
+            return Answer.IMPOSSIBLE
+        brief = [fact for fact in facts if is_thorough or is_small(fact, _BRIEF)]
+        attempt = Attempt(self.reach, [self.t.and_(*brief)], [], premises, Advice(likely=frozenset(premises.sources())))
+        return attempt.run(self.effort, self.budget) if is_thorough else attempt.run(self.effort, self.budget, _GLANCE)
 
     def _settle(self, attempt: Attempt, wishes: Callable[[], list[Term]] | None) -> Finding:
         answer, question = attempt.run(self.effort, self.budget), attempt.question

@@ -7,7 +7,7 @@ import attrs
 
 from dune_model.checkers.conditions import Stops, Transition, is_encoded
 from dune_model.checkers.counter_state import Scene, describe
-from dune_model.checkers.ground import Ground, kept_ledgers
+from dune_model.checkers.ground import Ground, Tops, kept_ledgers
 from dune_model.checkers.obligations import Finding
 from dune_model.checkers.premises import Advice, Premises
 from dune_model.compiler import ir
@@ -45,7 +45,9 @@ SETTINGS = Property("settings-never-change", Family.RULE, "No step changes what 
 POLICY = Property("policy-never-fails", Family.SECRECY, "The policy says what may be known in every state.")
 FOUNDATIONS = (SETTINGS, POLICY)
 #: The guards against an empty proof.
-CAN_FIRE = Property("every-step-can-fire", Family.REACH, "Some state meets every premise of each rule.")
+CAN_FIRE = Property(
+    "every-step-can-fire", Family.REACH, "The invariants nearest to a step do not contradict its guards."
+)
 CAN_DIFFER = Property("every-secret-can-differ", Family.REACH, "Paired states can differ in each secret field.")
 
 
@@ -163,9 +165,9 @@ class Prover:
             stuck = self.encoder.stuck(world, "a")
             self.refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
 
-    def step(self, code: StepCode) -> Transition:
+    def step(self, code: StepCode, tops: Tops) -> Transition:
         encoder, ground = self.encoder, self.ground
-        world, premises = ground.assumed("a", ground.tops(code))
+        world, premises = ground.assumed("a", tops)
         tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
         self.scene, self.where = Scene([world], code, [tried]), location(code.step.function)
         accepted = ground.passed(tried.ending.stops)
@@ -250,10 +252,11 @@ class Prover:
 
     def can_be_met(self, prop: Property, facts: Sequence[Term], premises: Premises, why: str) -> None:
         if prop in self.wanted:
-            began, found = time.perf_counter(), self.asker.meet(facts, premises)
+            began = time.perf_counter()
+            answer = self.asker.meet(facts, premises, is_thorough=self.proof.rule == START and prop is CAN_FIRE)
             self._charge(prop, began)
-            if found.answer is not Answer.POSSIBLE:
-                self._fail(prop, why, Finding(found.answer))
+            if answer is not Answer.POSSIBLE:
+                self._fail(prop, why, Finding(answer))
 
     def note(self, prop: Property, uses: Iterable[str]) -> None:
         self.proof.uses[prop.name] = self.proof.uses[prop.name].union(uses)

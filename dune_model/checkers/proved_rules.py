@@ -33,7 +33,7 @@ from dune_model.compiler.digests import digest, digest_of
 from dune_model.compiler.program import StepCode, compile_model
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Who
-from dune_model.spec.properties import BOUNDS, PAIRED, VIEWS, Property
+from dune_model.spec.properties import BOUNDS, OPTIONS, PAIRED, VIEWS, Property
 from dune_model.spec.survey import OUT_OF_TIME, Budget
 
 _OF_TWO_STATES = {*PAIRED, POLICY, CAN_DIFFER}
@@ -110,9 +110,15 @@ class Task:
             if pair:
                 Secrecy(prover, pair, (self._frames[rule],)).states()
         else:
-            tried = prover.step(self._steps[rule])
-            if pair:
-                Secrecy(prover, pair, ground.tops(self._steps[rule])).step(self._steps[rule], tried)
+            code, every = self._steps[rule], set(wanted)
+            # Only these speak of moves that are refused.
+            passes = {ground.tops(code): every & {BOUNDS, OPTIONS}}
+            passes.setdefault(ground.open_tops(code), set()).update(every - {BOUNDS, OPTIONS})
+            for tops, prover.wanted in passes.items():
+                if prover.wanted:
+                    tried = prover.step(code, tops)
+                    if pair and not _OF_TWO_STATES.isdisjoint(prover.wanted):
+                        Secrecy(prover, pair, tops).step(code, tried)
         return prover.proof
 
     def _skipped(self, prop: Property, rule: str) -> tuple[str, ...]:

@@ -23,8 +23,10 @@ def digest_of(function: ir.Function) -> str:
         if kind is ir.Var:
             assert isinstance(item, ir.Var)
             return (numbers.setdefault(item, len(numbers)), item.sort, item.mutable)
-        if kind in (int, str, bool, ir.Const, ir.Cell) or item is None:
+        if kind in (int, str, bool, ir.Const) or item is None:
             return item
+        if isinstance(item, ir.Cell):
+            return (item, item.least) if item.least else item
         if isinstance(item, tuple | list):
             return [plain(part) for part in item]
         if isinstance(item, ir.Function):

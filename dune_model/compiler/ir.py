@@ -68,6 +68,8 @@ class Cell:
     shape: tuple[int, ...] = ()
     #: A symbol is only ever compared, which a solver can use.
     is_symbol: bool = False
+    #: Where `low` is None, the numbers from 0 up to this one are left out.
+    least: int = attrs.field(default=0, repr=False)
 
 
 @attrs.frozen

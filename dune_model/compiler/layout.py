@@ -52,7 +52,9 @@ def cell_of(name: str, kind: ScalarType, shape: tuple[int, ...] = ()) -> ir.Cell
         low, high = bounds.low, bounds.high
     else:
         raise ModelError(f"{name} is stored, so it needs bounds: write Annotated[int, Range(low, high)]")
-    return ir.Cell(name, ir.NUMBER, ir.NONE if isinstance(kind, OptionalType) else low, high, shape, is_symbol)
+    if isinstance(kind, OptionalType):
+        return ir.Cell(name, ir.NUMBER, ir.NONE, high, shape, is_symbol, low)
+    return ir.Cell(name, ir.NUMBER, low, high, shape, is_symbol)
 
 
 def cells_of(name: str, kind: Type, shape: tuple[int, ...] = ()) -> Iterator[ir.Cell]:

@@ -7,7 +7,7 @@ from dune_model.compiler.smt.script import is_hidden
 from dune_model.compiler.smt.terms import Term, Terms, Unknown, is_small
 
 #: An equation with more parts is given a name, and so is a condition.
-_BRIEF_EQUATION, _BRIEF_CONDITION = 24, 60
+_BRIEF_EQUATION, _BRIEF_CONDITION = 8, 24
 
 
 class Congruence:
@@ -48,7 +48,11 @@ class Congruence:
         return t.and_(*parts)
 
     def _brief(self, condition: Term) -> Term:
-        return condition if is_small(condition, _BRIEF_CONDITION) else self.t.named(condition)
+        return (
+            condition
+            if is_small(condition, _BRIEF_CONDITION) and not _is_quantity(condition)
+            else self.t.named(condition)
+        )
 
 
 def _is_quantity(term: Term) -> bool:

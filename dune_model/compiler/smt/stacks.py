@@ -92,8 +92,10 @@ class Stacks:
             for one in rest.kinds:
                 alike.setdefault(self._parents[one], []).append(t.is_(kind, one))
             alike.pop(self.every_kind, None)
-            for parents, aboves in alike.items():
-                facts.append(t.implies(t.or_(*aboves), t.or_(*(t.is_(parent, one) for one in parents))))
+            fits = (
+                t.implies(t.or_(*its), t.or_(*(t.is_(parent, one) for one in under))) for under, its in alike.items()
+            )
+            facts.append(t.and_(*fits))
         return facts
 
     def pop(self, stack: Stack, count: int = 1) -> Stack:
@@ -162,4 +164,7 @@ class Stacks:
 
     def variable(self, world: str, cell: ir.Cell, place: object) -> Term:
         name, world = f"{cell.name} {place}", self.owner(world, cell)
-        return self.t.variable(name, cell.sort, cell.low, cell.high, world=world, is_symbol=cell.is_symbol)
+        t = self.t
+        variable = t.variable(name, cell.sort, cell.low, cell.high, world=world, is_symbol=cell.is_symbol)
+        # What lies between None and the least number counts as None.
+        return t.ite(t.lt(variable, t.const(cell.least)), t.const(ir.NONE), variable) if cell.least > 0 else variable
