@@ -1,7 +1,7 @@
 """What an obligation may assume, by where it comes from. Most obligations need none, so none is built unasked."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from functools import cache, cached_property
 
 import attrs
 
@@ -43,6 +43,10 @@ class Premises:
         """Late ones are dear to build, and are left out of a question that is soon settled."""
         self._are_late = are_late
         self._sources, self._parts = {name: cache(source) for name, source in sources.items()}, tuple(parts)
+        self._of: dict[str, list[Fact]] = {}
+        self._stated: dict[str, dict[Term, str]] = {}
+        #: For a store of proofs, the facts of each source by their content.
+        self.contents: dict[str, Collection[str]] = {}
         self._facts: dict[bool, list[Fact]] = {}
 
     @classmethod
@@ -53,12 +57,20 @@ class Premises:
     def __add__(self, other: "Premises") -> "Premises":
         return Premises(parts=(self, other))
 
+    @cached_property
     def sources(self) -> list[str]:
-        return [*self._sources, *(name for part in self._parts for name in part.sources())]
+        return [*self._sources, *(name for part in self._parts for name in part.sources)]
 
     def of(self, name: str) -> list[Fact]:
-        own = self._sources[name]() if name in self._sources else []
-        return own + [fact for part in self._parts for fact in part.of(name)]
+        if name not in self._of:
+            own = self._sources[name]() if name in self._sources else []
+            self._of[name] = own + [fact for part in self._parts for fact in part.of(name)]
+        return self._of[name]
+
+    def stating_just(self, name: str) -> dict[Term, str]:
+        if name not in self._stated:
+            self._stated[name] = dict.fromkeys((fact.term for fact in self.of(name)), name)
+        return self._stated[name]
 
     def facts(self, *, late: bool) -> list[Fact]:
         if late not in self._facts:

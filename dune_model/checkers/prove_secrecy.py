@@ -58,7 +58,8 @@ class Secrecy:
             stops: list[Term] = []
             same = pair.alike(pair.observations.view, (first, second), [[t.const(seat)]] * 2, stops)
             path = [] if seat == ir.NONE else [t.bit(pair.observer, seat)]
-            prover.refute(VIEWS, [*map(t.not_, same), *stops], path, self.both, why)
+            for way in dict.fromkeys([*map(t.not_, same), *stops]):  # They have little in common.
+                prover.refute(VIEWS, [way], path, self.both, why)
 
     def step(self, code: StepCode, tried: Transition) -> None:
         """Conditions 2 to 4."""
