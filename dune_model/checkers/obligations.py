@@ -1,6 +1,6 @@
 """Settling one obligation: by its form, by an earlier proof of the same formula, or by asking Z3."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import reduce
 from operator import or_
@@ -67,9 +67,7 @@ class Asker:
         left = {way: way for way in ways if way is not t.false}
         if not left or t.false in path:
             return Finding(Answer.IMPOSSIBLE)
-        stated = {
-            fact.term: fact.source for own in (*advice.own[:1], GIVEN) for fact in premises.of(own)
-        } | dict.fromkeys(path, GIVEN)
+        stated = ChainMap(dict.fromkeys(path, GIVEN), *map(premises.stating_just, (GIVEN, *advice.own[:1])))
         uses = {stated[t.not_(way)] for way in left if t.not_(way) in stated}
         left = {self._sums.cancelled(way): way for way in left if t.not_(way) not in stated}
         left.pop(t.false, None)
@@ -97,7 +95,7 @@ class Asker:
         if self.t.false in facts:
             return Answer.IMPOSSIBLE
         brief = [fact for fact in facts if is_thorough or is_small(fact, _BRIEF)]
-        attempt = Attempt(self.reach, [self.t.and_(*brief)], [], premises, Advice(likely=frozenset(premises.sources())))
+        attempt = Attempt(self.reach, [self.t.and_(*brief)], [], premises, Advice(likely=frozenset(premises.sources)))
         return attempt.run(self.effort, self.budget) if is_thorough else attempt.run(self.effort, self.budget, _GLANCE)
 
     def _settle(self, attempt: Attempt, wishes: Callable[[], list[Term]] | None) -> Finding:
@@ -130,13 +128,16 @@ class Asker:
 
     def _recall(self, way: Term, path: Sequence[Term], premises: Premises, shunned: Collection[str]) -> set[str] | None:
         """The sources of an earlier proof of the same formula, if all the facts that it used are at hand."""
-        at_hand: dict[str, Collection[str]] = {}
+        at_hand, on_path = premises.contents, None
         for proof in (self.store.get(self._key(way)) or ()) if self.scripts is None else ():
             for source, content, was_shunned in proof:
                 if source not in at_hand:
-                    terms = [fact.term for fact in premises.of(source)]
-                    at_hand[source] = self._contents.by_name([*terms, *path] if source == GIVEN else terms)
-                if content not in at_hand[source] or (source in shunned and not was_shunned):
+                    at_hand[source] = self._contents.of_all(fact.term for fact in premises.of(source))
+                if content not in at_hand[source]:
+                    on_path = self._contents.of_all(path) if on_path is None else on_path
+                    if source != GIVEN or content not in on_path:
+                        break
+                if source in shunned and not was_shunned:
                     break
             else:
                 return {source for source, _, _ in proof}

@@ -93,8 +93,8 @@ class Contents:
     def of(self, term: Term) -> str:
         return self._digest(term).hex()
 
-    def by_name(self, terms: Iterable[Term]) -> dict[str, Term]:
-        return {self.of(term): term for term in terms}
+    def of_all(self, terms: Iterable[Term]) -> set[str]:
+        return set(map(self.of, terms))
 
     def _digest(self, term: Term) -> bytes:
         found = self._digests.get(term)

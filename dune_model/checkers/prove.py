@@ -265,7 +265,7 @@ class Prover:
         if all(way is self.t.false for way in ways):
             return Finding(Answer.IMPOSSIBLE)
         began, asker, likely = time.perf_counter(), self.asker, self.hints.setdefault(prop.name, set())
-        entries = (source for source in premises.sources() if source.startswith(ENTRY))
+        entries = (source for source in premises.sources if source.startswith(ENTRY))
         advice = Advice(
             self.ground.own(prop), frozenset(likely), frozenset(entries), self.ground.shunned(prop, self.doubted)
         )
