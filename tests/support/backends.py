@@ -7,10 +7,10 @@ from dune_model.checkers.explore_native import native_explorer
 from dune_model.compiler.ir import BOOL, NUMBER
 from dune_model.compiler.layout import encode, scalars_of
 from dune_model.compiler.program import compile_model
-from dune_model.compiler.smt.execute import TOO_DEEP
 from dune_model.compiler.smt.solver import Translation
+from dune_model.compiler.smt.stacks import Fork, Pushed
 from dune_model.compiler.smt.terms import reachable
-from dune_model.compiler.smt.world import WINDOW, arbitrary, row
+from dune_model.compiler.smt.world import World, row, unknown_cells
 from dune_model.spec.engine import BREACHES, Attempt
 from dune_model.spec.errors import Refused
 from dune_model.spec.judge import Judge, Position
@@ -18,6 +18,21 @@ from dune_model.spec.properties import Form
 from dune_model.spec.records import record_type
 
 BREACH = "a breach"
+#: No step reaches further down the stack than this.
+DEEPEST = 6
+
+
+def stack_terms(stack):
+    seen, pending = set(), [stack]
+    while pending:
+        if (stack := pending.pop()) not in seen:
+            seen.add(stack)
+            if isinstance(stack, Fork):
+                yield stack.when
+                pending += [stack.then, stack.otherwise]
+            elif isinstance(stack, Pushed):
+                yield from stack.fields
+                pending.append(stack.below)
 
 
 class Backends:
@@ -28,23 +43,14 @@ class Backends:
         self.model, self.program = model, compile_model(model)
         self.layout, self.native = self.program.layout, native_explorer(self.program)
         self.judge = Judge(model, model.properties)
-        self.encoder = Encoder(self.program, exact=True)
-        self.world, _ = arbitrary(self.encoder.t, self.layout, "a", None)
+        self.encoder = Encoder(self.program, exact=False)
+        self.stacks = stacks = self.encoder.stacks
+        self.world = World(unknown_cells(stacks, "a"), stacks.unknown("a", stacks.every_kind), True)
         self.cells = {name: self._row(self.world, name) for name in self.layout.cells}
         self.translation = Translation()
         self.translation.context.owner = False  # Freeing these formulas takes Z3 longer than the test takes.
         self.values, self.assigned, self.formulas = z3.Model(self.translation.context), {}, {}
-        self.kinds, self.interpretations = [], {}
-        for slot in self.world.slots:
-            # Z3 would give 0 to a field of a frame that is not there, which may be outside its range.
-            for term in reachable([term for its in slot.fields.values() for term in its]):
-                self._assign(term, term.low if term.sort == NUMBER else 0)
-            (which,) = [term for term in reachable([slot.kind]) if term.op == "var"]
-            choices = {}
-            for number in range(which.high + 1):
-                self._assign(which, number)
-                choices[self.translation.read(self.values, slot.kind)] = number
-            self.kinds.append((which, choices))
+        self.interpretations = {}
 
     def compare(self, position, move, with_z3=True):
         """Return what all three agree on: a refusal's reason, BREACH, or None for an accepted move."""
@@ -70,6 +76,7 @@ class Backends:
         before = self.native.memory.pack(flat)
         stop, state, events = self.native.step(before, step, move)
         assert (stop and (stop.text if stop.refusal else BREACH)) == outcome, ("C", step.name, move, stop)
+        self.overflowed = bool(stop) and "stack is deeper" in stop.text
         if expected:
             assert (state, events) == (self.native.memory.pack(expected[0]), expected[1]), ("C", step.name, move)
             self._compare_claims(position, Attempt(step, move, after, None), before, state)
@@ -94,6 +101,8 @@ class Backends:
         return row(self.encoder.t, self.layout, world, name)
 
     def _assign(self, term, value):
+        if term.op == "ite":  # An optional number that cannot be 0.
+            term = term.args[1]
         if term.op == "var" and self.assigned.get(term) != value:
             self.assigned[term] = value
             # `update_value` takes most of a test's time to wrap and check the same few objects again.
@@ -109,13 +118,15 @@ class Backends:
             code = next(code for code in self.program.steps if code.step is step)
             tried = self.encoder.step(self.world, code, self.encoder.move(code, "a"))
             after, ending = tried.after, tried.ending
-            outputs = [ending.refusal, ending.accepted, *(when for when, why in ending.breaches if why is TOO_DEEP)]
+            outputs = [ending.refusal, ending.accepted, *stack_terms(after.stack)]
             cells = {
                 name: self._row(after, name) for name in after.cells if after.cells[name] != self.world.cells[name]
             }
-            outputs += [term for values in cells.values() for term in values] + list(after.heights.values())
-            outputs += [term for slot in after.slots for its in ([slot.kind], *slot.fields.values()) for term in its]
+            outputs += [term for values in cells.values() for term in values]
             outputs += [term for event in tried.events for term in (event.when, event.to, *event.fields) if term]
+            for term in reachable(outputs):  # Z3 would give 0 to a field of a frame that is not there.
+                if term.op == "var" and term not in self.assigned:
+                    self._assign(term, term.low if term.sort == NUMBER else 0)
             outputs = [term for term in dict.fromkeys(outputs) if term.op not in ("var", "const")]
             one, zero = (z3.BitVecVal(bit, 1, self.translation.context) for bit in (1, 0))
             parts = [self.translation.expression(term) for term in outputs]
@@ -134,7 +145,7 @@ class Backends:
         """What proofs assume is true of this state and move, whether or not the move is accepted."""
         t = self.encoder.t
         if step not in self.axioms:
-            self.axioms[step] = self.translation.expression(t.and_(*(one for its in t.axioms.values() for one in its)))
+            self.axioms[step] = self.translation.expression(t.and_(*t.axioms.values()))
         assert z3.is_true(self.values.eval(self.axioms[step], model_completion=True)), step.name
 
     def _compare_z3(self, flat, step, move, outcome, expected):
@@ -150,10 +161,10 @@ class Backends:
         for name, values in flat.cells.items():
             for term, value in zip(self.cells[name], values, strict=True):
                 self._assign(term, value)
-        window = ([(0, ())] * WINDOW + flat.frames)[-WINDOW:]
-        for slot, (which, choices), (kind, values) in zip(self.world.slots, self.kinds, window, strict=True):
-            self._assign(which, choices[kind])
-            for term, value in zip(slot.fields.get(kind, ()), values, strict=True):
+        for below, (kind, values) in enumerate([*reversed(flat.frames), *[(0, ())] * DEEPEST]):
+            rest = self.stacks.pop(self.world.stack, below)
+            self._assign(self.stacks.top(rest), kind)
+            for term, value in zip(self.stacks.fields(rest, kind) if kind else (), values, strict=True):
                 self._assign(term, value)
 
         if self.checks_axioms:
@@ -168,16 +179,21 @@ class Backends:
         def value(term):
             return term.value if term.op == "const" else found[term] if term in found else self.assigned[term]
 
-        if any(value(when) for when, why in tried.ending.breaches if why is TOO_DEEP):
-            return  # A proof fails here, which is never unsound.
+        if outcome == BREACH and self.overflowed:
+            return  # A proof's stack has no capacity, so that is a property of its own.
         reasons = {number: why.text for why, number in self.encoder.reasons.items()}
         answer = reasons.get(value(tried.ending.refusal)) or (None if value(tried.ending.accepted) else BREACH)
         assert answer == outcome, ("Z3", step.name, move)
         if expected:
             assert flat.cells | {name: [*map(value, terms)] for name, terms in cells.items()} == expected[0].cells
-            (height,) = [height for height, when in tried.after.heights.items() if value(when)]
-            slots = [(value(slot.kind), slot) for slot in tried.after.slots[:height]]
-            frames = [(kind, tuple(map(value, slot.fields[kind]))) for kind, slot in slots if kind]
-            assert flat.frames[:-WINDOW] + frames == expected[0].frames
+            stack, pushed = tried.after.stack, []
+            while isinstance(stack, Fork | Pushed):
+                if isinstance(stack, Pushed):
+                    pushed.insert(0, (stack.kind, tuple(map(value, stack.fields))))
+                stack = (
+                    stack.below if isinstance(stack, Pushed) else stack.then if value(stack.when) else stack.otherwise
+                )
+            kept = flat.frames[: max(0, len(flat.frames) - stack.level)] if stack else []
+            assert kept + pushed == expected[0].frames
             log = [(e.kind, e.to and value(e.to), [*map(value, e.fields)]) for e in tried.events if value(e.when)]
             assert log == expected[1]
