@@ -107,9 +107,13 @@ def highest_sealed_bid_wins(before: Game, after: Game) -> None:
         claim(price == 0, "a sealed bid has no bidder")
     else:
         claim(winner in before.table.seated and 0 < price == before.backroom.sealed_bids[winner], "no sealed bid won")
+    winners_place = 0
+    for faction in Faction:
+        if faction is winner:
+            winners_place = storm_place(before, faction)
     for faction in before.table.seated:
         amount = before.backroom.sealed_bids[faction]
-        is_ahead = winner is not None and storm_place(before, faction) < storm_place(before, winner)
+        is_ahead = storm_place(before, faction) < winners_place
         claim(amount < price or (amount == price and not is_ahead), "the wrong sealed bid won")
         claim(after.backroom.sealed_bids[faction] == 0, "a sealed bid has outlived its lot")
 
