@@ -3,7 +3,6 @@
 Leaving a premise out can only add possibilities, so nothing here can make a false claim hold.
 """
 
-import os
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
@@ -24,7 +23,6 @@ _EARLY, _SPARING = 4, 12
 _FOR_MENDS = 2500
 #: A premise with at most so many variables ties them together.
 _BRIEF = 8
-_TRACE = bool(os.environ.get("TRACE"))
 
 
 class Attempt:
@@ -87,9 +85,6 @@ class Attempt:
             # Several ways are asked together for as long as each answer comes quickly.
             left = min(most - question.z3.steps, effort // 6 if len(self.ways) > 1 else effort)
             answer = question.check(max(1, left), budget.seconds_left)
-            if _TRACE:
-                print("  ", self._own[:1], len(self.ways), self._rounds, answer.name, end=" ")
-                print("lines", len(question.script.gates.lines), "steps", question.z3.steps)
             if answer is Answer.IMPOSSIBLE:
                 return answer
             if answer is Answer.UNKNOWN:
@@ -278,15 +273,6 @@ class Attempt:
             if price > room and (told or is_sparing):
                 break
             room -= price
-            if _TRACE:
-                print(
-                    "      ",
-                    distance,
-                    round(price, 1),
-                    (one.source, one.line)
-                    if isinstance(one, Fact)
-                    else ("name", getattr(self.reach.t.kin.get(one, [0])[0], "name", "")),
-                )
             told |= self._tell(one, distance)
             if isinstance(one, Fact) and one.line:
                 lines[one.source, one.line] = price

@@ -119,7 +119,7 @@ class Asker:
         return Finding(answer, way=next(taken, None), example=example)
 
     def _key(self, way: Term) -> str:
-        return f"{version(of_rules=False)[:0]}19ad5f4e1db4 {self._contents.of(way)}"
+        return f"{version()[:12]} {self._contents.of(way)}"
 
     def _remember(self, ways: list[Term], used: list[Fact], shunned: Collection[str]) -> None:
         proof = [[fact.source, self._contents.of(fact.term), fact.source in shunned] for fact in used]

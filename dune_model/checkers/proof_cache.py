@@ -15,28 +15,19 @@ from dune_model.compiler.digests import digest
 from dune_model.compiler.smt.terms import Term
 
 _PACKAGE = Path(__file__).parent.parent
-#: The code that says what a formula means, and the rest of the code that says what has to be proved.
-_MEANING = ("script", "codes", "gates", "lemmas", "question", "terms", "arrays", "counting", "world", "sums")
+#: Beside the encoding, the code that says what has to be proved.
 _OBLIGING = (
-    "prove",
-    "prove_secrecy",
-    "ground",
-    "conditions",
-    "pairs",
-    "obligations",
-    "attempt",
-    "premises",
-    "proved_rules",
+    *("prove", "prove_secrecy", "proved_rules", "base_case", "ground", "conditions", "pairs"),
+    *("obligations", "attempt", "premises", "proof_cache"),
 )
 
 
 @cache
-def version(*, of_rules: bool) -> str:
+def version() -> str:
     """A prover that was corrected trusts nothing that the old one found."""
-    smt = _PACKAGE / "compiler" / "smt"
-    files = [*sorted(smt.glob("*.py")), *(_PACKAGE / "checkers" / f"{name}.py" for name in _OBLIGING)]
-    files = files if of_rules else [smt / f"{name}.py" for name in _MEANING]
-    return digest(*(file.read_bytes() for file in (*files, Path(__file__))))
+    encoding = sorted((_PACKAGE / "compiler" / "smt").glob("*.py"))
+    files = [*encoding, *(_PACKAGE / "checkers" / f"{name}.py" for name in _OBLIGING)]
+    return digest(*(file.read_bytes() for file in files))
 
 
 class Store:

@@ -148,9 +148,9 @@ class Task:
         if prop in _OF_TWO_STATES:
             own = self._policy(rule) + (self._view if prop is VIEWS else "")
         if has_failed or prop in (CAN_FIRE, CAN_DIFFER):
-            return digest(own, self._all_invariants, version(of_rules=True), self.effort, self._skipped(prop, rule))
-        if not uses and prop is not BOUNDS and len(own) == len(self._all_invariants):
-            return own[:16]
+            return digest(own, self._all_invariants, self.effort, self._skipped(prop, rule))
+        if not uses and prop.name in self._contents:  # Most are so, and need no digest.
+            return own
         used = [self._contents.get(name) for name in uses if not name.startswith(ENTRY)]
         return digest(own, used, self._skipped(prop, rule))
 
@@ -206,7 +206,7 @@ class Task:
         ]
         asked = [digest_of(function) for function in (program.waiting, program.seated)]
         settings = self.model.settings(self.rulings)
-        return digest("DEV", settings, frames, layout.events, layout.seats, public, asked)
+        return digest(version(), settings, frames, layout.events, layout.seats, public, asked)
 
     @cached_property
     def _contents(self) -> dict[str, str]:

@@ -37,7 +37,6 @@ def the_storm_is_counted(game: Game, nature: NatureLedger) -> None:
 class Voyages:
     is_offered: bool = False
     is_placing: bool = False
-    twice: bool = False
 
 
 VOYAGES = Summary(Voyages())
@@ -50,7 +49,7 @@ def _voyage(below: Voyages, frame: StrongholdOffer | StrongholdMove) -> Voyages:
 
 @VOYAGES.case
 def _placing(below: Voyages, frame: PlacingStronghold) -> Voyages:
-    return Voyages(below.is_offered, True, below.twice or below.is_placing)
+    return evolve(below, is_placing=True)
 
 
 @lemma
@@ -61,7 +60,7 @@ def the_voyage_is_counted(game: Game, voyage: VoyageLedger) -> None:
     claim(not voyages.is_offered or (game.turn > 1 and not voyage.declared), "a voyage is offered out of turn")
     claim(stage is not Stage.OPENING or not voyage.declared, "a voyage is counted before the storm")
     is_unplaced = game.board.mobile_stronghold is None
-    claim(not voyages.twice and (is_unplaced or not voyages.is_placing), "the stronghold is placed twice")
+    claim(is_unplaced or not voyages.is_placing, "the stronghold is placed twice")
 
 
 @value

@@ -2,7 +2,18 @@
 
 from dune_model.game.cards.draws import DrawingCard
 from dune_model.game.cards.harvester import HarvesterWindow
-from dune_model.game.components import MOST_SEATS, MOST_SPICE, Card, Faction
+from dune_model.game.components import (
+    BENE_GESSERIT,
+    EMPEROR,
+    IXIANS,
+    MOST_SEATS,
+    MOST_SPICE,
+    RICHESE,
+    TLEILAXU,
+    Card,
+    Faction,
+    Factions,
+)
 from dune_model.game.factions.ambassador_cards import IxiansBenefit, RichesesBenefit
 from dune_model.game.factions.ambassador_forces import TleilaxusBenefit
 from dune_model.game.factions.ambassadors import Embassy, EmbassyOffer, Posting
@@ -31,8 +42,8 @@ from dune_model.game.phases.spice_blow import Blowing, Blown
 from dune_model.game.phases.turn import Closing
 from dune_model.game.records.bidding import Origin
 from dune_model.game.records.desert import Pile
-from dune_model.game.records.entry import AMBASSADORS_DRAWN, Terror
-from dune_model.game.roster import NATIVE, STRENGTH, Leader
+from dune_model.game.records.entry import AMBASSADORS_DRAWN, Terror, Terrors
+from dune_model.game.roster import DISCS_OF, FORCES_EACH, STRENGTH
 from dune_model.game.state import LAST_TURN, Game, Phase
 from dune_model.invariants.lemmas.stages import STAGE, Stage
 from dune_model.invariants.terms import SPECIFICATION
@@ -57,6 +68,12 @@ A_STACKED_TERROR = GRUMMANS_INCOME + A_CARD
 AFTER_COLLECTION = GIEDI_PRIME_BONUS + A_STACKED_TERROR
 ERRANDS = len(Errand) * A_CARD
 EMBASSIES = (AMBASSADORS_DRAWN + 1) * A_CARD
+FREE_REVIVALS = SEATS * FORCES_EACH
+DISCS_EACH = max(map(len, DISCS_OF.values()))
+BOUNTIES = A_LEADER * DISCS_EACH * SEATS
+#: The tokens whose effect brings spice, a card or a leader.
+RICH_AMBASSADORS = Factions.of(EMPEROR, IXIANS, RICHESE, TLEILAXU, BENE_GESSERIT)
+RICH_TERRORS = Terrors.of(Terror.ASSASSINATION, Terror.EXTORTION, Terror.ROBBERY)
 
 #: What the frames may have the bank pay, or put on account. Any phase may close with Ambassadors.
 CREDIT = Summary(EMBASSIES)
@@ -74,14 +91,14 @@ def _owes(amount: int, frames: object) -> None:
 
 
 _owes(A_CARD, DrawingCard | Bonus | DivertedBonus | BonusDraw | ReplacementOffer | Replacement)
-_owes(A_CARD, Mission | Copying | IxiansBenefit | RichesesBenefit | TleilaxusBenefit)
-_owes(A_CARD, PlantingOffer | Planting | Strike | Stalking | Robbery)
+_owes(A_CARD, Copying | IxiansBenefit | RichesesBenefit | TleilaxusBenefit)
+_owes(A_CARD, PlantingOffer | Planting | Stalking | Robbery)
 _owes(A_STACKED_TERROR, GrummanOffer)
 _owes(EMBASSIES, EmbassyOffer | Embassy)
 _owes(A_LOT, BiddingOpens | BlackMarket)
 _owes(A_CLAIM, SureCharity)
 _owes(CHOAMS_INCOME, CharityIncome)
-_owes(SEATS, Reviving)
+_owes(FREE_REVIVALS, Reviving)
 _owes(ERRANDS, MentatPause)
 
 
@@ -128,6 +145,16 @@ def _drawing_lots(below: int, frame: Dealing | Sifting) -> int:
 @CREDIT.case
 def _posting(below: int, frame: Posting) -> int:
     return owing(below, EMBASSIES - A_CARD * (frame.price - 1))
+
+
+@CREDIT.case
+def _mission(below: int, frame: Mission) -> int:
+    return owing(below, A_CARD * int(frame.ambassador in RICH_AMBASSADORS))
+
+
+@CREDIT.case
+def _strike(below: int, frame: Strike) -> int:
+    return owing(below, A_CARD * int(frame.terror in RICH_TERRORS))
 
 
 @CREDIT.case
@@ -194,23 +221,23 @@ def in_cards(game: Game) -> int:
 
 
 def in_tokens(game: Game) -> int:
-    tokens = sum(int(game.intrigue.posts[ambassador] is not None) for ambassador in Faction)
-    tokens += sum(int(game.plots.lairs[terror] is not None) for terror in Terror)
+    tokens = sum(int(game.intrigue.posts[ambassador] is not None) for ambassador in RICH_AMBASSADORS)
+    tokens += sum(int(game.plots.lairs[terror] is not None) for terror in RICH_TERRORS)
     return A_CARD * tokens + EXTORTED * int(game.intrigue.extortion_due)
 
 
 def in_bonuses(game: Game) -> int:
     """TLX-4, HWC-7."""
-    first_free_revivals = sum(int(game.commerce.revived_free[faction] == 0) for faction in Faction)
-    return first_free_revivals + GIEDI_PRIME_BONUS * int(not game.blow.giedi_prime_paid)
+    free_revivals = FREE_REVIVALS - sum(game.commerce.revived_free[faction] for faction in Faction)
+    return free_revivals + GIEDI_PRIME_BONUS * int(not game.blow.giedi_prime_paid)
 
 
 def in_battles(game: Game) -> int:
     """Leaders count only in Battle, since Tleilaxu can revive any number of them."""
     battle = game.battle
     support = battle.shown[battle.aggressor].support + battle.shown[battle.defender].support
-    living = sum(int(leader not in game.courts[NATIVE[leader]].dead) for leader in Leader)
-    bounties = A_LEADER * living if game.phase is Phase.BATTLE else 0
+    dead = sum(len(game.courts[faction].dead) for faction in Faction)
+    bounties = BOUNTIES - A_LEADER * dead if game.phase is Phase.BATTLE else 0
     return bounties + (support if PROSPECTS.of(game.stack).income_due and not battle.callers else 0)
 
 
@@ -220,13 +247,13 @@ OPENS_WITH = dict.fromkeys(Phase, 0) | {
     Phase.SPICE_BLOW: 2 * A_BLOW,
     Phase.CHARITY: SEATS * A_CLAIM + CHOAMS_INCOME,
     Phase.BIDDING: A_LOT + A_ROW,
-    Phase.REVIVAL: SEATS,
+    Phase.REVIVAL: FREE_REVIVALS,
     Phase.COLLECTION: SEATS * A_COLLECTION + AFTER_COLLECTION,
     Phase.MENTAT_PAUSE: ERRANDS,
 }
 #: All that it takes to pass into each phase from the one before.
 COSTS = {
-    phase: SEATS * len(Tech) + EMBASSIES + OPENS_WITH[phase] + (A_LEADER * len(Leader) if phase is Phase.BATTLE else 0)
+    phase: SEATS * len(Tech) + EMBASSIES + OPENS_WITH[phase] + (BOUNTIES if phase is Phase.BATTLE else 0)
     for phase in list(Phase)[1:]
 }
 A_TURN = sum(COSTS.values())
@@ -242,6 +269,13 @@ def wealth(game: Game) -> int:
     """No step raises it."""
     on_account = owing(CREDIT.of(game.stack), 0) + in_cards(game) + in_tokens(game) + in_bonuses(game)
     return spice_in_play(game) + on_account + in_battles(game) + in_phases(game)
+
+
+@SPECIFICATION.lemma(Family.CONSERVATION)
+def no_faction_has_more_dead_than_discs(game: Game) -> None:
+    """So the bounties that are on account never fall below nothing."""
+    for faction in Faction:
+        claim(len(game.courts[faction].dead) <= DISCS_EACH, "a faction has too many dead leaders")
 
 
 @SPECIFICATION.lemma(Family.CONSERVATION)

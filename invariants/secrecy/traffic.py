@@ -156,7 +156,7 @@ def no_field_shown(game: Game) -> int:
     return game.no_field
 
 
-@POLICY.releases(InTransit.pay_and_land, to=EVERYONE, rule="SEE-31")
+@POLICY.releases(InTransit.land_from_reserves, to=EVERYONE, rule="SEE-31")
 def lent_no_field_landing(frame: InTransit, game: Game) -> int:
     return game.no_field if frame.shipment.is_lent() else 0
 

@@ -20,9 +20,6 @@ _SETTINGS = {
 #: What Z3 does not count of reading a model, in its own steps.
 _STEPS_A_LINE = 4
 _GATE, _VALUE = re.compile(r"t\d+"), re.compile(r"(u\d+) -> (.*)")
-import os  # noqa
-
-_SETTINGS |= eval(os.environ.get("Z3", "{}"))
 
 
 @cache

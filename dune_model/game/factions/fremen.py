@@ -3,6 +3,7 @@
 from dune_model.game.components import FREMEN, Faction, Factions
 from dune_model.game.forces import kill
 from dune_model.game.geography import NOWHERE, Location
+from dune_model.game.phases.desert_moments import AfterStorm
 from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.roster import Elite, Group
 from dune_model.game.state import Game, StormCard
@@ -57,7 +58,7 @@ class StormSeen(Event):
 
 
 @frame(inside=PhaseEnds)
-class StormPeek(Ability):
+class StormPeek(Ability, AfterStorm):
     """FRE-6."""
 
     def use(self) -> Use:

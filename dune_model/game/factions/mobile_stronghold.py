@@ -16,8 +16,9 @@ from dune_model.game.hands import held_karamas
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
 from dune_model.game.payments import BANK, Charge, pay
-from dune_model.game.phases.desert_moments import BeforeStorm
+from dune_model.game.phases.desert_moments import AfterStorm, BeforeStorm
 from dune_model.game.phases.lulls import AfterLanding, OwnTurn
+from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.state import Board, Game
 from dune_model.game.uses import Use
 from dune_model.game.windows import Ability, Offer
@@ -41,7 +42,7 @@ def place_mobile_stronghold(game: Game) -> None:
         game.stack.push(PlacingStronghold())
 
 
-@frame(inside=None)
+@frame(inside=(PhaseEnds, AfterStorm))
 class PlacingStronghold(Frame):
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(IXIANS)

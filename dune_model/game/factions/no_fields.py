@@ -66,8 +66,7 @@ def ship_lent_no_field(frame: Shipping, game: Game, by: Faction, to: Location, e
 
 
 def escort_beside_it(game: Game, by: Faction) -> Span:
-    at = game.board.no_field
-    return Span(0, 0) if at is None else regular_there(game, by, at)
+    return Span(0, 0) if game.board.no_field is None else regular_there(game, by, known(game.board.no_field))
 
 
 def march_ends(game: Game, by: Faction) -> Locations:

@@ -14,6 +14,11 @@ class StormLooms(Frame):
 
 
 @value
+class AfterStorm(Frame):
+    """Something that comes once it has passed, and before the phase ends."""
+
+
+@value
 class BeforeBlow(Frame):
     """Spice cards are turned up until one shows a territory."""
 

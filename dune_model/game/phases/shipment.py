@@ -232,26 +232,28 @@ class InTransit(BeforeLanding):
     answers: Uses
     due: Uses
 
-    def has_passed(self, game: Game) -> bool:
-        """Whether every window has closed, and none has stopped it or sent its shipper back."""
-        return not self.due and not self.answers & game.denied & CHOOSES_AGAIN and Use.STOP not in game.denied
+    def is_called_off(self, game: Game) -> bool:
+        return bool(self.answers & game.denied & CHOOSES_AGAIN) or Use.STOP in game.denied
 
     @automatic
-    def resume(self, game: Game) -> None:
-        require(not self.has_passed(game), Refusal.WRONG_MOMENT)
+    def call_off(self, game: Game) -> None:
+        require(self.is_called_off(game), Refusal.WRONG_MOMENT)
         by = self.shipment.by
+        game.traffic.fee = 0
         if self.answers & game.denied & CHOOSES_AGAIN:
-            game.traffic.fee = 0
             game.traffic.shipped = game.traffic.shipped.minus(by)
             if by is RICHESE or Use.CANCEL_NO_FIELD in game.denied:
                 put_back_no_field(game)
             game.stack.replace(Shipping(by))
-        elif Use.STOP in game.denied:
-            game.traffic.fee = 0
+        else:
             game.stack.replace(Moving(by, 1))
             is_refunded = has_rate_card(game, by) and game.rulings.guild_stop_refund is StopRefund.REFUND
             end_shipment(game, is_refunded=is_refunded)
-        elif Use.CANCEL_NO_FIELD in self.due:
+
+    @automatic
+    def open_window(self, game: Game) -> None:
+        require(bool(self.due) and not self.is_called_off(game), Refusal.WRONG_MOMENT)
+        if Use.CANCEL_NO_FIELD in self.due:
             game.stack.replace(evolve(self, due=self.due.minus(Use.CANCEL_NO_FIELD)))
             declare(game, RICHESE, Use.CANCEL_NO_FIELD)
         else:
@@ -262,42 +264,57 @@ class InTransit(BeforeLanding):
             else:
                 declare(game, FREMEN if use is Use.CANCEL_STORM_SAFETY else GUILD, use)
 
-    @automatic
-    def pay_and_land(self, game: Game) -> None:
-        require(self.has_passed(game), Refusal.WRONG_MOMENT)
-        its = self.shipment
-        if game.traffic.fee > 0:
-            pay_fee(game, its.by, to_guild=Use.CANCEL_FEE in self.answers - game.denied)
-        game.traffic.fee = 0
-        self.land(game, evolve(its, group=fill_lent_no_field(game, its)) if its.is_lent() else its)
-        end_shipment(game)
+    def may_land(self, game: Game) -> bool:
+        return not self.due and not self.is_called_off(game)
 
-    def land(self, game: Game, its: Shipment) -> None:
-        board = game.board
-        has_token = its.no_field and not its.is_lent()
-        if its.route is Route.FROM_RESERVES:
-            board.shifted = board.shifted.minus(its.shifted)
-            deploy(board, its.by, its.to, its.group)
-        else:
-            group = lift(board, its.by, its.origin, REGION[its.origin][board.storm], its.group)
-            if its.route is Route.ACROSS:
-                put(board, its.by, its.to, group)
-            else:
-                board.armies[its.by].reserves = board.armies[its.by].reserves.plus(group)
-        if has_token:
-            board.no_field = its.to
-        settle_board(board)
-        game.log.announce(Shipped(its))
-        if its.is_from_off_planet() or its.route is Route.TO_RESERVES or Locations.of(its.origin, its.to) & HOMEWORLDS:
-            trigger_tech(game, Tech.HEIGHLINERS, its.by)  # TEC-2, HOM-5
-        game.stack.replace(Landed(its))
-        entrants = min(its.group.size() + int(has_token), FORCES_EACH)
-        if its.route is not Route.TO_RESERVES and its.to not in HOMEWORLDS and entrants > 0:  # MOV-4
-            enter(game, its.by, its.to, entrants)
+    @automatic
+    def land_from_reserves(self, game: Game) -> None:
+        its = self.shipment
+        require(self.may_land(game) and its.route is Route.FROM_RESERVES, Refusal.WRONG_MOMENT)
+        self.pay(game)
+        its = evolve(its, group=fill_lent_no_field(game, its)) if its.is_lent() else its
+        game.board.shifted = game.board.shifted.minus(its.shifted)
+        deploy(game.board, its.by, its.to, its.group)
+        arrive(game, its)
         if Use.CANCEL_STORM_SAFETY in game.denied:
             kill(game, FREMEN, its.to, NOWHERE, its.group)
         elif Use.CANCEL_STORM_SAFETY in self.answers:
             lose_half(game, its.to, its.group)
+        end_shipment(game)
+
+    @automatic
+    def land_from_the_board(self, game: Game) -> None:
+        its = self.shipment
+        board = game.board
+        require(self.may_land(game) and its.route is not Route.FROM_RESERVES, Refusal.WRONG_MOMENT)
+        self.pay(game)
+        group = lift(board, its.by, its.origin, REGION[its.origin][board.storm], its.group)
+        if its.route is Route.ACROSS:
+            put(board, its.by, its.to, group)
+        else:
+            board.armies[its.by].reserves = board.armies[its.by].reserves.plus(group)
+        arrive(game, its)
+        end_shipment(game)
+
+    def pay(self, game: Game) -> None:
+        if game.traffic.fee > 0:
+            pay_fee(game, self.shipment.by, to_guild=Use.CANCEL_FEE in self.answers - game.denied)
+        game.traffic.fee = 0
+
+
+def arrive(game: Game, its: Shipment) -> None:
+    """The forces stand where they were sent."""
+    has_token = its.no_field and not its.is_lent()
+    if has_token:
+        game.board.no_field = its.to
+    settle_board(game.board)
+    game.log.announce(Shipped(its))
+    if its.is_from_off_planet() or its.route is Route.TO_RESERVES or Locations.of(its.origin, its.to) & HOMEWORLDS:
+        trigger_tech(game, Tech.HEIGHLINERS, its.by)  # TEC-2, HOM-5
+    game.stack.replace(Landed(its))
+    entrants = min(its.group.size() + int(has_token), FORCES_EACH)
+    if its.route is not Route.TO_RESERVES and its.to not in HOMEWORLDS and entrants > 0:  # MOV-4
+        enter(game, its.by, its.to, entrants)
 
 
 @frame(inside=())

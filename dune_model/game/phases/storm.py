@@ -9,7 +9,7 @@ from dune_model.game.factions.mobile_stronghold import offer_stronghold_move, pl
 from dune_model.game.forces import clear_spice, group_in, present, wipe_out
 from dune_model.game.geography import BEHIND_SHIELD_WALL, IN_SECTOR, NOWHERE, SECTORS, UNSHELTERED, Locations, Sector
 from dune_model.game.modules import Tech, Techs
-from dune_model.game.phases.desert_moments import BeforeStorm, StormLooms
+from dune_model.game.phases.desert_moments import AfterStorm, BeforeStorm, StormLooms
 from dune_model.game.phases.turn import PhaseEnds
 from dune_model.game.state import LAST_TURN, Board, Dial, Game, StormCard, ahead_of_storm, in_storm_order
 from dune_model.game.uses import Use
@@ -191,7 +191,7 @@ def deal_tech(game: Game) -> None:
 
 
 @frame(inside=(PhaseEnds, StormPeek))
-class DealingTech(Frame):
+class DealingTech(AfterStorm):
     to: Faction
 
     @chance(token=unowned_tech)
