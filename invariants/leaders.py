@@ -1,7 +1,7 @@
 """No leader or traitor card is created, lost or moved without a rule (GEN-3)."""
 
 from dune_model.game.components import ECAZ, HARKONNEN, MORITANI, NOBODY, TLEILAXU, Faction, Factions
-from dune_model.game.factions.captives import Seized
+from dune_model.game.factions.captives import Executed, Seized
 from dune_model.game.factions.face_dancers import DancerRevealed, DancersReturned
 from dune_model.game.factions.traitor_draws import TraitorDrawn, TraitorsSetAside
 from dune_model.game.leaders import DukeMoved, LeaderKilled
@@ -97,7 +97,12 @@ def leaders_move_lawfully(before: Game, after: Game, log: Log) -> None:
     executed = died - killed
     loyal = LEADERS_OF[HARKONNEN] - before.board.gholas
     claim(executed <= before.courts[HARKONNEN].pool - loyal, "a leader died unannounced")
-    claim(len(executed) == executions, "captives were killed and paid for in different numbers")
+    mourned = Leaders.none()
+    for execution in log.of(Executed):
+        claim(execution.leader not in mourned, "a captive was killed twice")
+        mourned = mourned.plus(execution.leader)
+        executions -= 1
+    claim(executed == mourned and executions == 0, "captives were killed and paid for in different numbers")
     gained = after.courts[HARKONNEN].pool - before.courts[HARKONNEN].pool
     claim((gained - revived).minus(DUKE_VIDAL) == seized.minus(DUKE_VIDAL), "Harkonnen gained a leader unseized")
     holder = before.board.duke

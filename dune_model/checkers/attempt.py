@@ -15,6 +15,8 @@ from dune_model.compiler.smt.terms import Term
 from dune_model.spec.survey import Budget
 
 _MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 200, 80_000, 6
+#: The lines beyond which it is worth looking for an easier question.
+_LARGE = 5000
 #: A condition on a step's path is told at once if it has at most so many parts.
 _TINY, _SHORT = 16, 120
 #: For so many rounds, a cheap premise goes before a dear one that is nearer.
@@ -37,6 +39,7 @@ class Attempt:
         self._shunned, self._given = advice.shunned, {GIVEN, *advice.given}
         self.question = Question(reach, ways)
         self.example: Example | None = None
+        self._answer: Answer | None = None
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
         self._untold: dict[Fact, int] = {}
         self._short: list[tuple[Fact, int]] = []
@@ -76,26 +79,43 @@ class Attempt:
     def used(self) -> list[Fact]:
         return [source for source in self.question.used() if isinstance(source, Fact)]
 
+    @property
+    def is_impossible(self) -> bool:
+        return self._answer is Answer.IMPOSSIBLE
+
+    def pauses(self, effort: int, budget: Budget) -> bool:
+        """Begin, and say whether it has grown large before an answer came. `run` goes on from there."""
+        self._go_on(effort, budget, _MOST_ROUNDS, _LARGE)
+        return self._answer is None
+
     def run(self, effort: int, budget: Budget, rounds: int = _MOST_ROUNDS) -> Answer:
+        if self._answer is None:
+            self._go_on(effort, budget, rounds, _MOST_LINES)
+        if self._answer in (None, Answer.UNKNOWN):
+            self.example = self._likely
+        return self._answer or Answer.UNKNOWN
+
+    def wish(self, fact: Term) -> bool:
+        """Ask again, with one more condition. False if it has that already."""
+        is_new = self.question.tell(fact)
+        self._answer = None if is_new else self._answer
+        return is_new
+
+    def _go_on(self, effort: int, budget: Budget, rounds: int, most_lines: int) -> None:
         question = self.question
-        while self._rounds < rounds and len(question.script.gates.lines) < _MOST_LINES and budget.seconds_left > 0:
+        while self._rounds < rounds and len(question.script.gates.lines) < most_lines and budget.seconds_left > 0:
             self._rounds += 1
             # Premises that are not tied to the ways seldom help, so they get little effort.
             most = min(effort, 3 * self._steps_to_likely + effort // 6) if self._likely else effort
             # Several ways are asked together for as long as each answer comes quickly.
             left = min(most - question.z3.steps, effort // 6 if len(self.ways) > 1 else effort)
             answer = question.check(max(1, left), budget.seconds_left)
-            if answer is Answer.IMPOSSIBLE:
-                return answer
-            if answer is Answer.UNKNOWN:
-                break
-            if self._rounds == rounds < _MOST_ROUNDS:
-                return answer
-            self.example = question.example()
-            if not self._correct(self.example):
-                return answer
-        self.example = self._likely
-        return Answer.UNKNOWN
+            if answer is Answer.POSSIBLE and not self._rounds == rounds < _MOST_ROUNDS:
+                self.example = question.example()
+                if self._correct(self.example):
+                    continue
+            self._answer = answer
+            return
 
     def _correct(self, example: Example) -> bool:
         """Tell the question what is most likely to matter, of all that is wrong with an example."""
@@ -114,6 +134,24 @@ class Attempt:
             told |= self.question.mend(example, flaws)
             self._mended += len(self.question.script.gates.lines) - lines
         return self._tell_near(example, flaws, is_corrected=told) or self._tell_far(example)
+
+    def _tell_refuting(self, example: Example) -> bool:
+        """Premises that are false by nothing but the values that the example needs. They rule out all its like."""
+        reach, folded = self.reach, set(self.question.folded())
+        needed = {
+            term
+            for term in example.decisive(self.question.told(), folded.__contains__)
+            if term.op in ("var", "select") or term in folded
+        }
+        mask = reduce(or_, map(reach.bit, needed), 0)
+
+        def refutes(fact: Fact) -> bool:
+            parts = example.decisive([fact.term], needed.__contains__)
+            return all(term in needed for term in parts if term.op in ("var", "select"))
+
+        facts = (fact for fact, its in self._untold.items() if its & mask and fact.source not in self._shunned)
+        broken = [fact for fact in facts if not example.value(fact.term) and refutes(fact)]
+        return self._tell_cheapest(broken, 3, is_sparing=True)
 
     def _gather(self) -> None:
         reach, facts = self.reach, (*self._path, *self._premises.facts(late=False))
@@ -136,6 +174,8 @@ class Attempt:
 
     def _tell_near(self, example: Example, flaws: Flaws, *, is_corrected: bool) -> bool:
         names, is_sparing = flaws.names, is_corrected or self._rounds <= _SPARING
+        if self._only is None and self._tell_refuting(example):
+            return True
         if self._tell_nearest(example, names, 3, is_sparing=is_sparing) or is_corrected:
             return True
         if self._tell_of_the_stack(example) or (is_sparing and self._tell_loose(example, [])):

@@ -1,6 +1,6 @@
 """What the proofs of all rules share: the unknown states, and what is assumed of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import filterfalse
 
@@ -63,8 +63,17 @@ class Ground:
 
     def kept(self, after: World, form: Form) -> Premises:
         """The lemmas, or the other invariants, that a step keeps without any ledger."""
-        kept = [prop for prop in self.invariants if prop.form is form and not kept_ledgers(prop)]
-        return Premises({prop.name: partial(self._stated, prop, after) for prop in kept}, are_late=True)
+        return self._of_after(after, (prop for prop in self.invariants if prop.form is form and not prop.follows))
+
+    def implied(self, after: World) -> Premises:
+        """What follows from both kinds."""
+        return self._of_after(after, (prop for prop in self.invariants if prop.follows))
+
+    def grounds_for(self, corollary: Property) -> list[str]:
+        """No corollary may rest on itself, and one that reads no ledger must hold before any monitor has run."""
+        every = list(self.invariants)
+        others = [prop for at, prop in enumerate(every) if not prop.follows or at < every.index(corollary)]
+        return [prop.name for prop in others if kept_ledgers(corollary) or not kept_ledgers(prop)]
 
     def start(self) -> tuple[World, list[Term]]:
         """Any state that play may begin in."""
@@ -118,6 +127,10 @@ class Ground:
 
     def passed(self, stops: Stops) -> list[Term]:
         return [self.t.not_(when) for when, _ in stops]
+
+    def _of_after(self, after: World, props: Iterable[Property]) -> Premises:
+        sources = {prop.name: partial(self._stated, prop, after) for prop in props if not kept_ledgers(prop)}
+        return Premises(sources, are_late=True)
 
     def _stated(self, prop: Property, world: World) -> list[Fact]:
         stops = self.encoder.run(self.claims[prop], [world]).stops

@@ -13,7 +13,7 @@ from dune_model.checkers.proof_cache import Contents, Store, version
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
-from dune_model.compiler.smt.terms import Term, Terms, is_small, members
+from dune_model.compiler.smt.terms import Term, Terms, conjuncts, is_small, members
 from dune_model.spec.survey import Budget
 
 #: The limit for one question, in Z3's own steps.
@@ -21,6 +21,8 @@ EFFORT = 6_000_000
 _MOST_WAYS, _KEPT_PROOFS, _COMMON = 48, 6, 6
 #: A glance at whether premises can be met takes so many rounds, and the conditions with so few parts.
 _GLANCE, _BRIEF = 4, 200
+#: The parts of a condition on which a claim applies, and the share of the effort that goes to ruling it out.
+_LIGHT, _A_GLANCE = 24, 8
 
 
 @attrs.frozen
@@ -77,9 +79,17 @@ class Asker:
             unknown += [way] if recalled is None else []
             uses |= recalled or set()
         groups = [unknown[at : at + _MOST_WAYS] for at in reversed(range(0, len(unknown), _MOST_WAYS))]
+        occasions: dict[Term, Finding] = {}
         while groups:
-            group = groups.pop()
-            found = self._settle(Attempt(self.reach, group, path, premises, advice), wishes)
+            attempt = Attempt(self.reach, group := groups.pop(), path, premises, advice)
+            if attempt.pauses(self.effort, self.budget):
+                findings = {way: self._occasion(way, occasions, path, premises, advice) for way in group}
+                rest = [way for way in group if findings[way].answer is not Answer.IMPOSSIBLE]
+                if len(rest) < len(group):
+                    uses = uses.union(*(findings[way].uses for way in group))
+                    groups += [rest] * bool(rest)
+                    continue
+            found = self._settle(attempt, wishes)
             if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
                 step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
                 group = [way for way in group if way not in likely]
@@ -89,6 +99,21 @@ class Asker:
                 return attrs.evolve(found, way=left[found.way or group[0]])
             uses |= found.uses
         return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
+
+    def _occasion(
+        self, way: Term, known: dict[Term, Finding], path: Sequence[Term], premises: Premises, advice: Advice
+    ) -> Finding:
+        """A claim that is hard to show often applies only on an occasion that cannot arise, such as a battle."""
+        parts = conjuncts(way)
+        light = [part for part in parts if is_small(part, _LIGHT) and self.reach.is_about_control(part)]
+        if not 0 < len(light) < len(parts):
+            return Finding(Answer.UNKNOWN)
+        if (occasion := self.t.and_(*light)) not in known:
+            brief = [fact for fact in path if is_small(fact, _BRIEF)]
+            attempt = Attempt(self.reach, [occasion], brief, premises, advice)
+            attempt.run(self.effort // _A_GLANCE, self.budget)
+            known[occasion] = self._impossible(attempt) if attempt.is_impossible else Finding(Answer.UNKNOWN)
+        return known[occasion]
 
     def meet(self, facts: Sequence[Term], premises: Premises, *, is_thorough: bool) -> Answer:
         """Whether some state meets all of them. Unless it `is_thorough`, only the nearest premises count."""
@@ -102,21 +127,24 @@ class Asker:
         answer, question = attempt.run(self.effort, self.budget), attempt.question
         self.asked += 1
         if answer is Answer.IMPOSSIBLE:
-            used = attempt.used()
-            self._remember(attempt.ways, used, attempt.advice.shunned)
-            if self.scripts is not None:
-                self.scripts.append(question.text(used))
-            return Finding(answer, frozenset(fact.source for fact in used))
+            return self._impossible(attempt)
         example = attempt.example
         if example is None:
             return Finding(Answer.UNKNOWN)
         for wish in wishes() if wishes and answer is Answer.POSSIBLE else ():
-            if not example.value(wish) and question.tell(wish):
+            if not example.value(wish) and attempt.wish(wish):
                 if attempt.run(self.effort, self.budget) is not Answer.POSSIBLE or attempt.example is None:
                     break
                 example = attempt.example
         taken = (way for way, asked in zip(attempt.ways, question.ways, strict=True) if example.value(asked))
         return Finding(answer, way=next(taken, None), example=example)
+
+    def _impossible(self, attempt: Attempt) -> Finding:
+        used = attempt.used()
+        self._remember(attempt.ways, used, attempt.advice.shunned)
+        if self.scripts is not None:
+            self.scripts.append(attempt.question.text(used))
+        return Finding(Answer.IMPOSSIBLE, frozenset(fact.source for fact in used))
 
     def _key(self, way: Term) -> str:
         return f"{version()[:12]} {self._contents.of(way)}"

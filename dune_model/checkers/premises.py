@@ -57,6 +57,10 @@ class Premises:
     def __add__(self, other: "Premises") -> "Premises":
         return Premises(parts=(self, other))
 
+    def only(self, names: Collection[str]) -> "Premises":
+        sources = {name: source for name, source in self._sources.items() if name in names}
+        return Premises(sources, (part.only(names) for part in self._parts), are_late=self._are_late)
+
     @cached_property
     def sources(self) -> list[str]:
         return [*self._sources, *(name for part in self._parts for name in part.sources)]

@@ -9,7 +9,7 @@ from dune_model.checkers.conditions import Stops, Transition, is_encoded
 from dune_model.checkers.counter_state import Scene, describe
 from dune_model.checkers.ground import Ground, Tops, kept_ledgers
 from dune_model.checkers.obligations import Finding
-from dune_model.checkers.premises import Advice, Premises
+from dune_model.checkers.premises import GIVEN, Advice, Premises
 from dune_model.compiler import ir
 from dune_model.compiler.program import StepCode
 from dune_model.compiler.smt.solver import Answer
@@ -34,7 +34,7 @@ from dune_model.spec.steps import location
 from dune_model.spec.survey import OUT_OF_TIME
 from dune_model.spec.symbols import kebab
 
-START, EMPTY = "the start", "an empty stack"
+START, EMPTY, ANY_STATE = "the start", "an empty stack", "any state"
 GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
 _MOST_FAILURES = 8
 #: Before the name of a release or an attestation, among the premises that an obligation used.
@@ -83,6 +83,7 @@ class Proof:
 def rules_of(model: Model) -> list[str]:
     """The parts of a proof: each step, the states that each kind of frame can be on top of, and the start."""
     rules = [*(step.name for step in model.rules.steps), *map(waiting_in, model.rules.frames), EMPTY, START]
+    rules += [ANY_STATE] * any(prop.follows for prop in model.properties)
     if len(set(rules)) < len(rules):
         raise ModelError(f"two frames of {model.name} have one name: rename one")
     return rules
@@ -98,7 +99,9 @@ def provable(model: Model) -> list[Property]:
 
 def obligations_of(model: Model, rule: str) -> list[Property]:
     """The properties that a rule has an obligation for."""
-    claims = [prop for prop in model.properties if prop.function]
+    claims = [prop for prop in model.properties if prop.function and prop.follows == (rule == ANY_STATE)]
+    if rule == ANY_STATE:
+        return claims
     if rule == START:
         invariants = [prop for prop in claims if prop.form in (Form.INVARIANT, Form.LEMMA)]
         return [*invariants, CAN_FIRE, *([CAN_DIFFER] if model.policy else [])]
@@ -156,6 +159,14 @@ class Prover:
                 self.oblige(prop, self.encoder.run(function, [world]).stops, given, Premises())
         self.can_be_met(CAN_FIRE, given, Premises(), "no state meets the claims about the start")
 
+    def corollaries(self) -> None:
+        world, premises = self.ground.assumed("a", self.ground.stacks.every_kind)
+        self.scene = Scene([world])
+        for prop, function in self.ground.invariants.items():
+            if prop in self.wanted:
+                given = premises.only({GIVEN, *self.ground.grounds_for(prop)})
+                self.oblige(prop, self.encoder.run(function, [world]).stops, [], given)
+
     def states(self, top: int) -> None:
         world, premises = self.ground.assumed("a", (top,))
         steps = [code.step for code in self.program.steps if code.frame == top]
@@ -177,7 +188,7 @@ class Prover:
         keepers = {keeper for prop in self.wanted for keeper in keepers_of(model, prop)}
         # Of the state after the step, each of these may assume what an earlier one has shown.
         with_lemmas = premises + ground.kept(tried.after, Form.LEMMA)
-        with_invariants = with_lemmas + ground.kept(tried.after, Form.INVARIANT)
+        with_invariants = with_lemmas + ground.kept(tried.after, Form.INVARIANT) + ground.implied(tried.after)
         # Monitors come first, since they bring the ledgers up to date.
         for prop in (prop for prop in self.program.claims if prop.form not in (Form.INVARIANT, Form.LEMMA)):
             if (prop in keepers or prop in self.wanted) and prop.judges(code.step):

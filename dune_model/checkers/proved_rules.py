@@ -13,6 +13,7 @@ from dune_model.checkers.obligations import EFFORT
 from dune_model.checkers.open_obligations import EVERY_RULE, Listed, doubted_in, set_aside
 from dune_model.checkers.proof_cache import Store, version
 from dune_model.checkers.prove import (
+    ANY_STATE,
     CAN_DIFFER,
     CAN_FIRE,
     EMPTY,
@@ -105,6 +106,8 @@ class Task:
             prover.start()
             if pair:
                 Secrecy(prover, pair, ground.stacks.every_kind).secrets_can_differ()
+        elif rule == ANY_STATE:
+            prover.corollaries()
         elif rule in self._frames:
             prover.states(self._frames[rule])
             if pair:
@@ -158,6 +161,8 @@ class Task:
         program = compile_model(self.model)
         if rule == START:
             return digest(self._common, program.start and digest_of(program.start), declared_cells(program))
+        if rule == ANY_STATE:  # Each may rest only on those before it.
+            return digest(self._common, [prop.name for prop in self.model.properties if prop.follows])
         if rule in self._frames:
             codes = [self._code(code) for code in program.steps if code.frame == self._frames[rule]]
             return digest(self._common, rule, codes, digest_of(program.is_over))
@@ -214,7 +219,9 @@ class Task:
         claims = compile_model(self.model).claims
         return {
             prop.name: digest(
-                prop.form.name, digest_of(its), [digest_of(claims[one]) for one in keepers_of(self.model, prop)]
+                prop.form.name + " that follows" * prop.follows,
+                digest_of(its),
+                [digest_of(claims[one]) for one in keepers_of(self.model, prop)],
             )
             for prop, its in claims.items()
             if prop.name not in self._aside

@@ -1,6 +1,6 @@
 """The one way in which cards are discarded, and the window that follows it (DCK-2, SEMUTA-5)."""
 
-from dune_model.game.components import ECAZ, NOBODY, POISONS, SEMUTA_DRUG, Cards, Faction, Factions
+from dune_model.game.components import ECAZ, NOBODY, POISONS, SEMUTA_DRUG, Card, Cards, Faction, Factions
 from dune_model.game.events import Discarded
 from dune_model.game.hands import has_spare_room, unreserved
 from dune_model.game.homeworlds import is_high
@@ -12,6 +12,7 @@ from dune_model.game.windows import Undisturbed, Window
 from dune_model.spec import frame
 
 SPICE_A_POISON = 3
+POISON_BY_ROLE = Cards.of(Card.IX_CHEMISTRY, Card.RICHESE_MIRROR_WEAPON)
 
 
 def discard(game: Game, by: Faction, cards: Cards, *, shown: bool) -> None:
@@ -35,12 +36,11 @@ def _put_on_pile(game: Game, by: Faction, cards: Cards, shown: bool) -> None:
     game.commerce.finished = NOBODY
     game.log.announce(Discarded(by, len(cards), cards if shown else Cards.none()))
     pay_for_poison(game, cards)
-    game.battle.played -= cards
 
 
 def pay_for_poison(game: Game, cards: Cards) -> None:
     """HWC-14. Nobody else is told, since the amount would show what a private discard was (ECON-8)."""
-    poisons = cards & (POISONS | game.battle.as_poison & game.battle.played)
+    poisons = cards & (POISONS | POISON_BY_ROLE & game.battle.as_poison & game.battle.played)
     if poisons and is_high(game.board, World.ECAZ):
         pay_privately(game, Factions.of(ECAZ), Paid(BANK, ECAZ, SPICE_A_POISON * len(poisons), Charge.POISON))
 

@@ -29,6 +29,13 @@ def retainable(game: Game, by: Faction) -> Cards:
 
 def clear_table(game: Game, side: Faction, cards: Cards) -> None:
     """It discards these of its played cards, and keeps the others."""
-    game.battle.played -= on_table(game, side) - cards
+    cleared = on_table(game, side)
     if cards:
         discard(game, side, cards, shown=True)
+    game.battle.played -= cleared
+
+
+def discard_played(game: Game, side: Faction, cards: Cards) -> None:
+    """They leave the table last, since their roles there decide the poison income (HWC-14)."""
+    discard(game, side, cards, shown=True)
+    game.battle.played -= cards

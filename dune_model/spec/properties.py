@@ -37,6 +37,8 @@ class Property:
     function: Function | None = None
     #: For a measure, whether a step must lower it.
     falls_on: Callable[[Step], bool] | None = None
+    #: It is proved once, from the other invariants of the same state, and not step by step.
+    follows: bool = False
 
     @property
     def is_searched(self) -> bool:
@@ -89,17 +91,17 @@ class Specification:
         self.start: Function | None = None
         self.rest_as_declared = False
 
-    def always(self, family: Family) -> Callable[[Fn], Fn]:
-        """Claims about every reachable state."""
-        return self._adder(family, Form.INVARIANT)
+    def always(self, family: Family, *, follows: bool = False) -> Callable[[Fn], Fn]:
+        """Claims about every reachable state. With `follows`, the other invariants and lemmas imply them."""
+        return self._adder(family, Form.INVARIANT, follows=follows)
 
     def monitor(self, family: Family) -> Callable[[Fn], Fn]:
         """Claims about every step."""
         return self._adder(family, Form.MONITOR)
 
-    def lemma(self, family: Family) -> Callable[[Fn], Fn]:
+    def lemma(self, family: Family, *, follows: bool = False) -> Callable[[Fn], Fn]:
         """An invariant that only makes the others inductive. Proofs prove it; searches leave it out."""
-        return self._adder(family, Form.LEMMA)
+        return self._adder(family, Form.LEMMA, follows=follows)
 
     def measure(self, falls_on: Callable[[Step], bool]) -> Callable[[Fn], Fn]:
         """A monitor of some steps only, which claims that they cannot go on for ever. Searches leave it out."""
@@ -142,10 +144,12 @@ class Specification:
 
         return add(function) if function else add
 
-    def _adder(self, family: Family, form: Form, falls_on: Callable[[Step], bool] | None = None) -> Callable[[Fn], Fn]:
+    def _adder(
+        self, family: Family, form: Form, falls_on: Callable[[Step], bool] | None = None, *, follows: bool = False
+    ) -> Callable[[Fn], Fn]:
         def add(function: Fn) -> Fn:
             about = " ".join((function.__doc__ or "").split("\n\n")[0].split())
-            self.properties.append(Property(kebab(function.__name__), family, about, form, function, falls_on))
+            self.properties.append(Property(kebab(function.__name__), family, about, form, function, falls_on, follows))
             return function
 
         return add

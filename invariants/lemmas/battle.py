@@ -138,7 +138,8 @@ def plans_come_in_their_turn(game: Game) -> None:
     claim(battle.is_revealed == (stage in FIGHTING - PLANNING), "the plans are shown out of turn")
     claim(stage in FIGHTING.minus(Stage.PREPARING) or not battle.sealed, "a plan is sealed out of turn")
     claim(battle.sealed <= battle.sides, "a stranger has sealed a plan")
-    if PRELIMINARIES.of(game.stack).cards_are_offered:
+    preliminaries = PRELIMINARIES.of(game.stack)
+    if preliminaries.cards_are_offered or preliminaries.poison_due:
         claim(stage is Stage.PREPARING, "cards open no battle")
         for faction in Faction:
             claim(game.plans[faction].leader is None, "a leader is named too soon")

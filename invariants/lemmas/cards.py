@@ -26,6 +26,17 @@ BATTLE_CARDS = WEAPONS | DEFENSES | WORTHLESS | HEROES | BATTLE_SPECIALS
 SHOWN = run_of(Stage.ACCUSING, Stage.BATTLE_ENDS)
 
 
+@SPECIFICATION.lemma(Family.CONSERVATION, follows=True)
+def hands_are_apart(game: Game) -> None:
+    """The part of `cards-in-one-place` that most proofs need, without the ordered cards that make it dear."""
+    elsewhere = game.discard
+    for faction in Faction:
+        claim(not game.hands[faction] & game.discard, "a card is both held and discarded")
+        claim(not game.hands[faction] & elsewhere, "a card is in two hands")
+        claim(game.hands[faction] <= game.table.cards, "a card from outside the game is held")
+        elsewhere |= game.hands[faction]
+
+
 @lemma
 def cards_are_where_frames_expect(game: Game) -> None:
     """A batch on offer is in the discard pile, and a card that is about to be spent or traded is in its hand."""

@@ -45,6 +45,10 @@ class Reach:
                 self._parts[kin[0]] = self._parts.get(kin[0], 0) | self._bits[key]
         return self._bits[key]
 
+    def is_about_control(self, term: Term) -> bool:
+        """Whether it has no name in it, but for those of summaries."""
+        return not self.surface(term)[0] & self.names & ~self.summaries
+
     def with_kin(self, mask: int) -> int:
         """With the other parts of each summary in it."""
         for parts in self._parts.values() if mask & self.summaries else ():

@@ -20,6 +20,8 @@ from dune_model.compiler.smt.terms import Term, Unknown, members
 _FEW = 4
 #: The lines that one round of corrections should come to.
 _A_ROUND = 1500
+#: A test with so few parts is told of every named member at once. One with so many waits for the others.
+_CHEAP, _DEAR = 40, 200
 
 
 @attrs.define
@@ -44,6 +46,7 @@ class Question:
         #: All that was told, and whether it is only the axiom of a size.
         self._roots: dict[Term, bool] = {}
         self.witnesses: dict[int, Term] = {}
+        self._overlaps: dict[int, list[Term]] = {}
         self._agreeing: dict[Term, list[Term]] = {}
         self._clashes: list[tuple[Term, Term]] = []
         self._clashed = Counter[Term]()
@@ -51,9 +54,13 @@ class Question:
         self._standing_for: dict[tuple[int, int], Term] = {}
         self.ways = [self._witnessed(way) for way in ways]
         self.tell(self.t.or_(*self.ways))
+        self._witness_overlaps()
 
     def knows(self, fact: Term) -> bool:
         return fact in self._roots
+
+    def told(self) -> list[Term]:
+        return [root for root, is_axiom in self._roots.items() if not is_axiom]
 
     def tell(self, fact: Term, source: Hashable = None) -> bool:
         """False if it knew that. `used` tracks the facts that have a source."""
@@ -145,8 +152,8 @@ class Question:
         """Correct some of that. Members that nothing has mentioned seldom matter, and count only `everywhere`."""
         lines, told = self.script.gates.lines, False
         most = len(lines) + _A_ROUND
-        for test in flaws.tests:
-            if len(lines) < most:
+        for test in sorted(flaws.tests, key=lambda test: self.reach.surface(test)[1]):
+            if len(lines) < most and not (told and self.reach.surface(test)[1] > _DEAR):
                 told |= (
                     self._mend_test(test, example, everywhere) if test.op == "eq" else self._mend_first(test, example)
                 )
@@ -212,7 +219,10 @@ class Question:
         named = -1 if everywhere else self.script.named.get(first.sort, 0)
         wanted = [self._member(first.sort, at) for at in members(example.value(first) ^ example.value(second))]
         wanted = [one for one in wanted if one.value is None or named >> one.value & 1]
-        if any(one.value is not None for one in wanted) and sum(one.value is not None for one in told) >= _FEW:
+        is_cheap = self.reach.surface(test)[1] <= _CHEAP and not everywhere
+        if any(one.value is not None for one in wanted) and (
+            is_cheap or sum(one.value is not None for one in told) >= _FEW
+        ):
             wanted += map(self.t.const, members((first.may | second.may) & named))
         wanted = [one for one in dict.fromkeys(wanted) if one not in told]
         for member in wanted:
@@ -246,6 +256,14 @@ class Question:
                 return lemmas.differ_at(self.t, test, witness)
         return way
 
+    def _witness_overlaps(self) -> None:
+        """A count is mostly off because sets overlap that should not. Each overlap gets a member to show it by."""
+        sizes = [leaf for leaf in self.script.leaves if leaf.op == "size" and leaf.args[0].op == "meet"]
+        for at, size in enumerate(sizes if len(sizes) <= _FEW else ()):
+            witness = self._witness(f"overlap {at}", size.args[0].sort)
+            self._overlaps.setdefault(size.args[0].sort, []).append(witness)
+            self.tell(self.t.or_(self.t.is_(size, 0), self.t.has(size.args[0], witness)))
+
     def explain(self) -> None:
         """Tell what is known of each new unknown."""
         while fresh := self.script.fresh:
@@ -257,6 +275,7 @@ class Question:
                     self.met |= self.reach.bit(leaf)
                     continue
                 self.met |= self.reach.surface(leaf)[0]
-                if witness := self.witnesses.get(leaf.args[0].sort):
-                    self._agreeing[leaf] = [witness]
+                sort = leaf.args[0].sort
+                for witness in filter(None, (self.witnesses.get(sort), *self._overlaps.get(sort, ()))):
+                    self._agreeing.setdefault(leaf, []).append(witness)
                     self.script.agree_at(leaf, witness)

@@ -72,6 +72,15 @@ def reachable(roots: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
+def conjuncts(term: Term) -> list[Term]:
+    found, pending = dict[Term, None](), [term]
+    while pending:
+        if (part := pending.pop()) not in found:
+            found[part] = None
+            pending += reversed(part.args) if part.op == "and" else ()
+    return [part for part in found if part.op != "and"]
+
+
 def is_small(root: Term, most: int) -> bool:
     """Whether it has at most so many different parts, with a name as one."""
     if root.weight <= most:
@@ -379,6 +388,8 @@ class Terms:
             return a
         if _is_part(a, b, 6):
             return self.const(0, a.sort)
+        if a.op == "union" and a.args[0] is b:  # What a set has gained.
+            return self.without(a.args[1], b)
         return self._make("without", (a, b), a.sort, may=a.may & ~b.must, must=a.must & ~b.may)
 
     def single(self, member: Term, sort: Sort) -> Term:

@@ -2,12 +2,11 @@
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special, karamas_for
 from dune_model.game.components import MORITANI, Card, Cards, Faction, Factions
-from dune_model.game.discards import discard
 from dune_model.game.factions.traitor_draws import draw_traitors, set_aside
 from dune_model.game.leaders import is_alive, kill_leader
 from dune_model.game.moments import AfterResult
 from dune_model.game.payments import BANK, Charge, pay
-from dune_model.game.played_cards import clear_table, has_lost, on_table, retainable
+from dune_model.game.played_cards import clear_table, discard_played, has_lost, on_table, retainable
 from dune_model.game.roster import DISCS_OF, HERO_TRAITOR, STRENGTH, Leader, Leaders
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -96,7 +95,7 @@ class Retaining(Frame):
     @decline
     def pass_(self, game: Game, by: Faction) -> None:
         game.stack.finish()
-        discard(game, by, on_table(game, by), shown=True)
+        discard_played(game, by, on_table(game, by))
 
 
 @frame(inside=AfterResult)

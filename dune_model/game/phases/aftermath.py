@@ -16,7 +16,7 @@ from dune_model.game.components import (
     Factions,
 )
 from dune_model.game.dials import regulars_that_fit, troops_of
-from dune_model.game.discards import discard, discard_together
+from dune_model.game.discards import discard_together
 from dune_model.game.factions.auditor import AuditOffer
 from dune_model.game.factions.captives import CaptureOffer
 from dune_model.game.factions.face_dancers import DancerOffer, impostor
@@ -25,7 +25,7 @@ from dune_model.game.factions.substitution import SubstitutionOffer, exchangeabl
 from dune_model.game.geography import Location, Locations
 from dune_model.game.moments import AfterResult
 from dune_model.game.phases.rewards import BattleIncome, ReinforcementOffer, choams_income, claim_tech, reinforceable
-from dune_model.game.played_cards import clear_table, compulsory, has_lost, on_table, retainable
+from dune_model.game.played_cards import clear_table, compulsory, discard_played, has_lost, on_table, retainable
 from dune_model.game.promises import forget_promises
 from dune_model.game.roster import AUDITOR, Elite, Forces, Group
 from dune_model.game.sides import clear_battle, dialer, opponent, with_partner
@@ -129,9 +129,10 @@ def discard_forfeited(game: Game) -> None:
     defender = game.battle.defender
     if forfeited(game, aggressor) and forfeited(game, defender):
         discard_together(game, aggressor, forfeited(game, aggressor), defender, forfeited(game, defender))
+        game.battle.played -= forfeited(game, aggressor) | forfeited(game, defender)
     else:
         loser = aggressor if forfeited(game, aggressor) else defender
-        discard(game, loser, forfeited(game, loser), shown=True)
+        discard_played(game, loser, forfeited(game, loser))
 
 
 def begin_cleanup(game: Game, chore: Chore, winner: Faction) -> None:
@@ -142,7 +143,7 @@ def begin_cleanup(game: Game, chore: Chore, winner: Faction) -> None:
     elif chore is Chore.ECAZ_SHARE:
         lose(game, ECAZ, game.battle.at, Group(game.battle.ecaz_added))
     elif chore is Chore.COMPULSORY_CARDS:
-        discard(game, winner, compulsory(game, winner), shown=True)
+        discard_played(game, winner, compulsory(game, winner))
     elif chore is Chore.SPOILS:
         game.stack.push(SpoilsOffer(NOBODY, MORITANI))
     elif chore is Chore.OPTIONAL_CARDS:
