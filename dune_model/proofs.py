@@ -11,6 +11,7 @@ import attrs
 from dune_model.checkers.counter_state import ALSO
 from dune_model.checkers.open_obligations import EVERY_RULE, listed_beside
 from dune_model.checkers.proof_cache import Store
+from dune_model.checkers.proof_hints import hints_beside
 from dune_model.checkers.prove import (
     CAN_DIFFER,
     CAN_FIRE,
@@ -84,6 +85,7 @@ def task_of(request: Request) -> Task:
         tries_listed=request.everything,
         store=Store.of_this_user(),
         keeps_scripts=bool(request.smtlib or request.cvc5),
+        hints=hints_beside(request.subject.module),
     )
 
 

@@ -8,7 +8,7 @@ from dune_model.invariants.terms import SPECIFICATION, funds, has_free_slot
 from dune_model.spec import Family, claim
 
 
-@SPECIFICATION.always(Family.PROGRESS)
+@SPECIFICATION.always(Family.PROGRESS, follows=True)
 def commitments_can_be_met(game: Game) -> None:
     """The high bidder has room for the lot, and whoever has committed spice or cards still has them."""
     leader = game.auction.leader

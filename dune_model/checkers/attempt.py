@@ -135,7 +135,7 @@ class Attempt:
             self._mended += len(self.question.script.gates.lines) - lines
         return self._tell_near(example, flaws, is_corrected=told) or self._tell_far(example)
 
-    def _tell_refuting(self, example: Example) -> bool:
+    def _tell_refuting(self, example: Example, misread: list[Term]) -> bool:
         """Premises that are false by nothing but the values that the example needs. They rule out all its like."""
         reach, folded = self.reach, set(self.question.folded())
         needed = {
@@ -145,12 +145,13 @@ class Attempt:
         }
         mask = reduce(or_, map(reach.bit, needed), 0)
 
-        def refutes(fact: Fact) -> bool:
-            parts = example.decisive([fact.term], needed.__contains__)
-            return all(term in needed for term in parts if term.op in ("var", "select"))
+        def refutes(term: Term) -> bool:
+            parts = example.decisive([term], needed.__contains__)
+            return all(part in needed for part in parts if part.op in ("var", "select"))
 
-        facts = (fact for fact, its in self._untold.items() if its & mask and fact.source not in self._shunned)
-        broken = [fact for fact in facts if not example.value(fact.term) and refutes(fact)]
+        facts = (fact for fact, its in self._untold.items() if its & mask and self._may_tell(fact.source))
+        broken: list[Fact | Term] = [name for name in misread if name in reach.t.kin and refutes(name.args[0])]
+        broken += (fact for fact in facts if not example.value(fact.term) and refutes(fact.term))
         return self._tell_cheapest(broken, 3, is_sparing=True)
 
     def _gather(self) -> None:
@@ -174,7 +175,7 @@ class Attempt:
 
     def _tell_near(self, example: Example, flaws: Flaws, *, is_corrected: bool) -> bool:
         names, is_sparing = flaws.names, is_corrected or self._rounds <= _SPARING
-        if self._only is None and self._tell_refuting(example):
+        if (self._only is None or self._asks_for_a_kind) and self._tell_refuting(example, names):
             return True
         if self._tell_nearest(example, names, 3, is_sparing=is_sparing) or is_corrected:
             return True

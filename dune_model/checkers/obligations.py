@@ -23,6 +23,7 @@ _MOST_WAYS, _KEPT_PROOFS, _COMMON = 48, 6, 6
 _GLANCE, _BRIEF = 4, 200
 #: The parts of a condition on which a claim applies, and the share of the effort that goes to ruling it out.
 _LIGHT, _A_GLANCE = 24, 8
+Wishes = Callable[[], list[Term]]
 
 
 @attrs.frozen
@@ -62,7 +63,7 @@ class Asker:
         path: Sequence[Term],
         premises: Premises,
         advice: Advice,
-        wishes: Callable[[], list[Term]] | None = None,
+        wishes: Wishes | None = None,
     ) -> Finding:
         """Whether one of the ways is possible, on a path. `wishes` would make an example easier to read."""
         t = self.t
@@ -78,8 +79,23 @@ class Asker:
             recalled = self._recall(way, path, premises, advice.shunned)
             unknown += [way] if recalled is None else []
             uses |= recalled or set()
-        groups = [unknown[at : at + _MOST_WAYS] for at in reversed(range(0, len(unknown), _MOST_WAYS))]
-        occasions: dict[Term, Finding] = {}
+        found = Finding(Answer.UNKNOWN)
+        if unknown and advice.enough is not None:
+            names = advice.enough - advice.shunned | advice.given | {GIVEN, *advice.own}
+            found = self._in_groups(unknown, path, premises.only(names), attrs.evolve(advice, likely=names), None)
+        if found.answer is not Answer.IMPOSSIBLE:
+            found = self._in_groups(unknown, path, premises, advice, wishes)
+        if found.way is not None:
+            return attrs.evolve(found, way=left[found.way])
+        assert found.answer is Answer.IMPOSSIBLE
+        return Finding(Answer.IMPOSSIBLE, (found.uses | uses) - {GIVEN})
+
+    def _in_groups(
+        self, ways: list[Term], path: Sequence[Term], premises: Premises, advice: Advice, wishes: Wishes | None
+    ) -> Finding:
+        """Unless all are impossible, it names a way."""
+        groups = [ways[at : at + _MOST_WAYS] for at in reversed(range(0, len(ways), _MOST_WAYS))]
+        uses, occasions = frozenset[str](), dict[Term, Finding]()
         while groups:
             attempt = Attempt(self.reach, group := groups.pop(), path, premises, advice)
             if attempt.pauses(self.effort, self.budget):
@@ -96,9 +112,9 @@ class Asker:
                 groups += [group[at : at + step] for at in reversed(range(0, len(group), step))]
                 groups += [likely] * len(likely)
             elif found.answer is not Answer.IMPOSSIBLE:
-                return attrs.evolve(found, way=left[found.way or group[0]])
+                return attrs.evolve(found, way=found.way or group[0])
             uses |= found.uses
-        return Finding(Answer.IMPOSSIBLE, frozenset(uses - {GIVEN}))
+        return Finding(Answer.IMPOSSIBLE, uses)
 
     def _occasion(
         self, way: Term, known: dict[Term, Finding], path: Sequence[Term], premises: Premises, advice: Advice
@@ -123,7 +139,7 @@ class Asker:
         attempt = Attempt(self.reach, [self.t.and_(*brief)], [], premises, Advice(likely=frozenset(premises.sources)))
         return attempt.run(self.effort, self.budget) if is_thorough else attempt.run(self.effort, self.budget, _GLANCE)
 
-    def _settle(self, attempt: Attempt, wishes: Callable[[], list[Term]] | None) -> Finding:
+    def _settle(self, attempt: Attempt, wishes: Wishes | None) -> Finding:
         answer, question = attempt.run(self.effort, self.budget), attempt.question
         self.asked += 1
         if answer is Answer.IMPOSSIBLE:

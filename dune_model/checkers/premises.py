@@ -31,6 +31,8 @@ class Advice:
     given: frozenset[str] = frozenset()
     #: A last resort.
     shunned: frozenset[str] = frozenset()
+    #: Those that were enough when this obligation was last proved. They are tried alone first.
+    enough: frozenset[str] | None = None
 
 
 Source = Callable[[], list[Fact]]

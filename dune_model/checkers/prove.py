@@ -10,6 +10,7 @@ from dune_model.checkers.counter_state import Scene, describe
 from dune_model.checkers.ground import Ground, Tops, kept_ledgers
 from dune_model.checkers.obligations import Finding
 from dune_model.checkers.premises import GIVEN, Advice, Premises
+from dune_model.checkers.proof_hints import Hints
 from dune_model.compiler import ir
 from dune_model.compiler.program import StepCode
 from dune_model.compiler.smt.solver import Answer
@@ -138,11 +139,11 @@ class Prover:
         wanted: Collection[Property],
         doubted: frozenset[str],
         skipped: Collection[str],
-        hints: dict[str, set[str]],
+        hints: Hints,
     ) -> None:
         """`doubted` invariants are used as a last resort. `skipped` are reasons why a check is known to be open.
 
-        `hints` has the invariants that each property has needed so far, and gains those that it needs here.
+        `hints` gains the invariants that each property needs here.
         """
         self.hints = hints
         self.ground, self.wanted, self.doubted, self.skipped = ground, wanted, doubted, skipped
@@ -275,11 +276,11 @@ class Prover:
     def _ask(self, prop: Property, ways: Sequence[Term], path: Sequence[Term], premises: Premises) -> Finding:
         if all(way is self.t.false for way in ways):
             return Finding(Answer.IMPOSSIBLE)
-        began, asker, likely = time.perf_counter(), self.asker, self.hints.setdefault(prop.name, set())
+        began, asker, likely = time.perf_counter(), self.asker, self.hints.likely.setdefault(prop.name, set())
         entries = (source for source in premises.sources if source.startswith(ENTRY))
-        advice = Advice(
-            self.ground.own(prop), frozenset(likely), frozenset(entries), self.ground.shunned(prop, self.doubted)
-        )
+        own, shunned = self.ground.own(prop), self.ground.shunned(prop, self.doubted)
+        enough = self.hints.enough.get((prop.name, self.proof.rule))
+        advice = Advice(own, frozenset(likely), frozenset(entries), shunned, enough)
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
         found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))

@@ -12,6 +12,7 @@ from dune_model.checkers.ground import Ground, ground_of
 from dune_model.checkers.obligations import EFFORT
 from dune_model.checkers.open_obligations import EVERY_RULE, Listed, doubted_in, set_aside
 from dune_model.checkers.proof_cache import Store, version
+from dune_model.checkers.proof_hints import Hints
 from dune_model.checkers.prove import (
     ANY_STATE,
     CAN_DIFFER,
@@ -54,8 +55,7 @@ class Task:
     effort: int = EFFORT
     store: Store = attrs.Factory(lambda: Store(None))
     keeps_scripts: bool = False
-    #: By property, the invariants to try first.
-    hints: Mapping[str, Collection[str]] = attrs.Factory(dict)
+    hints: Hints = attrs.Factory(Hints)
 
     def recall(self, rule: str) -> tuple[Proof, list[Property]]:
         """What is known without a solver, and what is left to try."""
@@ -135,8 +135,9 @@ class Task:
                 uses = sorted(proof.uses[prop.name])
                 state = self._state(prop, proof.rule, uses, has_failed=bool(failures))
                 entries[prop.name] = [state, uses, sorted(self._doubted.intersection(uses)), failures]
-                if self._hints.get(prop.name, set()) - set(known := self.store.get(f"hints {prop.name}") or ()):
-                    self.store.put(f"hints {prop.name}", sorted(self._hints[prop.name].union(known)))
+                likely = self._hints.likely.get(prop.name, set())
+                if likely - set(known := self.store.get(f"hints {prop.name}") or ()):
+                    self.store.put(f"hints {prop.name}", sorted(likely.union(known)))
         self.store.put(key, entries)
         self.store.save()
 
@@ -184,9 +185,11 @@ class Task:
         return digest(parts)
 
     @cached_property
-    def _hints(self) -> dict[str, set[str]]:
-        names = [prop.name for prop in (*self.model.properties, *FOUNDATIONS)]
-        return {name: {*self.hints.get(name, ()), *(self.store.get(f"hints {name}") or ())} for name in names}
+    def _hints(self) -> Hints:
+        """With what earlier runs have learned."""
+        names, given = [prop.name for prop in (*self.model.properties, *FOUNDATIONS)], self.hints.likely
+        likely = {name: {*given.get(name, ()), *(self.store.get(f"hints {name}") or ())} for name in names}
+        return Hints(likely, self.hints.enough)
 
     @cached_property
     def _labels(self) -> str:

@@ -59,7 +59,9 @@ class BagCode:
 
     def count(self, keys: ir.Expr) -> ir.Expr:
         among = self.out.pin(ir.op("meet", keys, self.held))
-        return _least(self.out, self._ask(_loops(self.sets).added_up, among), self.total)
+        added, one = self._ask(_loops(self.sets).added_up, among), ir.number(1)
+        some = ir.op("ite", ir.op("le", one, added), added, one)  # A proof can see this much without the loop.
+        return _least(self.out, self.out.pin(ir.op("ite", ir.is_empty(among), ir.number(0), some)), self.total)
 
     def add(self, key: ir.Expr, more: ir.Expr) -> None:
         out, more, zero = self.out, self.out.pin(more), ir.number(0)

@@ -32,6 +32,16 @@ def end_alliance(game: Game, member: Faction) -> None:
         game.log.announce(AllianceChanged(pair, False))
 
 
+def end_every_alliance(game: Game) -> None:
+    """In Spice Blow, when no spice is pledged."""
+    for faction in game.table.seated:
+        pair = side_of(game.board, faction)
+        if len(pair) == 2 and faction is pair.first():
+            game.log.announce(AllianceChanged(pair, False))
+    for faction in Faction:
+        game.board.ally[faction] = None
+
+
 def form_alliance(game: Game, one: Faction, other: Faction) -> None:
     """Both leave any ally that they have (MOR-3). The caller has asked `may_ally`."""
     end_alliance(game, one)

@@ -3,7 +3,7 @@
 from enum import auto
 from typing import Annotated
 
-from dune_model.game.components import WORTHLESS, Card, Cards, Faction, cards_of_type
+from dune_model.game.components import HEROES, WORTHLESS, Card, Cards, Faction, cards_of_type
 from dune_model.game.geography import Territory
 from dune_model.game.roster import Forces, Leader
 from dune_model.spec import Range, SetOf, Symbol, value
@@ -60,6 +60,7 @@ WEAPONS = (
 )
 DEFENSES = OF_KIND[Kind.PROJECTILE_DEFENSE] | OF_KIND[Kind.POISON_DEFENSE]
 BATTLE_SPECIALS = _of_types("reinforcements", "harass-withdraw")
+BATTLE_CARDS = WEAPONS | DEFENSES | WORTHLESS | HEROES | BATTLE_SPECIALS
 #: What counts as each kind in each slot. Chemistry and Weirding Way change kind as they cross over (DEF-4, WPN-5).
 FOR_WEAPON_SLOT = {kind: OF_KIND[kind] & (WEAPONS | WORTHLESS) for kind in Kind} | {
     Kind.POISON_WEAPON: OF_KIND[Kind.POISON_WEAPON] | OF_KIND[Kind.CHEMISTRY],

@@ -1,11 +1,10 @@
 """The cards that a frame is about to move are where it expects them."""
 
 from dune_model.game.cards.worthless import PowerDeclared
-from dune_model.game.choices import BATTLE_SPECIALS, DEFENSES, WEAPONS
+from dune_model.game.choices import BATTLE_CARDS
 from dune_model.game.components import (
     CHOAM,
     HARKONNEN,
-    HEROES,
     SEMUTA_DRUG,
     TRUTHTRANCES,
     WORTHLESS,
@@ -22,7 +21,6 @@ from dune_model.invariants.terms import SPECIFICATION, free_cards
 from dune_model.spec import Family, Summary, claim
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
-BATTLE_CARDS = WEAPONS | DEFENSES | WORTHLESS | HEROES | BATTLE_SPECIALS
 SHOWN = run_of(Stage.ACCUSING, Stage.BATTLE_ENDS)
 
 

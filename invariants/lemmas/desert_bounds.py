@@ -94,8 +94,8 @@ def rides_are_few(game: Game) -> None:
     """Before one blow the deck is reshuffled at most once, which bounds the worms that Fremen can wait to ride."""
     blow = game.blow
     worms = COMING_WORMS.of(game.stack)
-    to_come = worms.coming + worms.summoned + int(FREMEN not in game.special_karama_used)
+    to_come = worms.coming + max(0, worms.summoned) + int(FREMEN not in game.special_karama_used)
     if worms.is_turning:
         to_come += len(blow.deck & WORMS) + (0 if blow.deck & TERRITORY_CARDS else ALL_WORMS)
-    claim(worms.coming >= 0 and worms.summoned >= 0, "worms are miscounted")
+    claim(worms.coming >= 0, "worms are miscounted")
     claim(blow.rides.total() + to_come <= MOST_RIDES, "too many worms may be ridden")

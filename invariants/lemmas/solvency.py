@@ -4,6 +4,7 @@ from dune_model.game.cards.after_plans import Arming, LateSnooper
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.kull import KullCounter, KullOffer
 from dune_model.game.components import CHOAM, EMPEROR, NOBODY, Faction, Factions
+from dune_model.game.factions.choam_support import SupportOffer
 from dune_model.game.factions.emperor import Gift, PaidRevival
 from dune_model.game.factions.guild import Stop, StopOffer
 from dune_model.game.phases.battle import Accusing, Planning
@@ -15,9 +16,11 @@ from dune_model.game.phases.worms import Summons
 from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import SelfTarget
 from dune_model.game.state import Game, Phase
+from dune_model.game.uses import Use
 from dune_model.game.windows import Advantage
 from dune_model.invariants.lemmas.agenda import AGENDA, Interruption, Matter, Step
 from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
+from dune_model.invariants.pending import PENDING
 from dune_model.invariants.terms import SPECIFICATION, funds, is_fenced, kull_is_possible
 from dune_model.spec import Family, Frame, Summary, claim, value
 
@@ -88,6 +91,47 @@ def bids_are_backed(game: Game) -> None:
     if agenda.step is Step.LATER_SEALS:
         for faction in game.auction.passed:
             claim(game.backroom.sealed_bids[faction] <= funds(game, faction), "a sealed bid is unbacked")
+
+
+@lemma
+def a_winner_keeps_its_price(game: Game) -> None:
+    """While the Emperor's income can be cancelled, the high bidder has the spice for its bid."""
+    leader = game.auction.leader
+    if leader is not None and Use.CANCEL_INCOME in PENDING.of(game.stack).abilities:
+        claim(game.auction.bid <= funds(game, leader), "a price is unbacked")
+
+
+@lemma
+def a_fee_is_backed(game: Game) -> None:
+    """It is owed only while a shipment is on its way, and its shipper has the spice."""
+    mover = game.traffic.mover
+    if STAGE.of(game.stack) is not Stage.IN_TRANSIT:
+        claim(game.traffic.fee == 0, "a fee is owed for no shipment")
+    elif mover is not None:
+        claim(game.traffic.fee <= funds(game, mover), "a fee is unbacked")
+
+
+@lemma
+def support_is_backed(game: Game) -> None:
+    """From a sealed plan to the result, its side has the spice for its support."""
+    if STAGE.of(game.stack) in COMMITTED.minus(Stage.IN_TRANSIT):
+        for side in game.battle.sides:
+            support = game.plans[side].support + game.battle.shown[side].support
+            claim(support <= funds(game, side), "support is unbacked")
+
+
+IS_CHOAMS_OFFER = Summary(True)
+
+
+@IS_CHOAMS_OFFER.case
+def _support(below: bool, frame: SupportOffer) -> bool:
+    return below and frame.holder is CHOAM
+
+
+@lemma
+def only_choam_funds_support(game: Game) -> None:
+    """The offer to pay for an ally's support is made to no other faction (CHO-9)."""
+    claim(IS_CHOAMS_OFFER.of(game.stack), "another faction may fund support")
 
 
 #: Whom Kull Wahad may yet block.

@@ -24,6 +24,7 @@ from dune_model.game.roster import (
     DUKE_VIDAL,
     FORCES_EACH,
     HERO_TRAITOR,
+    LEADERS_EACH,
     LEADERS_OF,
     STARTING_ELITE,
     STARTING_FORCES,
@@ -74,7 +75,7 @@ def seats_are_taken(game: Game) -> None:
             claim(is_first == (game.first_player is faction), "the first player is not in the first seat")
         else:
             claim(seat == 0 and game.first_player is not faction, "an absent faction has a seat")
-    claim(game.weather.dialers == ends, "the wrong factions dial the first storm")
+    claim(game.weather.dialers == ends and len(game.weather.dialers) == 2, "the wrong factions dial the first storm")
 
 
 def cards_are_undealt(game: Game) -> None:
@@ -105,6 +106,7 @@ def leaders_are_at_court(game: Game) -> None:
         claim(game.courts[faction].pool == pool, "a faction lacks its leaders")
         traitors |= pool
     claim(game.traitor_deck == traitors, "the traitor deck is not whole")
+    claim(len(game.traitor_deck) >= LEADERS_EACH * len(game.table.seated), "the traitor deck is too small")
 
 
 def modules_are_laid_out(game: Game) -> None:

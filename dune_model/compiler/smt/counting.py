@@ -10,6 +10,12 @@ from dune_model.compiler.smt.terms import Term, Terms, members
 _FEW = 12  # unknown bits that are simply added up
 
 
+def _is_at_most_one(a: Term, depth: int = 3) -> bool:
+    if depth and a.op in ("meet", "without"):
+        return any(_is_at_most_one(side, depth - 1) for side in (a.args if a.op == "meet" else a.args[:1]))
+    return a.op == "single"
+
+
 class Counter:
     def __init__(self, terms: Terms, *, exact: bool) -> None:
         self.terms, self.exact = terms, exact
@@ -27,9 +33,9 @@ class Counter:
 
     def _size(self, a: Term) -> Term:
         t = self.terms
-        if a.op == "single" or (a.op == "meet" and any(side.op == "single" for side in a.args)):
+        if _is_at_most_one(a):
             return t.one_if(t.not_(t.is_(a, 0)))
-        is_one_change = a.op in ("union", "without") and a.args[1].op == "single" and not self.exact
+        is_one_change = a.op in ("union", "without") and _is_at_most_one(a.args[1]) and not self.exact
         if (a.may & ~a.must).bit_count() <= _FEW and not is_one_change:
             return self.add_up(a)
         if a.op == "ite":
@@ -40,6 +46,10 @@ class Counter:
             return t.within(t.add(rest, self.size(second)) if a.op == "union" else rest, 0, a.may.bit_count())
         if self.exact:
             return self.add_up(a)
+        for changed, other in (a.args, a.args[::-1]) if a.op == "meet" else ():
+            if changed.op in ("union", "without") and changed.args[1].op == "single":
+                before = t.meet(changed.args[0], other)
+                return self.size(getattr(t, changed.op)(before, t.meet(changed.args[1], other)))
         size = t.size(a)
         lemmas = [t.eq(t.is_(size, 0), t.is_(a, 0))]
         for side in a.args if a.op == "meet" else ():

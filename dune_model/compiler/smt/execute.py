@@ -19,7 +19,7 @@ from dune_model.spec.errors import ModelError
 
 MOST_ROUNDS = 1024
 #: A condition or result with more parts than this is given a name. A set is only looked at through a few members.
-_LARGE, _LARGE_SET = 150, 1200
+_LARGE, _LARGE_SET, _LONG_LOOP = 150, 1200, 24
 
 
 @attrs.frozen(eq=False)
@@ -297,6 +297,7 @@ class _Call:
     def _loop(self, rounds: list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]) -> None:
         t, entry, outer, returns = self.t, self.live, (self.jumps, self.rounds), len(self.returns)
         broken: list[tuple[Term, Path]] = []
+        cells = self.run.world.cells
         for number, runs, variables, body in rounds:
             before, exits = self.live, len(self.returns) + len(broken)
             if (start := t.and_(before, runs)) is t.false:
@@ -315,6 +316,17 @@ class _Call:
         self.jumps, self.rounds = outer
         ends = self._meet(broken)
         self.live = entry if len(self.returns) == returns else t.or_(*ends)
+        if len(rounds) > _LONG_LOOP and self.run.world.is_unknown:
+            self._name_totals(cells)
+
+    def _name_totals(self, before: dict[str, arrays.Values]) -> None:
+        """What a loop over the board adds up would otherwise be written out wherever it is used."""
+        world, brief = self.run.world, self.executor.brief
+        world.cells = world.cells | {
+            name: tuple(brief(one) if one.sort == ir.NUMBER else one for one in values)
+            for name, values in world.cells.items()
+            if values is not before[name] and isinstance(values, tuple)
+        }
 
     def _meet(self, jumps: list[tuple[Term, Path]]) -> list[Term]:
         """Merge in the paths that jumped here, and return all that arrive."""

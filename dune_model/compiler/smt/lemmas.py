@@ -26,6 +26,12 @@ def size_is_at_most(t: Terms, size: Term, members: Sequence[Term]) -> Term:
     return t.implies(_has_only(t, a, members), t.le(size, count))
 
 
+def has_members(t: Terms, size: Term, witnesses: Sequence[Term]) -> Term:
+    """The witnesses must be new unknowns. As many of them as the set has members can then be different ones."""
+    places = enumerate(_firsts(t, witnesses))
+    return t.and_(*(t.or_(t.le(size, t.const(at)), t.and_(t.has(size.args[0], one), new)) for at, (one, new) in places))
+
+
 def part_is_smaller(t: Terms, part: Term, whole: Term) -> Term:
     """Both are sizes."""
     a, b = part.args[0], whole.args[0]

@@ -257,12 +257,12 @@ class Question:
         return way
 
     def _witness_overlaps(self) -> None:
-        """A count is mostly off because sets overlap that should not. Each overlap gets a member to show it by."""
+        """A count is mostly off because sets overlap that should not. Each overlap gets members to show it by."""
         sizes = [leaf for leaf in self.script.leaves if leaf.op == "size" and leaf.args[0].op == "meet"]
         for at, size in enumerate(sizes if len(sizes) <= _FEW else ()):
-            witness = self._witness(f"overlap {at}", size.args[0].sort)
-            self._overlaps.setdefault(size.args[0].sort, []).append(witness)
-            self.tell(self.t.or_(self.t.is_(size, 0), self.t.has(size.args[0], witness)))
+            witnesses = [self._witness(f"overlap {at} {one}", size.args[0].sort) for one in range(2)]
+            self._overlaps.setdefault(size.args[0].sort, []).extend(witnesses)
+            self.tell(lemmas.has_members(self.t, size, witnesses))
 
     def explain(self) -> None:
         """Tell what is known of each new unknown."""

@@ -388,9 +388,23 @@ class Terms:
             return a
         if _is_part(a, b, 6):
             return self.const(0, a.sort)
-        if a.op == "union" and a.args[0] is b:  # What a set has gained.
-            return self.without(a.args[1], b)
+        if gained := self._change(a, b, "union"):
+            return self.without(gained, b)
+        if lost := self._change(b, a, "without"):
+            return self.meet(a, lost)
         return self._make("without", (a, b), a.sort, may=a.may & ~b.must, must=a.must & ~b.may)
+
+    def _change(self, new: Term, old: Term, op: str, depth: int = 6) -> Term | None:
+        """If `new` is made from `old`, the members whose last change was by `op`: those added, or those taken out."""
+        if new is old:
+            return self.const(0, old.sort)
+        if depth and new.op == "ite":
+            then = self._change(new.args[1], old, op, depth - 1)
+            otherwise = then and self._change(new.args[2], old, op, depth - 1)
+            return then and otherwise and self.ite(new.args[0], then, otherwise)
+        if depth and new.op in ("union", "without") and (so_far := self._change(new.args[0], old, op, depth - 1)):
+            return (self.union if new.op == op else self.without)(so_far, new.args[1])
+        return None
 
     def single(self, member: Term, sort: Sort) -> Term:
         """The empty set, for a number that names no member."""

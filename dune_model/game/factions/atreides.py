@@ -1,7 +1,7 @@
 """Atreides: Prescience, and its special Karama."""
 
 from dune_model.game.cards.special import Opportunity, SpecialKarama, attempt_special
-from dune_model.game.choices import Element, Elements, HalfPoints, Plan
+from dune_model.game.choices import BATTLE_CARDS, Element, Elements, HalfPoints, Plan
 from dune_model.game.components import ATREIDES, HEROES, NOBODY, Card, Cards, Faction, Factions
 from dune_model.game.dials import can_make_dial, open_dials
 from dune_model.game.hands import held_karamas, unreserved
@@ -88,7 +88,7 @@ class Foretelling(Frame):
 
     def commit(self, game: Game, told: Plan) -> None:
         slots = with_answer(open_slots(game, self.teller), self.element, told)
-        require(is_possible(slots), Refusal.NOT_A_LEGAL_PLAN)
+        require(told.cards() <= BATTLE_CARDS and is_possible(slots), Refusal.NOT_A_LEGAL_PLAN)
         game.battle.foretold = self.teller
         game.battle.element = self.element
         game.plans[self.teller] = told

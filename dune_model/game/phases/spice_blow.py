@@ -1,6 +1,6 @@
 """The Spice Blow and Nexus phase: one blow, or two in the Advanced game (SPI-6)."""
 
-from dune_model.game.alliances import Nexus, end_alliance
+from dune_model.game.alliances import Nexus, end_every_alliance
 from dune_model.game.cards.harvester import offer_harvester
 from dune_model.game.cards.thumper import offer_thumper
 from dune_model.game.components import FREMEN, NOBODY
@@ -59,8 +59,7 @@ class Blowing(BeforeBlow):
             blow.aside = blow.aside.plus(spice_card)
         elif spice_card is SANDTROUT:  # SPI-9
             blow.sandtrout_waits = True
-            for faction in game.table.seated:
-                end_alliance(game, faction)
+            end_every_alliance(game)
         else:
             blow.discards = blow.discards.plus(spice_card)
             worm_appears(game, self.pile)

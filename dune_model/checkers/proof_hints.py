@@ -1,0 +1,51 @@
+"""Which invariants earlier proofs needed. Hints change how soon a proof is found, and never what counts as one."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+import attrs
+
+_HEADING = """\
+# Hints for `dune-model prove`. A wrong or missing one costs time, and cannot make a claim hold.
+# `property: invariants` names those to try first, and `property: rule: invariants` those that are enough for a rule.
+# `.ci/check_proofs.py --rewrite` writes this file.
+"""
+
+
+@attrs.define
+class Hints:
+    #: By property.
+    likely: dict[str, set[str]] = attrs.Factory(dict)
+    #: By property and rule.
+    enough: dict[tuple[str, str], frozenset[str]] = attrs.Factory(dict)
+
+
+def hints_file(module: ModuleType) -> Path:
+    return Path(module.__file__ or module.__name__).with_name("proof_hints.txt")
+
+
+def hints_beside(module: ModuleType) -> Hints:
+    file = hints_file(module)
+    return read_hints(file.read_text(encoding="utf-8-sig", errors="replace")) if file.exists() else Hints()
+
+
+def read_hints(text: str) -> Hints:
+    """A line that is no hint is passed over, as is a name that the model lacks."""
+    hints = Hints()
+    for line in text.splitlines():
+        match [part.strip() for part in line.partition("#")[0].split(":")]:
+            case [prop, names]:
+                hints.likely.setdefault(prop, set()).update(names.split())
+            case [prop, rule, names]:
+                hints.enough[prop, rule] = frozenset(names.split())
+    return hints
+
+
+def written(hints: Hints) -> str:
+    def line(start: str, names: Iterable[str]) -> str:
+        return " ".join([f"{start}:", *sorted(names)]) + "\n"
+
+    lines = [line(prop, names) for prop, names in sorted(hints.likely.items()) if names]
+    lines += [line(f"{prop}: {rule}", names) for (prop, rule), names in sorted(hints.enough.items())]
+    return _HEADING + "".join(lines)
