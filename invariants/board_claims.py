@@ -74,7 +74,7 @@ def full_strongholds_are_closed(before: Game, after: Game) -> None:
             claim(singles + int(any(place in fighters_of(after, one) for one in pair)) <= 2, "a stronghold was full")
 
 
-@SPECIFICATION.always(Family.RULE)
+@SPECIFICATION.always(Family.RULE, follows=True)
 def homeworlds_are_lawful(game: Game) -> None:
     """Only rivals stand on a homeworld (HOM-5), and whoever is alone there decides who occupies it (HOM-7)."""
     board = game.board

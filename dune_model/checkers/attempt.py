@@ -170,11 +170,16 @@ class Attempt:
         surface, fresh = self.reach.surface, self.reach.rare & ~self.question.met
         parts = {name: surface(name.args[0]) for name in self.question.folded()} if flaws.names else {}
         short = [name for name, (mask, size) in parts.items() if size <= _TINY and not mask & fresh]
+        if self._rounds > _EARLY:  # The next examples would only misread its likes, one by one.
+            sizes = {name: size for name, (_, size) in parts.items() if size <= _SHORT and name not in self.reach.t.kin}
+            misread = {sizes.get(name) for name in flaws.names}
+            short += (name for name, size in sizes.items() if size in misread)
         flaws.names = [name for name in flaws.names if name not in short]
-        return any([self._tell(name, None) for name in short])  # noqa: C419
+        return any([self._tell(name, None) for name in dict.fromkeys(short)])  # noqa: C419
 
     def _tell_near(self, example: Example, flaws: Flaws, *, is_corrected: bool) -> bool:
-        names, is_sparing = flaws.names, is_corrected or self._rounds <= _SPARING
+        names = [name for name in flaws.names if name not in self.reach.t.tallies]  # Those are seldom needed.
+        is_sparing = is_corrected or self._rounds <= _SPARING
         if (self._only is None or self._asks_for_a_kind) and self._tell_refuting(example, names):
             return True
         if self._tell_nearest(example, names, 3, is_sparing=is_sparing) or is_corrected:

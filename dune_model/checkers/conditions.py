@@ -1,9 +1,11 @@
 """Moves and the built-in properties as terms, for bounded search and proofs alike."""
 
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from operator import itemgetter
 
 import attrs
 
@@ -22,7 +24,7 @@ from dune_model.spec.steps import Kind
 Stops = list[tuple[Term, ir.Outcome]]
 #: Conditions, each of which is a way to break a property.
 Breaks = dict[Property, list[Term]]
-_MOST_WITNESSES, _FEW = 4096, 8
+_MOST_WITNESSES, _FEW, _MOST_CASES = 4096, 8, 32
 
 
 @contextmanager
@@ -59,6 +61,10 @@ class Transition:
     after: World
     events: list[Event]
     ending: Ending
+    #: It is right only where all of these hold.
+    given: tuple[Term, ...] = ()
+    #: The outermost condition that still decides what it changes.
+    fork: Term | None = None
 
 
 class Encoder:
@@ -93,12 +99,32 @@ class Encoder:
         refusal = t.choose([(t.not_(refused), t.const(0)), *reasons])
         return Ending(refusal, refused, going, breaches, stops)
 
-    def step(self, world: World, code: StepCode, move: tuple[Term, ...], *, guards_only: bool = False) -> Transition:
+    def step(
+        self,
+        world: World,
+        code: StepCode,
+        move: tuple[Term, ...],
+        given: tuple[Term, ...] = (),
+        *,
+        guards_only: bool = False,
+    ) -> Transition:
         after, gate = world.copy(), self.run(code.gate, [world], move)
         if any(when is self.t.true for when, _ in gate.stops):
             return Transition(world, move, after, [], self.ending(gate.stops))
-        body = self.run(code.guards if guards_only else code.body, [after], move)
-        return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops))
+        body = self.run(code.guards if guards_only else code.body, [after], move, given=given)
+        fork = min(body.forks, key=itemgetter(0))[1] if body.forks else None
+        return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops), given, fork)
+
+    def cases(self, whole: Transition, code: StepCode) -> list[Transition]:
+        """The same step in parts, by its outermost branches. Every state and move is in exactly one."""
+        done, pending = list[Transition](), deque([whole])
+        while pending and len(done) + len(pending) < _MOST_CASES:
+            if (one := pending.popleft()).fork is None:
+                done.append(one)
+            else:
+                sides = (one.fork, self.t.not_(one.fork))
+                pending += (self.step(one.before, code, one.move, (*one.given, side)) for side in sides)
+        return [*done, *pending]
 
     def some_move(self, world: World, code: StepCode, by: Term) -> Term:
         """That some move of this step is not refused. It may miss one, but never invents one."""

@@ -18,6 +18,8 @@ from dune_model.spec.survey import Budget
 
 #: The limit for one question, in Z3's own steps.
 EFFORT = 6_000_000
+#: A question that is known to have closed with certain premises gets so many times more.
+_WITH_HINTS = 12
 _MOST_WAYS, _KEPT_PROOFS, _COMMON = 48, 6, 6
 #: A glance at whether premises can be met takes so many rounds, and the conditions with so few parts.
 _GLANCE, _BRIEF = 4, 200
@@ -96,16 +98,17 @@ class Asker:
         """Unless all are impossible, it names a way."""
         groups = [ways[at : at + _MOST_WAYS] for at in reversed(range(0, len(ways), _MOST_WAYS))]
         uses, occasions = frozenset[str](), dict[Term, Finding]()
+        effort = self.effort * (1 if wishes else _WITH_HINTS)
         while groups:
             attempt = Attempt(self.reach, group := groups.pop(), path, premises, advice)
-            if attempt.pauses(self.effort, self.budget):
+            if attempt.pauses(effort, self.budget):
                 findings = {way: self._occasion(way, occasions, path, premises, advice) for way in group}
                 rest = [way for way in group if findings[way].answer is not Answer.IMPOSSIBLE]
                 if len(rest) < len(group):
                     uses = uses.union(*(findings[way].uses for way in group))
                     groups += [rest] * bool(rest)
                     continue
-            found = self._settle(attempt, wishes)
+            found = self._settle(attempt, effort, wishes)
             if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
                 step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
                 group = [way for way in group if way not in likely]
@@ -139,8 +142,8 @@ class Asker:
         attempt = Attempt(self.reach, [self.t.and_(*brief)], [], premises, Advice(likely=frozenset(premises.sources)))
         return attempt.run(self.effort, self.budget) if is_thorough else attempt.run(self.effort, self.budget, _GLANCE)
 
-    def _settle(self, attempt: Attempt, wishes: Wishes | None) -> Finding:
-        answer, question = attempt.run(self.effort, self.budget), attempt.question
+    def _settle(self, attempt: Attempt, effort: int, wishes: Wishes | None) -> Finding:
+        answer, question = attempt.run(effort, self.budget), attempt.question
         self.asked += 1
         if answer is Answer.IMPOSSIBLE:
             return self._impossible(attempt)

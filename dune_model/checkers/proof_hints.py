@@ -11,6 +11,8 @@ _HEADING = """\
 # `property: invariants` names those to try first, and `property: rule: invariants` those that are enough for a rule.
 # `.ci/check_proofs.py --rewrite` writes this file.
 """
+#: Among the invariants that are enough for a rule, it says that the step is best taken branch by branch.
+BY_CASES = "by-cases"
 
 
 @attrs.define
@@ -19,6 +21,9 @@ class Hints:
     likely: dict[str, set[str]] = attrs.Factory(dict)
     #: By property and rule.
     enough: dict[tuple[str, str], frozenset[str]] = attrs.Factory(dict)
+
+    def is_by_cases(self, prop: str, rule: str) -> bool:
+        return BY_CASES in self.enough.get((prop, rule), ())
 
 
 def hints_file(module: ModuleType) -> Path:

@@ -177,14 +177,13 @@ class Prover:
             stuck = self.encoder.stuck(world, "a")
             self.refute(DEADLOCK, [stuck], [], premises, "whoever is waited for may have no accepted move")
 
-    def step(self, code: StepCode, tops: Tops) -> Transition:
+    def step(self, code: StepCode, tops: Tops, tried: Transition) -> None:
         encoder, ground = self.encoder, self.ground
         world, premises = ground.assumed("a", tops)
-        tried = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
         self.scene, self.where = Scene([world], code, [tried]), location(code.step.function)
-        accepted = ground.passed(tried.ending.stops)
+        accepted = [*tried.given, *ground.passed(tried.ending.stops)]
         self.oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
-        self._checks_pass(tried.ending.stops, premises)
+        self._checks_pass(tried.ending.stops, premises, tried.given)
         model, after, passed = self.program.model, tried.after.copy(), {}
         keepers = {keeper for prop in self.wanted for keeper in keepers_of(model, prop)}
         # Of the state after the step, each of these may assume what an earlier one has shown.
@@ -204,11 +203,11 @@ class Prover:
                 self.oblige(prop, encoder.run(function, [after]).stops, path, given)
         guards = ground.passed([stop for stop in tried.ending.stops if stop[1].refusal])
         self.can_be_met(CAN_FIRE, guards, premises, "no state that meets the invariants can fire it")
-        return tried
 
-    def _checks_pass(self, stops: Stops, premises: Premises) -> None:
+    def _checks_pass(self, stops: Stops, premises: Premises, given: Sequence[Term] = ()) -> None:
         """Each check of a step, given that nothing has stopped the step before it. All that can fail are named."""
-        passed, known = self.ground.passed(stops), set(self.skipped)
+        passed = self.ground.passed(stops)
+        known = {*self.skipped, *(one.reason for one in self.proof.failures if one.property == BOUNDS.name)}
         runs: list[list[int]] = [[]]
         for at, (_, outcome) in enumerate(stops if BOUNDS in self.wanted else []):
             if outcome.refusal or _why(outcome).partition(" (")[0] in known:
@@ -219,7 +218,7 @@ class Prover:
         while runs and len(failed) < _MOST_FAILURES:
             if not (run := runs.pop(0)):
                 continue
-            found = self._ask(BOUNDS, [stops[at][0] for at in run], passed[: run[0]], premises)
+            found = self._ask(BOUNDS, [stops[at][0] for at in run], [*given, *passed[: run[0]]], premises)
             if found.answer is Answer.IMPOSSIBLE:
                 continue
             # Only the first check that fails counts, so those before the one that was found go first.

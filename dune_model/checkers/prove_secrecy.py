@@ -69,7 +69,7 @@ class Secrecy:
         if OPTIONS in prover.wanted:
             self._answers_alike(code, tried, both)
         if UNSEEN in prover.wanted:
-            prover.refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, []), [], both, _SHOWS_MORE)
+            prover.refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, []), tried.given, both, _SHOWS_MORE)
         if RELEASES in prover.wanted:
             self._shows_alike(code, tried, both)
 
@@ -103,9 +103,9 @@ class Secrecy:
         labels, (by, *its) = self.policy.of(code.step).arguments, encoder.move(code, "b", tried.move[0])
         is_public = [labels[parameter.name].to is Who.EVERYONE for parameter in code.step.parameters]
         args = [mine if same else own for same, mine, own in zip(is_public, tried.move[1:], its, strict=True)]
-        twin = encoder.step(self.second, code, (by, *args))
+        twin = encoder.step(self.second, code, (by, *args), tried.given)
         prover.scene = attrs.evolve(prover.scene, steps=[tried, twin])
-        accepted = list(dict.fromkeys(self.ground.passed(tried.ending.stops + twin.ending.stops)))
+        accepted = list(dict.fromkeys([*tried.given, *self.ground.passed(tried.ending.stops + twin.ending.stops)]))
         failing: list[Term] = []
         moves = [[pair.observer, *one.move] for one in (tried, twin)]
         for source, same in self._entries(pair.observations.steps[code.step].shown, moves, failing).items():

@@ -8,7 +8,7 @@ import attrs
 
 from dune_model.checkers.base_case import declared_cells
 from dune_model.checkers.conditions import deep_terms
-from dune_model.checkers.ground import Ground, ground_of
+from dune_model.checkers.ground import Ground, Tops, ground_of
 from dune_model.checkers.obligations import EFFORT
 from dune_model.checkers.open_obligations import EVERY_RULE, Listed, doubted_in, set_aside
 from dune_model.checkers.proof_cache import Store, version
@@ -113,16 +113,25 @@ class Task:
             if pair:
                 Secrecy(prover, pair, (self._frames[rule],)).states()
         else:
-            code, every = self._steps[rule], set(wanted)
-            # Only these speak of moves that are refused.
-            passes = {ground.tops(code): every & {BOUNDS, OPTIONS}}
-            passes.setdefault(ground.open_tops(code), set()).update(every - {BOUNDS, OPTIONS})
-            for tops, prover.wanted in passes.items():
-                if prover.wanted:
-                    tried = prover.step(code, tops)
-                    if pair and not _OF_TWO_STATES.isdisjoint(prover.wanted):
-                        Secrecy(prover, pair, tops).step(code, tried)
+            self._try_step(prover, self._steps[rule], wanted)
         return prover.proof
+
+    def _try_step(self, prover: Prover, code: StepCode, wanted: list[Property]) -> None:
+        ground, encoder, passes = self._ground, self._ground.encoder, dict[tuple[Tops, bool], set[Property]]()
+        every_top, open_tops = ground.tops(code), ground.open_tops(code)
+        for prop in wanted:
+            tops = every_top if prop in (BOUNDS, OPTIONS) else open_tops  # Only these speak of moves that are refused.
+            is_by_cases = prop not in (CAN_FIRE, OPTIONS) and self.hints.is_by_cases(prop.name, code.step.name)
+            passes.setdefault((tops, is_by_cases), set()).add(prop)
+        for (tops, is_by_cases), prover.wanted in passes.items():
+            world = ground.assumed("a", tops)[0]
+            whole = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
+            is_secret = not _OF_TWO_STATES.isdisjoint(prover.wanted)
+            secrecy = Secrecy(prover, ground.pair, tops) if ground.pair and is_secret else None
+            for tried in encoder.cases(whole, code) if is_by_cases else [whole]:
+                prover.step(code, tops, tried)
+                if secrecy:
+                    secrecy.step(code, tried)
 
     def _skipped(self, prop: Property, rule: str) -> tuple[str, ...]:
         return () if self.tries_listed else self.listed.get((prop.name, rule), ())

@@ -31,11 +31,12 @@ def discard_together(game: Game, by: Faction, cards: Cards, other: Faction, othe
 
 
 def _put_on_pile(game: Game, by: Faction, cards: Cards, shown: bool) -> None:
+    arriving = cards - game.discard  # All of them. Said so, it is the very set that a monitor counts.
     game.hands[by] -= cards
     game.discard |= cards
     game.commerce.finished = NOBODY
     game.log.announce(Discarded(by, len(cards), cards if shown else Cards.none()))
-    pay_for_poison(game, cards)
+    pay_for_poison(game, arriving)
 
 
 def pay_for_poison(game: Game, cards: Cards) -> None:

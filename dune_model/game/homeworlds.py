@@ -72,6 +72,10 @@ def open_worlds(board: Board, faction: Faction) -> Locations:
     return found
 
 
+def alone(there: Factions) -> Faction | None:
+    return there.first() if there and there == Factions.of(there.first()) else None
+
+
 def settle_homeworlds(board: Board) -> None:
     """HOM-7: whoever is alone on a world decides who occupies it."""
     reserves = board.armies[EMPEROR].reserves
@@ -81,8 +85,8 @@ def settle_homeworlds(board: Board) -> None:
         if natives(board, world).size() > 0:
             if not there:
                 board.occupier[world] = None
-        elif len(there) == 1:
-            board.occupier[world] = there.first()
+        elif alone(there) is not None:
+            board.occupier[world] = alone(there)
 
 
 def review_occupations(board: Board) -> None:
@@ -90,4 +94,4 @@ def review_occupations(board: Board) -> None:
     for world in board.worlds:
         there = foreigners(board, world)
         if board.occupier[world] not in there:
-            board.occupier[world] = there.first() if len(there) == 1 else None
+            board.occupier[world] = alone(there)

@@ -6,6 +6,7 @@ from dune_model.game.factions.mobile_stronghold import MOORINGS
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
 from dune_model.game.forces import occupied_by_any, territories_of, under_storm
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
+from dune_model.game.homeworlds import alone, foreigners, natives
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.phases.battle import ChoosingLead
 from dune_model.game.phases.rewards import ReinforcementOffer
@@ -23,6 +24,37 @@ def homeworlds_come_with_their_natives(game: Game) -> None:
     for world in World:
         is_due = NATIVE_OF[world] in game.table.seated and (game.table.advanced or world is not World.SALUSA_SECUNDUS)
         claim(not game.board.worlds or (world in game.board.worlds) == is_due, "only some homeworlds are in play")
+
+
+@lemma
+def only_rivals_invade(game: Game) -> None:
+    """Forces stand only on homeworlds in play, and not on their own or their ally's (HOM-5)."""
+    board = game.board
+    for world in World:
+        native = NATIVE_OF[world]
+        rivals = game.table.seated.minus(native) if world in board.worlds else NOBODY
+        claim(foreigners(board, world) <= rivals, "a homeworld is invaded by no rival")
+        claim(board.ally[native] not in foreigners(board, world), "a homeworld is invaded by an ally")
+
+
+@lemma
+def tokens_stay_on_arrakis(game: Game) -> None:
+    """No No-Field or advisor is on a homeworld."""
+    claim(game.board.no_field not in HOMEWORLDS, "a No-Field is off Arrakis")
+    claim(not game.board.advising & HOMEWORLDS.plus(POLAR_SINK), "there are advisors where there can be none")
+
+
+@lemma
+def homeworlds_are_settled(game: Game) -> None:
+    """Every change to the board is followed by a look at who is alone on each world (HOM-7)."""
+    board = game.board
+    claim(board.armies[Faction.EMPEROR].reserves.holds(board.shifted), "too many forces are shifted")
+    for world in board.worlds:
+        there = foreigners(board, world)
+        if natives(board, world).size() > 0:
+            claim(bool(there) or board.occupier[world] is None, "an occupation should have ended")
+        elif alone(there) is not None:
+            claim(board.occupier[world] is alone(there), "an occupation should have begun")
 
 
 @lemma
@@ -45,9 +77,8 @@ def tokens_lie_where_they_may(game: Game) -> None:
 
 @lemma
 def advisors_have_company(game: Game) -> None:
-    """Every territory that is marked for advisors is on Arrakis, and another faction occupies it (BEN-5)."""
+    """Every territory that is marked for advisors is occupied by another faction (BEN-5)."""
     others = occupied_by_any(game.board, Factions.all().minus(BENE_GESSERIT))
-    claim(not game.board.advising & HOMEWORLDS.plus(POLAR_SINK), "there are advisors where there can be none")
     claim(game.board.advising <= territories_of(others), "an empty territory is marked for advisors")
 
 

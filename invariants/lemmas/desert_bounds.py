@@ -3,9 +3,10 @@
 from dune_model.game.cards.thumper import ThumperWindow, Thumping
 from dune_model.game.components import FREMEN, MOST_SEATS
 from dune_model.game.factions.fremen import StormLosses
-from dune_model.game.geography import TERRITORY_CARDS, WORMS
+from dune_model.game.geography import HOMEWORLDS, TERRITORY_CARDS, WORMS
 from dune_model.game.phases.mentat_pause import Scheming
 from dune_model.game.phases.spice_blow import Blowing
+from dune_model.game.phases.storm import StormPasses
 from dune_model.game.phases.worms import Summons, Worm, WormOffer, WormPlacement
 from dune_model.game.roster import MOST_ELITE
 from dune_model.game.state import LAST_TURN, Game, Phase
@@ -43,7 +44,12 @@ CHOICES_ARE_OPEN = Summary(True)
 
 @CHOICES_ARE_OPEN.case
 def _losses(below: bool, frame: StormLosses) -> bool:
-    return below and frame.group.elite <= MOST_ELITE
+    return below and frame.group.elite <= MOST_ELITE and frame.at not in HOMEWORLDS
+
+
+@CHOICES_ARE_OPEN.case
+def _passing(below: bool, frame: StormPasses) -> bool:
+    return not frame.left & HOMEWORLDS
 
 
 @CHOICES_ARE_OPEN.case
@@ -53,7 +59,7 @@ def _scheming(below: bool, frame: Scheming) -> bool:
 
 @lemma
 def losses_and_errands_can_be_named(game: Game) -> None:
-    """The storm strikes no more Fedaykin than there are, and the Mentat Pause waits only while it has an errand."""
+    """The storm strikes no homeworld and no more Fedaykin than there are, and a Mentat Pause has an errand."""
     claim(CHOICES_ARE_OPEN.of(game.stack), "a frame has nothing to choose from")
 
 

@@ -120,18 +120,18 @@ def support_is_backed(game: Game) -> None:
             claim(support <= funds(game, side), "support is unbacked")
 
 
-IS_CHOAMS_OFFER = Summary(True)
+FUNDERS = Summary(NOBODY)
 
 
-@IS_CHOAMS_OFFER.case
-def _support(below: bool, frame: SupportOffer) -> bool:
-    return below and frame.holder is CHOAM
+@FUNDERS.case
+def _support(below: Factions, frame: SupportOffer) -> Factions:
+    return below.plus(frame.holder)
 
 
 @lemma
 def only_choam_funds_support(game: Game) -> None:
     """The offer to pay for an ally's support is made to no other faction (CHO-9)."""
-    claim(IS_CHOAMS_OFFER.of(game.stack), "another faction may fund support")
+    claim(FUNDERS.of(game.stack) <= game.table.seated & Factions.of(CHOAM), "another faction may fund support")
 
 
 #: Whom Kull Wahad may yet block.

@@ -43,6 +43,9 @@ class Run:
     world: World = attrs.Factory(lambda: World({}, None))
     #: The conditions of the branches that it is in.
     taken: dict[Term, None] = attrs.Factory(dict)
+    #: The conditions that decide what it changes, each with the number of branches around it. Loops are left out.
+    forks: list[tuple[int, Term]] = attrs.Factory(list)
+    loops: int = 0
 
 
 class Executor:
@@ -59,12 +62,17 @@ class Executor:
         }
 
     def run(
-        self, function: ir.Function, worlds: Sequence[World], args: Iterable[Term] = (), log: Sequence[Event] = ()
+        self,
+        function: ir.Function,
+        worlds: Sequence[World],
+        args: Iterable[Term] = (),
+        log: Sequence[Event] = (),
+        given: Iterable[Term] = (),
     ) -> Run:
-        """The last world is changed in place. `log` is what a monitor reads."""
+        """The last world is changed in place. `log` is what a monitor reads. It is right only where `given` holds."""
         if not function.writes:
             return self.once(function, worlds, tuple(args), log)
-        run = Run(world=worlds[-1])
+        run = Run(world=worlds[-1], taken=dict.fromkeys(given))
         run.results = _Call(self, run, log, function, worlds, args, self.terms.true).results
         return run
 
@@ -78,6 +86,7 @@ class Executor:
             run.results = tuple(map(self.brief, _Call(self, run, log, function, worlds, args, self.terms.true).results))
             if function.module == bags.__name__ and not self.counter.exact:  # Each count that it reads is dear.
                 run.results = tuple(one if one.weight <= _LARGE else self.terms.named(one) for one in run.results)
+                self.terms.tallies.update(run.results)
             self.remembered[key] = run
         return run
 
@@ -279,7 +288,8 @@ class _Call:
         if condition.value is not None or condition in taken or t.not_(condition) in taken:
             self.block(branch.then if condition.value or condition in taken else branch.otherwise)
             return
-        before, ends, unbroken = self.here(), [], True
+        before, ends, unbroken, returns = self.here(), [], True, len(self.returns)
+        forks = len(self.run.forks)
         for holds, block in ((condition, branch.then), (t.not_(condition), branch.otherwise)):
             self.live = start = t.and_(entry, holds)
             taken[holds] = None
@@ -289,17 +299,29 @@ class _Call:
             unbroken &= self.live is start
             self.go_to(before)
         (then_goes_on, then), (goes_on, otherwise) = ends
+        if len(self.returns) > returns or (
+            not self.run.loops and (then[1] is not otherwise[1] or then[2] != otherwise[2])
+        ):
+            self._note_fork(condition, forks)
         self.go_to(then if goes_on is t.false else otherwise)
         if goes_on is not t.false and then_goes_on is not t.false:
             self.join(condition, then)
         self.live = entry if unbroken else t.or_(then_goes_on, goes_on)
 
+    def _note_fork(self, condition: Term, at: int) -> None:
+        if self.run.world.is_unknown:
+            self.run.forks.insert(at, (len(self.run.taken), condition))
+
     def _loop(self, rounds: list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]) -> None:
         t, entry, outer, returns = self.t, self.live, (self.jumps, self.rounds), len(self.returns)
         broken: list[tuple[Term, Path]] = []
         cells = self.run.world.cells
+        taken = self.run.taken
+        self.run.loops += 1
         for number, runs, variables, body in rounds:
-            before, exits = self.live, len(self.returns) + len(broken)
+            if taken and runs.value is None:
+                runs = t.true if runs in taken else t.false if t.not_(runs) in taken else runs
+            before, exits, forks = self.live, len(self.returns) + len(broken), len(self.run.forks)
             if (start := t.and_(before, runs)) is t.false:
                 continue
             self.jumps, self.rounds = {"break": broken, "continue": []}, (*outer[1], number)
@@ -312,8 +334,11 @@ class _Call:
             elif runs is not t.true:
                 self.join(t.not_(runs), skipped)
             stays = len(self.returns) + len(broken) == exits
+            if not stays and runs.value is None:
+                self._note_fork(runs, forks)
             self.live = before if stays else t.or_(t.and_(before, t.not_(runs)), *ends)
         self.jumps, self.rounds = outer
+        self.run.loops -= 1
         ends = self._meet(broken)
         self.live = entry if len(self.returns) == returns else t.or_(*ends)
         if len(rounds) > _LONG_LOOP and self.run.world.is_unknown:

@@ -114,6 +114,8 @@ class Terms:
         self.keys_of: dict[Term, Term] = {}
         #: For the names of summaries, which part of which summary they are.
         self.kin: dict[Term, tuple[Hashable, int]] = {}
+        #: The names of loops over the counts in a bag.
+        self.tallies: set[Term] = set()
         #: Arrays and stacks that have been changed, by the change.
         self.layers: dict[Hashable, object] = {}
         self._differences = Differences(self)

@@ -80,7 +80,8 @@ class AuditPrice(Window):
 def card_at(cards: Cards, position: int) -> Card:
     left = cards
     for _ in range(position):
-        left = left.minus(left.first())
+        rest = left.minus(left.first())
+        left = rest if rest else left
     return left.first()
 
 

@@ -17,6 +17,7 @@ from dune_model.game.forces import (
 )
 from dune_model.game.geography import (
     AREA,
+    HOMEWORLDS,
     IN_SECTOR,
     POLAR_SINK,
     SAND,
@@ -57,7 +58,7 @@ class Rode(Event):
 def devour(game: Game, territory: Territory, spared: Factions) -> None:
     game.log.announce(WormStruck(territory))
     clear_spice(game.board, AREA[territory])
-    wipe_out(game, game.table.seated - spared, AREA[territory])
+    wipe_out(game, game.table.seated - spared, AREA[territory] - HOMEWORLDS)
     if present(game.board, FREMEN) & AREA[territory]:
         game.blow.rides[territory] += 1
 
@@ -135,7 +136,7 @@ class WormPlacement(Ability):
 
 
 def riders_stand(board: Board, territory: Territory) -> Locations:
-    return (present(board, FREMEN) & AREA[territory]) - IN_SECTOR[board.storm]
+    return (present(board, FREMEN) & AREA[territory]) - IN_SECTOR[board.storm] - HOMEWORLDS
 
 
 def ride_ends(board: Board) -> Locations:
