@@ -31,8 +31,17 @@ class Attempt:
     """A premise's distance is the length of the chain of shared variables that ties it to the ways."""
 
     def __init__(
-        self, reach: Reach, ways: list[Term], path: Sequence[Term], premises: Premises, advice: Advice
+        self,
+        reach: Reach,
+        ways: list[Term],
+        path: Sequence[Term],
+        premises: Premises,
+        advice: Advice,
+        *,
+        keeps_to_hints: bool = False,
     ) -> None:
+        """One that `keeps_to_hints` gives up early, so its "possible" means nothing."""
+        self._keeps_to_hints = keeps_to_hints
         self.reach, self.ways, self.advice, self._premises, self._own = reach, ways, advice, premises, advice.own
         #: The sources that it keeps to, until they are not enough.
         self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own, *advice.given}
@@ -133,7 +142,9 @@ class Attempt:
         if self._mended < max(_FOR_MENDS, lines // 2):
             told |= self.question.mend(example, flaws)
             self._mended += len(self.question.script.gates.lines) - lines
-        return self._tell_near(example, flaws, is_corrected=told) or self._tell_far(example)
+        return self._tell_near(example, flaws, is_corrected=told) or (
+            not self._keeps_to_hints and self._tell_far(example)
+        )
 
     def _tell_refuting(self, example: Example, misread: list[Term]) -> bool:
         """Premises that are false by nothing but the values that the example needs. They rule out all its like."""
@@ -171,7 +182,7 @@ class Attempt:
         parts = {name: surface(name.args[0]) for name in self.question.folded()} if flaws.names else {}
         short = [name for name, (mask, size) in parts.items() if size <= _TINY and not mask & fresh]
         if self._rounds > _EARLY:  # The next examples would only misread its likes, one by one.
-            sizes = {name: size for name, (_, size) in parts.items() if size <= _SHORT and name not in self.reach.t.kin}
+            sizes = {name: size for name, (_, size) in parts.items() if size <= 2 * _SHORT and name not in self.reach.t.kin}
             misread = {sizes.get(name) for name in flaws.names}
             short += (name for name, size in sizes.items() if size in misread)
         flaws.names = [name for name in flaws.names if name not in short]
@@ -198,6 +209,10 @@ class Attempt:
             self._has_mended_counts = True
             if self._mend_all(example):
                 return True
+        if self._keeps_to_hints:
+            only, self._only = self._only, None
+            told, self._only = self._tell_refuting(example, names), only
+            return told
         self._only = None
         return self._tell_near(example, flaws, is_corrected=False)
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from operator import itemgetter
@@ -186,12 +186,9 @@ class Encoder:
                     stuck.append(t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat)))
         return t.and_(*stuck)
 
-    def alike(self, first: Run, second: Run) -> list[Term]:
-        t, same = self.t, []
+    def alike(self, first: Run, second: Run, same: Callable[[Term, Term], Term] | None = None) -> list[Term]:
+        t, same, found = self.t, same or self.same, list[Term]()
         for site in first.shown | second.shown:
             (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))
-            same += [
-                self.same(ran, ran_too),
-                *(t.implies(ran, self.same(*pair)) for pair in zip(values, others, strict=False)),
-            ]
-        return [one for one in same if one is not t.true]
+            found += [same(ran, ran_too), *(t.implies(ran, same(*pair)) for pair in zip(values, others, strict=False))]
+        return [one for one in found if one is not t.true]

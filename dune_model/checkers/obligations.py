@@ -50,6 +50,7 @@ class Asker:
         self.scripts: list[str] | None = None
         #: How many questions went to Z3.
         self.asked = 0
+        self._occasions: dict[Term, Term | None] = {}
 
     def note_common(self, premises: Premises, more: Iterable[Term]) -> None:
         masks: dict[str, int] = {}
@@ -96,18 +97,24 @@ class Asker:
         self, ways: list[Term], path: Sequence[Term], premises: Premises, advice: Advice, wishes: Wishes | None
     ) -> Finding:
         """Unless all are impossible, it names a way."""
+        effort, occasions = self.effort * (1 if wishes else _WITH_HINTS), dict[Term, Finding]()
+        uses = set[str]()
+
+        def arising(some: list[Term], is_worth_asking: Callable[[Term], bool]) -> list[Term]:
+            left = []
+            for way in some:
+                found = self._occasion(way, occasions, path, premises, advice, may_ask=is_worth_asking(way))
+                left += [way] * (found.answer is not Answer.IMPOSSIBLE)
+                uses.update(found.uses)
+            return left
+
+        ways = arising(ways, self._has_a_long_path)
         groups = [ways[at : at + _MOST_WAYS] for at in reversed(range(0, len(ways), _MOST_WAYS))]
-        uses, occasions = frozenset[str](), dict[Term, Finding]()
-        effort = self.effort * (1 if wishes else _WITH_HINTS)
         while groups:
             attempt = Attempt(self.reach, group := groups.pop(), path, premises, advice)
-            if attempt.pauses(effort, self.budget):
-                findings = {way: self._occasion(way, occasions, path, premises, advice) for way in group}
-                rest = [way for way in group if findings[way].answer is not Answer.IMPOSSIBLE]
-                if len(rest) < len(group):
-                    uses = uses.union(*(findings[way].uses for way in group))
-                    groups += [rest] * bool(rest)
-                    continue
+            if attempt.pauses(effort, self.budget) and (rest := arising(group, lambda way: True)) != group:
+                groups += [rest] * bool(rest)
+                continue
             found = self._settle(attempt, effort, wishes)
             if found.answer is Answer.UNKNOWN and len(group) > 1:  # Ways are easier one by one.
                 step, likely = (len(group) + 3) // 4, [found.way] if found.way else []
@@ -116,23 +123,41 @@ class Asker:
                 groups += [likely] * len(likely)
             elif found.answer is not Answer.IMPOSSIBLE:
                 return attrs.evolve(found, way=found.way or group[0])
-            uses |= found.uses
-        return Finding(Answer.IMPOSSIBLE, uses)
+            uses.update(found.uses)
+        return Finding(Answer.IMPOSSIBLE, frozenset(uses))
+
+    def _has_a_long_path(self, way: Term) -> bool:
+        """Whether it is a simple check, deep in a long calculation that it can hardly depend on."""
+        return way.op == "and" and not is_small(way, _BRIEF) and self._is_light(conjuncts(way)[-1])
+
+    def _is_light(self, part: Term) -> bool:
+        return is_small(part, _LIGHT) and self.reach.is_about_control(part)
 
     def _occasion(
-        self, way: Term, known: dict[Term, Finding], path: Sequence[Term], premises: Premises, advice: Advice
+        self,
+        way: Term,
+        known: dict[Term, Finding],
+        path: Sequence[Term],
+        premises: Premises,
+        advice: Advice,
+        *,
+        may_ask: bool,
     ) -> Finding:
         """A claim that is hard to show often applies only on an occasion that cannot arise, such as a battle."""
-        parts = conjuncts(way)
-        light = [part for part in parts if is_small(part, _LIGHT) and self.reach.is_about_control(part)]
-        if not 0 < len(light) < len(parts):
+        if way not in self._occasions:
+            parts = conjuncts(way)
+            light = list(filter(self._is_light, parts))
+            self._occasions[way] = self.t.and_(*light) if 0 < len(light) < len(parts) else None
+        if (occasion := self._occasions[way]) is None:
             return Finding(Answer.UNKNOWN)
-        if (occasion := self.t.and_(*light)) not in known:
+        if occasion not in known and (uses := self._recall(occasion, path, premises, advice.shunned)) is not None:
+            known[occasion] = Finding(Answer.IMPOSSIBLE, frozenset(uses))
+        if occasion not in known and may_ask:
             brief = [fact for fact in path if is_small(fact, _BRIEF)]
-            attempt = Attempt(self.reach, [occasion], brief, premises, advice)
+            attempt = Attempt(self.reach, [occasion], brief, premises, advice, keeps_to_hints=True)
             attempt.run(self.effort // _A_GLANCE, self.budget)
             known[occasion] = self._impossible(attempt) if attempt.is_impossible else Finding(Answer.UNKNOWN)
-        return known[occasion]
+        return known.get(occasion, Finding(Answer.UNKNOWN))
 
     def meet(self, facts: Sequence[Term], premises: Premises, *, is_thorough: bool) -> Answer:
         """Whether some state meets all of them. Unless it `is_thorough`, only the nearest premises count."""

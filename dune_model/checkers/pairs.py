@@ -49,6 +49,14 @@ class Pair:
         stops += self._compared[key][1]
         return self._compared[key][0]
 
+    def equal(
+        self, function: ir.Function, worlds: Sequence[World], args: Sequence[Sequence[Term]], stops: list[Term]
+    ) -> list[Term]:
+        """The same as `alike`, in the short form that suits a premise."""
+        runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
+        stops += [when for run in runs for when, _ in run.stops]
+        return self.encoder.alike(*runs, same=self.t.eq)
+
     def fields_alike(self, first: World, second: World, stops: list[Term]) -> Iterator[list[Term]]:
         return (self.alike(piece, (first, second), [[self.observer]] * 2, stops) for piece in self._pieces)
 

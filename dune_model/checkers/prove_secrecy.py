@@ -14,13 +14,15 @@ from dune_model.checkers.prove import CAN_DIFFER, ENTRY, POLICY, Prover
 from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, cells_of
 from dune_model.compiler.program import StepCode
+from dune_model.compiler.smt.arrays import load, store
 from dune_model.compiler.smt.terms import Term
 from dune_model.compiler.smt.world import World, row
 from dune_model.spec.policy import Who
 from dune_model.spec.properties import OPTIONS, RELEASES, TIMING, UNSEEN, VIEWS
-from dune_model.spec.steps import Kind
+from dune_model.spec.steps import Gate, Kind
 
 _POLICY_FAILS = "the policy itself can fail"
+_BY_THE_FRAME = (Gate.NOT_NOW, Gate.NOT_YOUR_TURN)
 _ANSWERS = "paired states can answer this move differently"
 _SHOWS_MORE = "this step can show more than the policy releases"
 
@@ -56,9 +58,11 @@ class Secrecy:
         prover.refute(TIMING, pair.waited_for(first, second)[TIMING], [], self.both, why)
         for seat in range(ir.NONE, prover.program.layout.seats) if VIEWS in prover.wanted else ():
             stops: list[Term] = []
-            same = pair.alike(pair.observations.view, (first, second), [[t.const(seat)]] * 2, stops)
+            twin = second if seat == ir.NONE else self._as_seen_by(t.const(seat))
+            same = pair.alike(pair.observations.view, (first, twin), [[t.const(seat)]] * 2, stops)
             path = [] if seat == ir.NONE else [t.bit(pair.observer, seat)]
-            for way in dict.fromkeys([*map(t.not_, same), *stops]):  # They have little in common.
+            prover.refute(VIEWS, stops, path, self.both, "the view itself can fail")
+            for way in dict.fromkeys(map(t.not_, same)):  # They have little in common.
                 prover.refute(VIEWS, [way], path, self.both, why)
 
     def step(self, code: StepCode, tried: Transition) -> None:
@@ -72,6 +76,17 @@ class Secrecy:
             prover.refute(UNSEEN, pair.unseen(code, tried).get(UNSEEN, []), tried.given, both, _SHOWS_MORE)
         if RELEASES in prover.wanted:
             self._shows_alike(code, tried, both)
+
+    def _as_seen_by(self, seat: Term) -> World:
+        """The second state again, if the observer has this seat. What the seat owns has the terms of the first."""
+        t, rules, layout = self.t, self.prover.program.model.rules, self.prover.program.layout
+        cells = dict(self.second.cells)
+        for field in self.policy.fields(rules.state, rules):
+            for cell in cells_of(".".join((GAME, *field.path)), field.type) if field.to is Who.OWNER else ():
+                if len(cell.shape) == 1 and isinstance(mine := self.first.cells[cell.name], tuple):
+                    own = load(t, layout.cells[cell.name], mine, (seat,))
+                    cells[cell.name] = store(t, layout.cells[cell.name], cells[cell.name], (seat,), own, lazy=True)
+        return World(cells, self.second.stack, True)
 
     def _paired(self) -> list[Fact]:
         t, pair, stacks, first, second = self.t, self.pair, self.ground.stacks, self.first, self.second
@@ -94,7 +109,7 @@ class Secrecy:
         self, parts: Mapping[str, ir.Function], args: Sequence[Sequence[Term]], failing: list[Term]
     ) -> dict[str, list[Term]]:
         """What each of the policy's entries lets an obligation assume."""
-        alike = partial(self.pair.alike, worlds=(self.first, self.second), args=args, stops=failing)
+        alike = partial(self.pair.equal, worlds=(self.first, self.second), args=args, stops=failing)
         return {f"{ENTRY}{name}" if name else GIVEN: alike(part) for name, part in parts.items()}
 
     def _shows_alike(self, code: StepCode, tried: Transition, both: Premises) -> None:
@@ -129,11 +144,21 @@ class Secrecy:
         ).items():
             attested += Premises.stating(same, source)
         prover.refute(OPTIONS, failing, passed(mine), both, _POLICY_FAILS)
+        is_attested, gate = bool(pair.observations.steps[code.step].attesting), {one.id for one in _BY_THE_FRAME}
         for at, ((refuses, why), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
+            # What is attested is mostly the guard itself. Anything else is alike by its parts.
+            same = t.eq if is_attested and why.text not in gate else self.encoder.same
             # If no earlier guard tells the worlds apart, both have passed them all.
-            differs, guard = t.not_(self.encoder.same(refuses, refuses_too)), f"{why.text} ({why.where})"
+            differs, guard = t.not_(same(refuses, refuses_too)), f"{why.text} ({why.where})"
             prover.refute(OPTIONS, [differs], passed(mine + its[:at]), attested, f"{_ANSWERS}: {guard}")
-            earlier = [pair.is_own(code, tried), *passed(mine[:at] + its[:at])]
+        if code.step.by_table:
+            return
+        own = self._refusals(code, tried, self._as_seen_by(tried.move[0]))
+        own = own if [why for _, why in own] == [why for _, why in mine] else its
+        own = [plain if plain[1].text in gate else seen for plain, seen in zip(its, own, strict=True)]
+        for at, ((refuses, why), (refuses_too, _)) in enumerate(zip(mine, own, strict=True)):
+            differs, guard = t.not_(self.encoder.same(refuses, refuses_too)), f"{why.text} ({why.where})"
+            earlier = [pair.is_own(code, tried), *passed(mine[:at] + own[:at])]
             prover.refute(OPTIONS, [differs], earlier, both, f"its own seat can tell paired states apart: {guard}")
 
     def _refusals(self, code: StepCode, tried: Transition, world: World) -> Stops:

@@ -83,7 +83,8 @@ def can_dial(troops: Troops, half_points: int, support: int) -> bool:
         on_elite = min(troops.supportable(Group(0, elite)).elite, support) if troops.doubled else 0
         rest = half_points - elite * troops.elite_worth() - support - on_elite
         regular = rest // 2 if troops.regular_worth() == 2 else rest
-        if 0 <= regular <= troops.group.regular and makes_up(troops, Group(regular, elite), half_points, support):
+        lost = Group(min(max(0, regular), troops.group.regular), elite)
+        if lost.regular == regular and makes_up(troops, lost, half_points, support):
             return True
     return False
 

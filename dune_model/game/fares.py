@@ -10,7 +10,7 @@ from dune_model.game.records.traffic import Licence
 from dune_model.game.roster import FORCES_EACH
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.spec import evolve, known, value
+from dune_model.spec import evolve, value
 
 #: FRE-1.
 FREMEN_COUNTRY = within_borders(area_of("the-great-flat"), 2)
@@ -72,8 +72,9 @@ class Cargo:
 
 def cargo_after(cargo: Cargo, promise: Promise) -> Cargo:
     query = promise.query
-    if query.topic is Topic.WILL_SHIP_TO:
-        area = AREA[known(query.territory)]
+    territory = query.territory
+    if query.topic is Topic.WILL_SHIP_TO and territory is not None:
+        area = AREA[territory]
         if promise.yes:
             return Cargo(cargo.places & area, max(cargo.least, 1), cargo.most)
         return evolve(cargo, places=cargo.places - area)

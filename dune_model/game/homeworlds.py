@@ -12,11 +12,10 @@ def natives(board: Board, world: World) -> Group:
     reserves = board.armies[NATIVE_OF[world]].reserves
     if NATIVE_OF[world] is not EMPEROR or World.SALUSA_SECUNDUS not in board.worlds:
         return reserves
-    regular = min(board.shifted.regular, reserves.regular)
-    elite = min(board.shifted.elite, reserves.elite)
+    shifted = board.shifted
     if world is World.KAITAIN:
-        return Group(reserves.regular - regular, elite)
-    return Group(regular, reserves.elite - elite)
+        return Group(max(0, reserves.regular - shifted.regular), min(shifted.elite, reserves.elite))
+    return Group(min(shifted.regular, reserves.regular), max(0, reserves.elite - shifted.elite))
 
 
 def is_high(board: Board, world: World) -> bool:
@@ -73,7 +72,10 @@ def open_worlds(board: Board, faction: Faction) -> Locations:
 
 
 def alone(there: Factions) -> Faction | None:
-    return there.first() if there and there == Factions.of(there.first()) else None
+    if not there:
+        return None
+    first = there.first()
+    return None if there.minus(first) else first
 
 
 def settle_homeworlds(board: Board) -> None:

@@ -6,10 +6,9 @@ from dune_model.game.forces import group_in, side_of
 from dune_model.game.geography import NOWHERE, POLAR_SINK
 from dune_model.game.homeworlds import natives
 from dune_model.game.modules import NATIVE_OF, WORLD_AT
-from dune_model.game.roster import Group
+from dune_model.game.roster import FORCES_EACH, Group
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.spec import known
 
 
 def opponent(game: Game, combatant: Faction) -> Faction:
@@ -64,8 +63,9 @@ def behind_no_field(game: Game, by: Faction) -> Group:
 
 def forces_in_sight(game: Game, by: Faction) -> Group:
     """HOM-6."""
-    if by is native_in_battle(game):
-        return natives(game.board, known(WORLD_AT[game.battle.at]))
+    world = WORLD_AT[game.battle.at]
+    if world is not None and by is NATIVE_OF[world]:
+        return natives(game.board, world)
     return group_in(game.board, by, game.battle.field)
 
 
@@ -73,7 +73,8 @@ def fighters(game: Game, by: Faction) -> Group:
     """Forces that arrive before the plans are shown, as by a Ghola, take part."""
     if game.battle.is_revealed:
         return game.battle.forces[by]
-    return forces_in_sight(game, by).plus(behind_no_field(game, by))
+    seen = forces_in_sight(game, by)
+    return Group(min(seen.regular + behind_no_field(game, by).regular, FORCES_EACH), seen.elite)
 
 
 def count_forces(game: Game) -> None:

@@ -20,7 +20,7 @@ from dune_model.game.geography import TERRITORY
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.state import KWISATZ_LOSSES, Game
 from dune_model.game.uses import Use
-from dune_model.spec import evolve, known, value
+from dune_model.spec import evolve, value
 
 #: Each may cross over into the other slot (DEF-4, WPN-5).
 _CHEMISTRY, _WEIRDING_WAY = OF_KIND[Kind.CHEMISTRY], OF_KIND[Kind.WEIRDING_WAY]
@@ -171,10 +171,12 @@ def allows(slots: Slots, plan: Plan) -> bool:
 
 
 def slots_after(slots: Slots, promise: Promise) -> Slots:
-    if promise.query.topic is Topic.WILL_PLAY:
-        return with_kind(slots, known(promise.query.kind), promise.yes)
-    if promise.query.topic is Topic.WILL_LEAD_WITH:
-        return with_leader(slots, known(promise.query.leader), promise.yes)
+    kind = promise.query.kind
+    leader = promise.query.leader
+    if promise.query.topic is Topic.WILL_PLAY and kind is not None:
+        return with_kind(slots, kind, promise.yes)
+    if promise.query.topic is Topic.WILL_LEAD_WITH and leader is not None:
+        return with_leader(slots, leader, promise.yes)
     return slots
 
 

@@ -54,6 +54,7 @@ class Executor:
         self.summaries = Summaries(stacks, functions)
         self.remembered: dict[Hashable, Run] = {}
         self.lookups: dict[tuple[int, Term], Term] = {}
+        self._implied: dict[Term, frozenset[Term]] = {}
         t = self.terms
         self.operators: dict[str, Callable[..., Term]] = {
             "size": counter.size,
@@ -89,6 +90,12 @@ class Executor:
                 self.terms.tallies.update(run.results)
             self.remembered[key] = run
         return run
+
+    def implied_by(self, path: Term) -> frozenset[Term]:
+        if path not in self._implied:
+            parts = path.args if path.op in ("and", "name") else ()
+            self._implied[path] = frozenset([path]).union(*map(self.implied_by, parts))
+        return self._implied[path]
 
     def brief(self, term: Term) -> Term:
         """Most of a proof does not depend on how a large result comes about."""
@@ -203,7 +210,10 @@ class _Call:
         self.set(let.var, self.expr(let.value))
 
     def _check(self, check: ir.Check) -> None:
-        self.stop(self.t.not_(self.expr(check.condition)), check.outcome)
+        holds = self.expr(check.condition)
+        # Most checks of bounds stand in a branch that has just tested the same.
+        if check.outcome.refusal or holds.value is not None or holds not in self.executor.implied_by(self.live):
+            self.stop(self.t.not_(holds), check.outcome)
 
     def _return(self, statement: ir.Return) -> None:
         self.returns.append((self.live, [*map(self.expr, statement.values)], ({}, *self.here()[1:])))

@@ -162,7 +162,8 @@ class Question:
         return told
 
     def folded(self) -> list[Term]:
-        return [leaf for leaf in self.script.leaves if leaf.op == "name" and leaf not in self.script.unfolded]
+        leaves = (*self.script.leaves, *self.script.asked)
+        return [leaf for leaf in leaves if leaf.op == "name" and leaf not in self.script.unfolded]
 
     def unfold(self, name: Term) -> None:
         self.script.unfold(name)

@@ -317,7 +317,10 @@ class Terms:
             return self.const(0) if a is b else a
         if a.op in ("add", "sub") and a.args[0] is b:
             return a.args[1] if a.op == "add" else self.sub(self.const(0), a.args[1])
-        return self._make("sub", (a, b), NUMBER, a.low - b.high, a.high - b.low)
+        low = a.low - b.high
+        if b.op == "ite" and b.args[0].op == "le" and b.args[0].args == b.args[1:] and a in b.args[1:]:
+            low = max(low, 0)  # It takes the lesser of this and another.
+        return self._make("sub", (a, b), NUMBER, low, a.high - b.low)
 
     def mul(self, a: Term, b: Term) -> Term:
         if b.value == 1:

@@ -17,7 +17,7 @@ RESERVES_SPENT, REINFORCEMENT_BONUS = 3, 2
 def part_of(group: Group, count: int, elite: int) -> Group:
     """`count` of them, or all, with as near to `elite` elite forces as can be."""
     regular = min(group.regular, max(0, count - min(elite, group.elite)))
-    return Group(regular, min(group.elite, count - regular))
+    return Group(regular, min(group.elite, max(0, count - regular)))
 
 
 def spare_reserves(game: Game, by: Faction) -> Group:
