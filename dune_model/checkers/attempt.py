@@ -41,7 +41,7 @@ class Attempt:
         keeps_to_hints: bool = False,
     ) -> None:
         """One that `keeps_to_hints` gives up early, so its "possible" means nothing."""
-        self._keeps_to_hints = keeps_to_hints
+        self._keeps_to_hints, self._misreadings = keeps_to_hints, 0
         self.reach, self.ways, self.advice, self._premises, self._own = reach, ways, advice, premises, advice.own
         #: The sources that it keeps to, until they are not enough.
         self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own, *advice.given}
@@ -178,15 +178,21 @@ class Attempt:
 
     def _unfold_short(self, flaws: Flaws) -> bool:
         """A short name costs less to unfold than to ask about."""
-        surface, fresh = self.reach.surface, self.reach.rare & ~self.question.met
-        parts = {name: surface(name.args[0]) for name in self.question.folded()} if flaws.names else {}
-        short = [name for name, (mask, size) in parts.items() if size <= _TINY and not mask & fresh]
-        if self._rounds > _EARLY:  # The next examples would only misread its likes, one by one.
-            sizes = {name: size for name, (_, size) in parts.items() if size <= 2 * _SHORT and name not in self.reach.t.kin}
-            misread = {sizes.get(name) for name in flaws.names}
-            short += (name for name, size in sizes.items() if size in misread)
+        question, reach, fresh = self.question, self.reach, self.reach.rare & ~self.question.met
+        folded = question.folded() if flaws.names else []
+        most = _TINY
+        if any(name not in reach.t.kin and reach.surface(name.args[0])[1] <= _SHORT for name in flaws.names):
+            self._misreadings += 1
+            most = _SHORT if self._misreadings > _EARLY else most  # Or the next examples misread its likes, one by one.
+        short = [
+            name
+            for name in folded
+            if name not in reach.t.tallies
+            and (most > _TINY or not reach.surface(name.args[0])[0] & fresh)
+            and len(question.unwritten(name.args[0], most)) <= (_TINY if name in reach.t.kin else most)
+        ]
         flaws.names = [name for name in flaws.names if name not in short]
-        return any([self._tell(name, None) for name in dict.fromkeys(short)])  # noqa: C419
+        return any([self._tell(name, None) for name in short])  # noqa: C419
 
     def _tell_near(self, example: Example, flaws: Flaws, *, is_corrected: bool) -> bool:
         names = [name for name in flaws.names if name not in self.reach.t.tallies]  # Those are seldom needed.

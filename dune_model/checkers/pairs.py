@@ -55,7 +55,7 @@ class Pair:
         """The same as `alike`, in the short form that suits a premise."""
         runs = [self.encoder.run(function, [world], its) for world, its in zip(worlds, args, strict=True)]
         stops += [when for run in runs for when, _ in run.stops]
-        return self.encoder.alike(*runs, same=self.t.eq)
+        return self.encoder.alike(*runs, same=lambda one, other: self.t.eq(self.t.meant(one), self.t.meant(other)))
 
     def fields_alike(self, first: World, second: World, stops: list[Term]) -> Iterator[list[Term]]:
         return (self.alike(piece, (first, second), [[self.observer]] * 2, stops) for piece in self._pieces)

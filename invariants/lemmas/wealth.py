@@ -236,7 +236,7 @@ def in_battles(game: Game) -> int:
     """Leaders count only in Battle, since Tleilaxu can revive any number of them."""
     battle = game.battle
     support = battle.shown[battle.aggressor].support + battle.shown[battle.defender].support
-    dead = sum(len(game.courts[faction].dead) for faction in Faction)
+    dead = sum(len(game.courts[faction].dead & DISCS_OF[faction]) for faction in Faction)
     bounties = BOUNTIES - A_LEADER * dead if game.phase is Phase.BATTLE else 0
     return bounties + (support if PROSPECTS.of(game.stack).income_due and not battle.callers else 0)
 
@@ -269,13 +269,6 @@ def wealth(game: Game) -> int:
     """No step raises it."""
     on_account = owing(CREDIT.of(game.stack), 0) + in_cards(game) + in_tokens(game) + in_bonuses(game)
     return spice_in_play(game) + on_account + in_battles(game) + in_phases(game)
-
-
-@SPECIFICATION.lemma(Family.CONSERVATION)
-def no_faction_has_more_dead_than_discs(game: Game) -> None:
-    """So the bounties that are on account never fall below nothing."""
-    for faction in Faction:
-        claim(len(game.courts[faction].dead) <= DISCS_EACH, "a faction has too many dead leaders")
 
 
 @SPECIFICATION.lemma(Family.CONSERVATION)

@@ -122,7 +122,8 @@ class Codes:
 
     def _are_equal(self, a: Term, b: Term) -> str:
         gates, common = self.gates, values_of(a) & values_of(b)
-        if a.op == "ite" and b.op not in ("ite", "narrow") and common:
+        is_wide = common.bit_count() > _SMALL + 1 and min(a.low, b.low) >= -1
+        if a.op == "ite" and b.op not in ("ite", "narrow") and common and not (is_wide and a.weight > _PAIRS):
             return self._either(a.args[0], self.equal(a.args[1], b), self.equal(a.args[2], b))
         if a.op == "narrow" and b.op not in ("ite", "narrow") and common:
             return self._either(a.args[0], self.equal(a.args[1], b), self.among(b, 1 << ZERO + a.low))

@@ -93,7 +93,8 @@ class Executor:
 
     def implied_by(self, path: Term) -> frozenset[Term]:
         if path not in self._implied:
-            parts = path.args if path.op in ("and", "name") else ()
+            meant = self.terms.meant(path)
+            parts = path.args if path.op == "and" else () if meant is path else (meant,)
             self._implied[path] = frozenset([path]).union(*map(self.implied_by, parts))
         return self._implied[path]
 

@@ -47,6 +47,7 @@ class Question:
         self._roots: dict[Term, bool] = {}
         self.witnesses: dict[int, Term] = {}
         self._overlaps: dict[int, list[Term]] = {}
+        self._written: set[Term] = set()
         self._agreeing: dict[Term, list[Term]] = {}
         self._clashes: list[tuple[Term, Term]] = []
         self._clashed = Counter[Term]()
@@ -67,6 +68,7 @@ class Question:
         if fact in self._roots or fact is self.t.true:
             return False
         self._roots[fact], said = False, self.script.value(fact)
+        self._written.update(self.unwritten(fact))
         if source is not None and source not in self._sources:
             self._sources[source] = self.script.gates.declare()
         self.script.gates.say(said if source is None else f"(=> {self._sources[source]} {said})")
@@ -167,6 +169,16 @@ class Question:
 
     def unfold(self, name: Term) -> None:
         self.script.unfold(name)
+        self._written.update(self.unwritten(name.args[0]))
+
+    def unwritten(self, root: Term, most: float = float("inf")) -> set[Term]:
+        """The parts that telling it would add. It stops soon after `most`."""
+        found, pending = set[Term](), [root]
+        while pending and len(found) <= most:
+            if (term := pending.pop()) not in self._written and term not in found and term.value is None:
+                found.add(term)
+                pending += term.args if term.op != "name" else ()
+        return found
 
     def mend_counts(self, example: Example, counts: list[Term], *, spell_out: bool) -> bool:
         """The same for sizes and bags. To spell one out asks for more members, which may never end."""

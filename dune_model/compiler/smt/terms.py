@@ -186,6 +186,12 @@ class Terms:
             return self.not_(self.named(term.args[0]))
         return self._make("name", (term,), term.sort, term.low, term.high, term.may, term.must)
 
+    def meant(self, term: Term) -> Term:
+        """What a name stands for. Any other term is itself."""
+        if term.op == "not":
+            return self.not_(self.meant(term.args[0]))
+        return term.args[0] if term.op == "name" else term
+
     def size(self, a: Term) -> Term:
         """As a term of its own. `Counter` says when to use one."""
         return self._make("size", (a,), NUMBER, a.must.bit_count(), a.may.bit_count())

@@ -15,7 +15,7 @@ from dune_model.game.components import (
     Faction,
     Factions,
 )
-from dune_model.game.dials import regulars_that_fit, troops_of
+from dune_model.game.dials import makes_up, regulars_that_fit, troops_of
 from dune_model.game.discards import discard_together
 from dune_model.game.factions.auditor import AuditOffer
 from dune_model.game.factions.captives import CaptureOffer
@@ -27,12 +27,13 @@ from dune_model.game.moments import AfterResult
 from dune_model.game.phases.rewards import BattleIncome, ReinforcementOffer, choams_income, claim_tech, reinforceable
 from dune_model.game.played_cards import clear_table, compulsory, discard_played, has_lost, on_table, retainable
 from dune_model.game.promises import forget_promises
+from dune_model.game.refusals import Refusal
 from dune_model.game.roster import AUDITOR, Elite, Forces, Group
 from dune_model.game.sides import clear_battle, dialer, opponent, with_partner
 from dune_model.game.state import KWISATZ_LOSSES, Game
-from dune_model.game.survivors import lose, positions
+from dune_model.game.survivors import lose, positions, survivors
 from dune_model.game.uses import Uses
-from dune_model.spec import Frame, SetOf, Span, Symbol, action, automatic, frame, known
+from dune_model.spec import Frame, SetOf, Span, Symbol, action, automatic, frame, known, require
 
 
 class Chore(Symbol):
@@ -223,10 +224,17 @@ class Casualties(Frame):
         winner = known(game.battle.winner)
         return regulars_that_fit(troops_of(game, winner), game.battle.shown[winner], elite)
 
+    def adds_up(self, game: Game, group: Group) -> bool:
+        plan = game.battle.shown[known(game.battle.winner)]
+        troops = troops_of(game, known(game.battle.winner))
+        return self.is_share or makes_up(troops, group, plan.half_points, plan.support)
+
     @action(at=sectors, elite=elite_forces, regular=regular_forces)
     def take_losses(self, game: Game, by: Faction, at: Location, elite: Elite, regular: Forces) -> None:
+        group = Group(regular, elite)
+        require(survivors(game, by).holds(group) and self.adds_up(game, group), Refusal.DIAL_DOES_NOT_ADD_UP)
         tanks_before = game.board.armies[ATREIDES].tanks.size()
-        lose(game, by, at, Group(regular, elite))
+        lose(game, by, at, group)
         count_atreides_losses(game, tanks_before)
         game.stack.finish()
         if by is IXIANS and exchangeable(game, elite) > 0:

@@ -278,7 +278,7 @@ class InTransit(BeforeLanding):
         arrive(game, its)
         if Use.CANCEL_STORM_SAFETY in game.denied:
             kill(game, FREMEN, its.to, NOWHERE, its.group)
-        elif Use.CANCEL_STORM_SAFETY in self.answers:
+        elif Use.CANCEL_STORM_SAFETY in self.answers and its.to not in HOMEWORLDS:
             lose_half(game, its.to, its.group)
         end_shipment(game)
 
