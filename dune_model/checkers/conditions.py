@@ -2,10 +2,9 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from operator import itemgetter
 
 import attrs
 
@@ -14,7 +13,7 @@ from dune_model.compiler.layout import cell_of
 from dune_model.compiler.program import Program, StepCode
 from dune_model.compiler.smt.congruence import Congruence
 from dune_model.compiler.smt.counting import Counter
-from dune_model.compiler.smt.execute import Event, Executor, Run
+from dune_model.compiler.smt.execute import Choice, Event, Executor, Run
 from dune_model.compiler.smt.stacks import Stacks
 from dune_model.compiler.smt.terms import Term, Terms, members
 from dune_model.compiler.smt.world import World
@@ -63,8 +62,7 @@ class Transition:
     ending: Ending
     #: It is right only where all of these hold.
     given: tuple[Term, ...] = ()
-    #: The outermost condition that still decides what it changes.
-    fork: Term | None = None
+    forks: Sequence[Choice] = ()
 
 
 class Encoder:
@@ -112,18 +110,22 @@ class Encoder:
         if any(when is self.t.true for when, _ in gate.stops):
             return Transition(world, move, after, [], self.ending(gate.stops))
         body = self.run(code.guards if guards_only else code.body, [after], move, given=given)
-        fork = min(body.forks, key=itemgetter(0))[1] if body.forks else None
-        return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops), given, fork)
+        return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops), given, body.forks)
 
-    def cases(self, whole: Transition, code: StepCode) -> list[Transition]:
-        """The same step in parts, by its outermost branches. Every state and move is in exactly one."""
+    def cases(self, whole: Transition, code: StepCode, cells: Collection[str] | None) -> list[Transition]:
+        """The same step in parts, by the outermost branches that matter to these cells. Each move is in exactly one."""
         done, pending = list[Transition](), deque([whole])
         while pending and len(done) + len(pending) < _MOST_CASES:
-            if (one := pending.popleft()).fork is None:
-                done.append(one)
-            else:
-                sides = (one.fork, self.t.not_(one.fork))
+            one = pending.popleft()
+            forks = [
+                fork for fork in one.forks if fork.cells is None or cells is None or not fork.cells.isdisjoint(cells)
+            ]
+            if forks:
+                when = min(forks, key=lambda fork: fork.depth).when
+                sides = (when, self.t.not_(when))
                 pending += (self.step(one.before, code, one.move, (*one.given, side)) for side in sides)
+            else:
+                done.append(one)
         return [*done, *pending]
 
     def some_move(self, world: World, code: StepCode, by: Term) -> Term:

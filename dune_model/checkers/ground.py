@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 from dune_model.checkers.base_case import declared_cells
 from dune_model.checkers.conditions import Encoder, Stops
@@ -13,6 +13,8 @@ from dune_model.compiler import ir
 from dune_model.compiler.layout import GAME, fill
 from dune_model.compiler.program import Program, StepCode, compile_model
 from dune_model.compiler.smt.arrays import Values
+from dune_model.compiler.smt.execute import STACK
+from dune_model.compiler.smt.reads import reads_of
 from dune_model.compiler.smt.terms import Term
 from dune_model.compiler.smt.world import World, unknown_cells
 from dune_model.spec.model import Model
@@ -124,6 +126,13 @@ class Ground:
             )
             self._shunned[prop, doubted] = doubted.union(one.name for one in others) - set(self.own(prop))
         return self._shunned[prop, doubted]
+
+    def cells_read(self, prop: Property) -> set[str] | None:
+        """None for a property that is no function."""
+        if prop not in self.claims:
+            return None
+        reads = reads_of(self.claims[prop])
+        return {*chain(*reads.cells), *[STACK] * any(reads.stacks)}
 
     def passed(self, stops: Stops) -> list[Term]:
         return [self.t.not_(when) for when, _ in stops]

@@ -117,18 +117,19 @@ class Task:
         return prover.proof
 
     def _try_step(self, prover: Prover, code: StepCode, wanted: list[Property]) -> None:
-        ground, encoder, passes = self._ground, self._ground.encoder, dict[tuple[Tops, bool], set[Property]]()
+        ground, encoder = self._ground, self._ground.encoder
         every_top, open_tops = ground.tops(code), ground.open_tops(code)
+        passes: dict[tuple[Tops, Property | None], set[Property]] = {}
         for prop in wanted:
             tops = every_top if prop in (BOUNDS, OPTIONS) else open_tops  # Only these speak of moves that are refused.
             is_by_cases = prop not in (CAN_FIRE, OPTIONS) and self.hints.is_by_cases(prop.name, code.step.name)
-            passes.setdefault((tops, is_by_cases), set()).add(prop)
-        for (tops, is_by_cases), prover.wanted in passes.items():
+            passes.setdefault((tops, prop if is_by_cases else None), set()).add(prop)
+        for (tops, by_cases), prover.wanted in passes.items():
             world = ground.assumed("a", tops)[0]
             whole = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             is_secret = not _OF_TWO_STATES.isdisjoint(prover.wanted)
             secrecy = Secrecy(prover, ground.pair, tops) if ground.pair and is_secret else None
-            for tried in encoder.cases(whole, code) if is_by_cases else [whole]:
+            for tried in encoder.cases(whole, code, ground.cells_read(by_cases)) if by_cases else [whole]:
                 prover.step(code, tops, tried)
                 if secrecy:
                     secrecy.step(code, tried)

@@ -2,7 +2,9 @@
 
 from dune_model.game.components import MORITANI, Cards, Faction
 from dune_model.game.discards import discard
+from dune_model.game.sides import opponent
 from dune_model.game.state import Game
+from dune_model.spec import known
 
 
 def on_table(game: Game, side: Faction) -> Cards:
@@ -13,6 +15,10 @@ def has_lost(game: Game, faction: Faction) -> bool:
     """To a winner."""
     winner = game.battle.winner
     return winner is not None and faction in game.battle.sides.minus(winner)
+
+
+def the_loser(game: Game) -> Faction:
+    return opponent(game, known(game.battle.winner))
 
 
 def compulsory(game: Game, side: Faction) -> Cards:

@@ -28,8 +28,10 @@ SHOWN = run_of(Stage.ACCUSING, Stage.BATTLE_ENDS)
 def hands_are_apart(game: Game) -> None:
     """The part of `cards-in-one-place` that most proofs need, without the ordered cards that make it dear."""
     elsewhere = game.discard
+    undealt = game.deck.middle | game.backroom.sifted | game.backroom.cache
     for faction in Faction:
         claim(not game.hands[faction] & game.discard, "a card is both held and discarded")
+        claim(not game.hands[faction] & undealt, "a card is both held and undealt")
         claim(not game.hands[faction] & elsewhere, "a card is in two hands")
         claim(game.hands[faction] <= game.table.cards, "a card from outside the game is held")
         elsewhere |= game.hands[faction]

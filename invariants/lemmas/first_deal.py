@@ -7,7 +7,7 @@ from dune_model.game.roster import STARTING_FORCES
 from dune_model.game.state import Game, Phase
 from dune_model.invariants.exactly_once.turn import TRAITORS_HELD
 from dune_model.invariants.lemmas.setup import CHORE_OF, PLACERS, PLACING, chooses_its_places
-from dune_model.invariants.terms import SPECIFICATION, in_deck
+from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Summary, claim, evolve, value
 
 lemma = SPECIFICATION.lemma(Family.EXACTLY_ONCE)
@@ -134,8 +134,10 @@ def first_cards_add_up(game: Game) -> None:
     if game.phase is Phase.SETUP:
         deal = CARD_DEAL.of(game.stack)
         seated = game.table.seated
-        has_run_out = not (in_deck(game) or game.discard)
+        has_run_out = not (game.deck.top or game.deck.middle or game.deck.bottom or game.discard)
         claim(deal.lawful and (deal.is_picking or deal.first <= seated), "first cards are dealt out of turn")
+        is_owed = Chore.SECOND_CARD in PLACING.of(game.stack).chores and PLACING.of(game.stack).has_opened
+        claim(not is_owed or HARKONNEN in seated, "a second card is due to nobody")
         if deal.is_sifted:
             sifted = len(game.backroom.sifted) + deal.to_sift
             takers = len(seated) if deal.is_picking else len(deal.first)

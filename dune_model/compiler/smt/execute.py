@@ -17,7 +17,7 @@ from dune_model.compiler.smt.world import World
 from dune_model.spec.control import LOG_CAPACITY
 from dune_model.spec.errors import ModelError
 
-MOST_ROUNDS = 1024
+MOST_ROUNDS, STACK = 1024, "the stack"
 #: A condition or result with more parts than this is given a name. A set is only looked at through a few members.
 _LARGE, _LARGE_SET, _LONG_LOOP = 150, 1200, 24
 
@@ -28,6 +28,15 @@ class Event:
     kind: int
     to: Term | None
     fields: tuple[Term, ...]
+
+
+@attrs.frozen
+class Choice:
+    when: Term
+    #: The number of branches around it.
+    depth: int
+    #: The cells that depend on it, with STACK among them. None, if all that follows may.
+    cells: frozenset[str] | None
 
 
 @attrs.define
@@ -43,8 +52,8 @@ class Run:
     world: World = attrs.Factory(lambda: World({}, None))
     #: The conditions of the branches that it is in.
     taken: dict[Term, None] = attrs.Factory(dict)
-    #: The conditions that decide what it changes, each with the number of branches around it. Loops are left out.
-    forks: list[tuple[int, Term]] = attrs.Factory(list)
+    #: The conditions that decide what it changes. Those in a loop that goes on either way are left out.
+    forks: list[Choice] = attrs.Factory(list)
     loops: int = 0
 
 
@@ -310,18 +319,21 @@ class _Call:
             unbroken &= self.live is start
             self.go_to(before)
         (then_goes_on, then), (goes_on, otherwise) = ends
-        if len(self.returns) > returns or (
-            not self.run.loops and (then[1] is not otherwise[1] or then[2] != otherwise[2])
-        ):
-            self._note_fork(condition, forks)
+        if len(self.returns) > returns:
+            self._note_fork(condition, forks, None)
+        elif not self.run.loops and self.run.world.is_unknown:
+            cells = (
+                () if then[1] is otherwise[1] else [name for name, its in then[1].items() if its != otherwise[1][name]]
+            )
+            self._note_fork(condition, forks, frozenset([*cells, *[STACK] * (then[2] != otherwise[2])]))
         self.go_to(then if goes_on is t.false else otherwise)
         if goes_on is not t.false and then_goes_on is not t.false:
             self.join(condition, then)
         self.live = entry if unbroken else t.or_(then_goes_on, goes_on)
 
-    def _note_fork(self, condition: Term, at: int) -> None:
-        if self.run.world.is_unknown:
-            self.run.forks.insert(at, (len(self.run.taken), condition))
+    def _note_fork(self, condition: Term, at: int, cells: frozenset[str] | None) -> None:
+        if self.run.world.is_unknown and cells != frozenset():
+            self.run.forks.insert(at, Choice(condition, len(self.run.taken), cells))
 
     def _loop(self, rounds: list[tuple[int, Term, dict[ir.Var, Term], ir.Block]]) -> None:
         t, entry, outer, returns = self.t, self.live, (self.jumps, self.rounds), len(self.returns)
@@ -346,7 +358,7 @@ class _Call:
                 self.join(t.not_(runs), skipped)
             stays = len(self.returns) + len(broken) == exits
             if not stays and runs.value is None:
-                self._note_fork(runs, forks)
+                self._note_fork(runs, forks, None)
             self.live = before if stays else t.or_(t.and_(before, t.not_(runs)), *ends)
         self.jumps, self.rounds = outer
         self.run.loops -= 1

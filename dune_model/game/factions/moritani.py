@@ -6,7 +6,7 @@ from dune_model.game.factions.traitor_draws import draw_traitors, set_aside
 from dune_model.game.leaders import is_alive, kill_leader
 from dune_model.game.moments import AfterResult
 from dune_model.game.payments import BANK, Charge, pay
-from dune_model.game.played_cards import clear_table, discard_played, has_lost, on_table, retainable
+from dune_model.game.played_cards import clear_table, discard_played, has_lost, on_table, retainable, the_loser
 from dune_model.game.roster import DISCS_OF, HERO_TRAITOR, STRENGTH, Leader, Leaders
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
@@ -90,12 +90,12 @@ class Retaining(Frame):
     def retain(self, game: Game, by: Faction, card: Card) -> None:
         game.log.announce(Retained(by, card))
         game.stack.finish()
-        clear_table(game, by, on_table(game, by).minus(card))
+        clear_table(game, the_loser(game), on_table(game, the_loser(game)).minus(card))
 
     @decline
     def pass_(self, game: Game, by: Faction) -> None:
         game.stack.finish()
-        discard_played(game, by, on_table(game, by))
+        discard_played(game, the_loser(game), on_table(game, the_loser(game)))
 
 
 @frame(inside=AfterResult)

@@ -248,14 +248,14 @@ class Keeping(Frame):
     def waits_for(self, game: Game) -> Factions:
         return Factions.of(self.winner)
 
-    def played(self, game: Game, by: Faction) -> Cards:
-        return on_table(game, by)
+    def played(self, game: Game) -> Cards:
+        return on_table(game, known(game.battle.winner))
 
     @action(cards=played)
     def discard_played(self, game: Game, by: Faction, cards: Cards) -> None:
         """It keeps the others."""
         game.stack.finish()
-        clear_table(game, by, cards)
+        clear_table(game, known(game.battle.winner), cards)
 
 
 @frame(inside=())
