@@ -2,8 +2,7 @@
 
 from dune_model.game.factions.harkonnen import Swapping
 from dune_model.game.state import Game
-from dune_model.game.uses import Use
-from dune_model.invariants.pending import PENDING
+from dune_model.invariants.lemmas.agenda import AGENDA, Matter
 from dune_model.invariants.terms import SPECIFICATION, funds, has_free_slot
 from dune_model.spec import Family, claim
 
@@ -14,7 +13,7 @@ def commitments_can_be_met(game: Game) -> None:
     leader = game.auction.leader
     if leader is not None:
         claim(has_free_slot(game, leader) or game.stack.top_is(Swapping), "the high bidder has no room for the lot")
-        if Use.CANCEL_INCOME in PENDING.of(game.stack).abilities:
+        if Matter.INCOME in AGENDA.of(game.stack).matters:
             claim(game.auction.bid <= funds(game, leader), "the winner no longer has the spice that it owes")
     mover = game.traffic.mover
     if mover is not None:

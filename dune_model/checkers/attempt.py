@@ -44,8 +44,8 @@ class Attempt:
         self._keeps_to_hints, self._misreadings = keeps_to_hints, 0
         self.reach, self.ways, self.advice, self._premises, self._own = reach, ways, advice, premises, advice.own
         #: The sources that it keeps to, until they are not enough.
-        self._only: frozenset[str] | None = advice.likely - advice.shunned | {GIVEN, *advice.own, *advice.given}
-        self._shunned, self._given = advice.shunned, {GIVEN, *advice.given}
+        self._only: frozenset[str] | None = advice.likely - advice.avoided | {GIVEN, *advice.own, *advice.given}
+        self._shunned, self._given = advice.avoided, {GIVEN, *advice.given}
         self.question = Question(reach, ways)
         self.example: Example | None = None
         self._answer: Answer | None = None
@@ -249,7 +249,7 @@ class Attempt:
             return True
         self._shunned = frozenset()
         told = self._tell_nearest(example, [], _MOST_ROUNDS) or self._tell_any(example)
-        self._shunned = self.advice.shunned
+        self._shunned = self.advice.avoided
         return told
 
     def _may_tell(self, source: str) -> bool:

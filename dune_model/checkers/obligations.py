@@ -84,7 +84,7 @@ class Asker:
             uses |= recalled or set()
         found = Finding(Answer.UNKNOWN)
         if unknown and advice.enough is not None:
-            names = advice.enough - advice.shunned | advice.given | {GIVEN, *advice.own}
+            names = advice.enough | advice.given | {GIVEN, *advice.own}
             found = self._in_groups(unknown, path, premises.only(names), attrs.evolve(advice, likely=names), None)
         if found.answer is not Answer.IMPOSSIBLE:
             found = self._in_groups(unknown, path, premises, advice, wishes)

@@ -34,6 +34,10 @@ class Advice:
     #: Those that were enough when this obligation was last proved. They are tried alone first.
     enough: frozenset[str] | None = None
 
+    @property
+    def avoided(self) -> frozenset[str]:
+        return self.shunned - self.enough if self.enough else self.shunned
+
 
 Source = Callable[[], list[Fact]]
 

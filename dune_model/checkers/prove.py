@@ -38,6 +38,8 @@ from dune_model.spec.symbols import kebab
 START, EMPTY, ANY_STATE = "the start", "an empty stack", "any state"
 GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
 _MOST_FAILURES = 8
+#: An obligation that has closed before gets so many times the patience.
+_WITH_A_HINT = 8
 #: Before the name of a release or an attestation, among the premises that an obligation used.
 ENTRY = "the policy's "
 
@@ -140,12 +142,13 @@ class Prover:
         doubted: frozenset[str],
         skipped: Collection[str],
         hints: Hints,
+        patience: float | None = None,
     ) -> None:
         """`doubted` invariants are used as a last resort. `skipped` are reasons why a check is known to be open.
 
-        `hints` gains the invariants that each property needs here.
+        `hints` gains the invariants that each property needs here. An obligation is given up after `patience` seconds.
         """
-        self.hints = hints
+        self.hints, self._patience = hints, patience
         self.ground, self.wanted, self.doubted, self.skipped = ground, wanted, doubted, skipped
         self.program, self.encoder, self.t, self.asker = ground.program, ground.encoder, ground.t, ground.asker
         self.proof, self.where = Proof(rule, {prop.name: frozenset() for prop in wanted}), ""
@@ -282,7 +285,12 @@ class Prover:
         advice = Advice(own, frozenset(likely), frozenset(entries), shunned, enough)
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
+        budget = asker.budget
+        if self._patience:
+            left = self._patience * (1 if enough is None else _WITH_A_HINT) - self.proof.seconds.get(prop.name, 0)
+            asker.budget = attrs.evolve(budget, deadline=time.time() + min(left, budget.seconds_left))
         found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))
+        asker.budget = budget
         self.note(prop, found.uses)
         likely.update(source for source in found.uses if not source.startswith(ENTRY))
         self._charge(prop, began)

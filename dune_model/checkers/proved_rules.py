@@ -56,6 +56,8 @@ class Task:
     store: Store = attrs.Factory(lambda: Store(None))
     keeps_scripts: bool = False
     hints: Hints = attrs.Factory(Hints)
+    #: Seconds for one obligation. Without it, no outcome depends on the machine's speed.
+    patience: float | None = None
 
     def recall(self, rule: str) -> tuple[Proof, list[Property]]:
         """What is known without a solver, and what is left to try."""
@@ -100,7 +102,8 @@ class Task:
         ground, asker = self._ground, self._ground.asker
         asker.effort, asker.budget, asker.store = self.effort, budget, self.store
         asker.scripts = [] if self.keeps_scripts else None
-        prover = Prover(ground, rule, set(wanted), self._doubted, self._skipped(BOUNDS, rule), self._hints)
+        skipped = self._skipped(BOUNDS, rule)
+        prover = Prover(ground, rule, set(wanted), self._doubted, skipped, self._hints, self.patience)
         pair = None if _OF_TWO_STATES.isdisjoint(wanted) else ground.pair
         if rule == START:
             prover.start()
@@ -162,7 +165,9 @@ class Task:
         if prop in _OF_TWO_STATES:
             own = self._policy(rule) + (self._view if prop is VIEWS else "")
         if has_failed or prop in (CAN_FIRE, CAN_DIFFER):
-            return digest(own, self._all_invariants, self.effort, self._skipped(prop, rule))
+            hint = self.hints.enough.get((prop.name, rule))
+            means = [self.effort, self.patience, hint if hint is None else sorted(hint)] if has_failed else self.effort
+            return digest(own, self._all_invariants, means, self._skipped(prop, rule))
         if not uses and prop.name in self._contents:  # Most are so, and need no digest.
             return own
         used = [self._contents.get(name) for name in uses if not name.startswith(ENTRY)]
@@ -180,7 +185,7 @@ class Task:
         return digest(self._common, rule, self._code(self._steps[rule]))
 
     def _code(self, code: StepCode) -> object:
-        functions = [digest_of(one) if one else None for one in (code.gate, code.body, *code.options)]
+        functions = [digest_of(one) if one else None for one in (code.gate, code.body, *code.options, *code.witnesses)]
         return code.frame, code.step.kind.name, [f"{one.name} {one.type}" for one in code.step.parameters], functions
 
     def _policy(self, rule: str) -> str:

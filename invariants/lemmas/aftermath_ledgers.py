@@ -1,6 +1,6 @@
 """What the monitors of a battle's aftermath count as owed is what its frames are about to do."""
 
-from dune_model.game.components import CHOAM, IXIANS, NOBODY, Factions
+from dune_model.game.components import CHOAM, IXIANS, NOBODY
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
 from dune_model.game.geography import POLAR_SINK
 from dune_model.game.phases.aftermath import Chore, Chores
@@ -69,18 +69,6 @@ def aftermath_ledger_is_right(game: Game, aftermath: AftermathLedger) -> None:
     claim(
         max(OFFERED.of(game.stack).lost, DECLARED.of(game.stack).count) <= aftermath.cyborgs, "Cyborgs are miscounted"
     )
-
-
-@SPECIFICATION.lemma(Family.EXACTLY_ONCE, follows=True)
-def the_table_is_the_winners_and_the_losers(game: Game) -> None:
-    """Each played card is in the plan of just one of them, and in that one's hand."""
-    winner = game.battle.winner
-    if winner is not None:
-        loser = opponent(game, winner)
-        claim(game.battle.sides.minus(winner) == Factions.of(loser), "a battle has no one loser")
-        claim(not on_table(game, winner) & on_table(game, loser), "a played card is in both plans")
-        claim(game.battle.played == on_table(game, winner) | on_table(game, loser), "a played card is in no plan")
-    claim(not game.battle.played & game.discard, "a played card is discarded already")
 
 
 @lemma

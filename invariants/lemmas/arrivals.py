@@ -155,6 +155,13 @@ def a_march_stays_in_range(game: Game) -> None:
 
 
 @lemma
+def a_march_stays_on_arrakis(game: Game) -> None:
+    """Only a shipment reaches a homeworld (HOM-5)."""
+    intent = INTENT.of(game.stack)
+    claim(intent.change is not Change.MARCH or intent.march.to not in HOMEWORLDS, "a move leaves Arrakis")
+
+
+@lemma
 def riders_have_room(game: Game) -> None:
     """Where a worm ride or a free rider is to arrive stays open to it."""
     intent = INTENT.of(game.stack)

@@ -11,10 +11,14 @@ from dune_model.game.components import (
     Card,
     Cards,
     Faction,
+    Factions,
 )
 from dune_model.game.factions.harkonnen import takeable
+from dune_model.game.played_cards import on_table
+from dune_model.game.sides import opponent
 from dune_model.game.state import Game
 from dune_model.invariants.decisions import DECISION, About
+from dune_model.invariants.exactly_once.cleanup_queue import QUEUE, check_side
 from dune_model.invariants.exactly_once.discards import poison_by_role
 from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
 from dune_model.invariants.terms import SPECIFICATION, free_cards
@@ -35,6 +39,21 @@ def hands_are_apart(game: Game) -> None:
         claim(not game.hands[faction] & elsewhere, "a card is in two hands")
         claim(game.hands[faction] <= game.table.cards, "a card from outside the game is held")
         elsewhere |= game.hands[faction]
+
+
+@SPECIFICATION.lemma(Family.EXACTLY_ONCE, follows=True)
+def the_table_is_the_winners_and_the_losers(game: Game) -> None:
+    """Each played card is in the plan of just one of them, and is there until its chore."""
+    winner = game.battle.winner
+    if winner is not None:
+        loser = opponent(game, winner)
+        claim(game.battle.sides.minus(winner) == Factions.of(loser), "a battle has no one loser")
+        claim(not on_table(game, winner) & on_table(game, loser), "a played card is in both plans")
+        claim(game.battle.played == on_table(game, winner) | on_table(game, loser), "a played card is in no plan")
+        if QUEUE.of(game.stack).is_open:
+            check_side(game, winner, QUEUE.of(game.stack).chores)
+            check_side(game, loser, QUEUE.of(game.stack).chores)
+    claim(not game.battle.played & game.discard, "a played card is discarded already")
 
 
 @lemma

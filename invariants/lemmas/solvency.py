@@ -1,5 +1,6 @@
 """Spice that is pledged, bid or promised is still there when it falls due."""
 
+from dune_model.game.allowances import list_price
 from dune_model.game.cards.after_plans import Arming, LateSnooper
 from dune_model.game.cards.attempt import KaramaAttempt
 from dune_model.game.cards.kull import KullCounter, KullOffer
@@ -16,11 +17,9 @@ from dune_model.game.phases.worms import Summons
 from dune_model.game.records.bidding import Origin
 from dune_model.game.rulings import SelfTarget
 from dune_model.game.state import Game, Phase
-from dune_model.game.uses import Use
 from dune_model.game.windows import Advantage
 from dune_model.invariants.lemmas.agenda import AGENDA, Interruption, Matter, Step
 from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
-from dune_model.invariants.pending import PENDING
 from dune_model.invariants.terms import SPECIFICATION, funds, is_fenced, kull_is_possible
 from dune_model.spec import Family, Frame, Summary, claim, value
 
@@ -33,6 +32,8 @@ class Patronage:
 
     is_pending: bool = False
     gift_to: Faction | None = None
+    #: What a revival will cost.
+    price: int = 0
     #: Only interruptions have come since.
     lawful: bool = True
 
@@ -45,12 +46,12 @@ PATRONAGE = Summary(Patronage())
 
 @PATRONAGE.case
 def _gift(below: Patronage, frame: Gift) -> Patronage:
-    return Patronage(True, frame.ally, below.is_clear())
+    return Patronage(True, frame.ally, 0, below.is_clear())
 
 
 @PATRONAGE.case
 def _paid_revival(below: Patronage, frame: PaidRevival) -> Patronage:
-    return Patronage(True, None, below.is_clear())
+    return Patronage(True, None, list_price(frame.ally, frame.group), below.is_clear())
 
 
 @PATRONAGE.case
@@ -69,6 +70,7 @@ def patronage_is_settled_first(game: Game) -> None:
     patronage = PATRONAGE.of(game.stack)
     claim(patronage.lawful, "play has gone on over the Emperor's declaration")
     claim(patronage.is_pending or game.patronage == 0, "the Emperor has spice set aside for nothing")
+    claim(patronage.price <= game.patronage, "the Emperor has set too little aside")
     claim(patronage.gift_to is None or patronage.gift_to is game.board.ally[EMPEROR], "a gift is for no ally")
 
 
@@ -91,14 +93,6 @@ def bids_are_backed(game: Game) -> None:
     if agenda.step is Step.LATER_SEALS:
         for faction in game.auction.passed:
             claim(game.backroom.sealed_bids[faction] <= funds(game, faction), "a sealed bid is unbacked")
-
-
-@lemma
-def a_winner_keeps_its_price(game: Game) -> None:
-    """While the Emperor's income can be cancelled, the high bidder has the spice for its bid."""
-    leader = game.auction.leader
-    if leader is not None and Use.CANCEL_INCOME in PENDING.of(game.stack).abilities:
-        claim(game.auction.bid <= funds(game, leader), "a price is unbacked")
 
 
 @lemma

@@ -50,6 +50,8 @@ from dune_model.invariants.terms import SPECIFICATION
 from dune_model.spec import Family, Summary, claim, value
 
 SEATS, CARDS = len(Faction), len(Card)
+#: More than the highest bid, and all that goes with it.
+ROOM = 2000
 #: The most that a leader's death pays.
 A_LEADER = max(STRENGTH.values())
 #: The most that a card brings on its way to the pile: a Ghola's leader, and Tleilaxu's spice. A token brings no more.
@@ -275,4 +277,13 @@ def wealth(game: Game) -> int:
 def the_bank_pays_only_so_much(game: Game) -> None:
     """The spice in play, with all that the bank can still come to pay, fits in one count."""
     claim(not PROSPECTS.of(game.stack).twice, "CHOAM has two incomes from one battle")
-    claim(wealth(game) <= MOST_SPICE, "the game can come to hold too much spice")
+    claim(wealth(game) <= MOST_SPICE - ROOM, "the game can come to hold too much spice")
+
+
+@SPECIFICATION.lemma(Family.CONSERVATION, follows=True)
+def spice_has_room_to_grow(game: Game) -> None:
+    """No count comes near enough to its cap for one payment to pass it."""
+    claim(spice_in_play(game) <= MOST_SPICE - ROOM, "there is too much spice in play")
+    claim(game.board.spice.total() <= MOST_SPICE - ROOM, "there is too much spice on the board")
+    for faction in Faction:
+        claim(game.spice[faction] <= MOST_SPICE - ROOM, "a faction has too much spice")

@@ -21,7 +21,6 @@ from dune_model.game.sides import combatants, dialer, opponent_of_side, takes_pa
 from dune_model.game.state import Game
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import declare
-from dune_model.spec import known
 
 _IN_ORDER = (
     Use.CANCEL_SARDAUKAR,
@@ -89,7 +88,8 @@ def offer_ability(game: Game, use: Use) -> None:
     elif use is Use.CANCEL_KWISATZ_HADERACH:
         declare(game, ATREIDES, use)
     elif use is Use.CANCEL_ALLY_SUPPORT:
-        if not troops_of(game, known(game.board.ally[CHOAM])).free:
+        ally = game.board.ally[CHOAM]
+        if ally is not None and not troops_of(game, ally).free:
             game.stack.push(SupportOffer(CHOAM))
     else:
         owner = EMPEROR if use is Use.CANCEL_SARDAUKAR else IXIANS if use is Use.CANCEL_CYBORG_STRENGTH else FREMEN

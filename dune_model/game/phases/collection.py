@@ -85,6 +85,7 @@ class Collecting(Frame):
         if ally is not None and by in ecaz_pair(board):
             together = occupied(board, by) & occupied(board, ally)
         lying = board.spice.total()
+        joint_piles = together & board.spice.held()
         for at in (occupied(board, by) - together) & board.spice.held():
             take_spice(board, at, capacity(board, by, at))
         reap(game, by, lying - board.spice.total(), Charge.HARVEST)
@@ -95,8 +96,8 @@ class Collecting(Frame):
             game.stack.push(Tribute(NOBODY, by, tribute))
         if income_of(game, shared) > 0:
             game.stack.push(SharedIncome(NOBODY, ECAZ, False, income_of(game, shared)))
-        if ally in self.left and together & board.spice.held():
-            game.stack.push(Gathering(together & board.spice.held()))
+        if ally in self.left and joint_piles:
+            game.stack.push(Gathering(joint_piles))
 
 
 def close_collection(game: Game) -> None:

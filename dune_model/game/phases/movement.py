@@ -73,7 +73,7 @@ def origins(game: Game, by: Faction) -> Locations:
 
 
 def destinations(game: Game, by: Faction, origin: Location) -> Locations:
-    return move_ends(game.board, game.traffic, game.denied, by, origin)
+    return move_ends(game.board, game.traffic, game.denied, by, origin) - HOMEWORLDS
 
 
 def regular_there(game: Game, by: Faction, origin: Location) -> Span:
