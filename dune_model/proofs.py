@@ -148,9 +148,11 @@ def undermined(model: Model, proofs: list[Proof]) -> dict[Property, Property]:
     named = {prop.name: prop for prop in (*FOUNDATIONS, *provable(model))}
     uses = {prop: foundations(model, prop) for prop in named.values()}
     for proof in proofs:
-        for name, used in proof.uses.items():
-            uses.get(named.get(name, CAN_FIRE), set()).update(used)
+        for name, names in proof.uses.items():
+            uses.get(named.get(name, CAN_FIRE), set()).update(names)
     failed = {one.property for proof in proofs for one in proof.failures}
+    used = {name for proof in proofs for names in proof.uses.values() for name in names}
+    failed |= used.difference(*(proof.uses for proof in proofs))  # What was assumed and never tried.
     lost = {prop: prop for name, prop in named.items() if name in failed}
     while more := {
         prop: cause

@@ -38,7 +38,7 @@ class Patronage:
     lawful: bool = True
 
     def is_clear(self) -> bool:
-        return self.lawful and not self.is_pending and self.gift_to is None
+        return self.lawful and not self.is_pending and self.gift_to is None and self.price == 0
 
 
 PATRONAGE = Summary(Patronage())

@@ -9,6 +9,8 @@ from dune_model.compiler.smt.terms import Term, Terms, Unknown, members
 
 #: A set of numbers is a mask, with this bit for 0.
 ZERO = 64
+#: The name of the member at which two sets differ.
+WITNESS = "witness"
 #: The highest symbol, the highest number that is no quantity, and the most pairs of values in a sum.
 _HIGHEST, _SMALL, _PAIRS = 511, 12, 40
 
@@ -122,7 +124,9 @@ class Codes:
 
     def _are_equal(self, a: Term, b: Term) -> str:
         gates, common = self.gates, values_of(a) & values_of(b)
-        is_wide = common.bit_count() > _SMALL + 1 and min(a.low, b.low) >= -1
+        # Many terms are compared with a witness, and they share their parts.
+        is_witness = b.op == "var" and cast(Unknown, b.detail).name == WITNESS
+        is_wide = common.bit_count() > _SMALL + 1 and min(a.low, b.low) >= -1 and not is_witness
         if a.op == "ite" and b.op not in ("ite", "narrow") and common and not (is_wide and a.weight > _PAIRS):
             return self._either(a.args[0], self.equal(a.args[1], b), self.equal(a.args[2], b))
         if a.op == "narrow" and b.op not in ("ite", "narrow") and common:

@@ -9,6 +9,7 @@ import attrs
 from dune_model.compiler.ir import NUMBER
 from dune_model.compiler.smt import lemmas
 from dune_model.compiler.smt.arrays import Indexes, Unknowns
+from dune_model.compiler.smt.codes import WITNESS
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.gates import YES
 from dune_model.compiler.smt.script import NARROW, Script
@@ -265,7 +266,7 @@ class Question:
             return self.t.and_(*way.args[:-1], self._witnessed(way.args[-1]))
         if way.op == "not" and (test := way.args[0]).op == "eq" and (sort := test.args[0].sort) > NARROW:
             if test.args[0].op != "meet" or all(side.op != "single" for side in test.args[0].args):
-                witness = self.witnesses.setdefault(sort, self._witness("witness", sort))
+                witness = self.witnesses.setdefault(sort, self._witness(WITNESS, sort))
                 return lemmas.differ_at(self.t, test, witness)
         return way
 
