@@ -1,5 +1,6 @@
 """Proofs by induction, one rule at a time, from any state with a stack of any depth (docs/proofs.md)."""
 
+import math
 import time
 from collections.abc import Collection, Iterable, Sequence
 
@@ -37,7 +38,7 @@ from dune_model.spec.symbols import kebab
 
 START, EMPTY, ANY_STATE = "the start", "an empty stack", "any state"
 GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
-_MOST_FAILURES = 8
+_MOST_FAILURES, _MORE = 8, "more checks may fail"
 #: An obligation that has closed before gets so many times the patience.
 _WITH_A_HINT = 8
 #: Before the name of a release or an attestation, among the premises that an obligation used.
@@ -212,13 +213,13 @@ class Prover:
         passed = self.ground.passed(stops)
         known = {*self.skipped, *(one.reason for one in self.proof.failures if one.property == BOUNDS.name)}
         runs: list[list[int]] = [[]]
-        for at, (_, outcome) in enumerate(stops if BOUNDS in self.wanted else []):
+        for at, (_, outcome) in enumerate(stops if BOUNDS in self.wanted and _MORE not in known else []):
             if outcome.refusal or _why(outcome).partition(" (")[0] in known:
                 runs.append([])
             else:
                 runs[-1].append(at)
         failed: set[ir.Outcome] = set()
-        while runs and len(failed) < _MOST_FAILURES:
+        while runs and len(failed) < _MOST_FAILURES and self._seconds_for(BOUNDS) > 0:
             if not (run := runs.pop(0)):
                 continue
             found = self._ask(BOUNDS, [stops[at][0] for at in run], [*given, *passed[: run[0]]], premises)
@@ -239,7 +240,7 @@ class Prover:
                     split[-1].append(one)
             runs = split
         if any(runs):
-            self._fail(BOUNDS, "more checks may fail", Finding(Answer.POSSIBLE))
+            self._fail(BOUNDS, _MORE, Finding(Answer.POSSIBLE))
 
     def _changed_settings(self, tried: Transition) -> Stops:
         """Every obligation takes the settings as constants."""
@@ -287,14 +288,18 @@ class Prover:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
         budget = asker.budget
         if self._patience:
-            left = self._patience * (1 if enough is None else _WITH_A_HINT) - self.proof.seconds.get(prop.name, 0)
-            asker.budget = attrs.evolve(budget, deadline=time.time() + min(left, budget.seconds_left))
+            asker.budget = attrs.evolve(budget, deadline=time.time() + min(self._seconds_for(prop), budget.seconds_left))
         found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))
         asker.budget = budget
         self.note(prop, found.uses)
         likely.update(source for source in found.uses if not source.startswith(ENTRY))
         self._charge(prop, began)
         return found
+
+    def _seconds_for(self, prop: Property) -> float:
+        has_hint = (prop.name, self.proof.rule) in self.hints.enough
+        most = (self._patience or math.inf) * (_WITH_A_HINT if has_hint else 1)
+        return most - self.proof.seconds.get(prop.name, 0)
 
     def _charge(self, prop: Property, began: float) -> None:
         self.proof.seconds[prop.name] = self.proof.seconds.get(prop.name, 0) + time.perf_counter() - began

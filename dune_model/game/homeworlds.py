@@ -44,6 +44,15 @@ def foreigners(board: Board, world: World) -> Factions:
     return found
 
 
+def invaders(board: Board, world: World) -> Factions:
+    """The foreigners are all rivals, each with a world of its own (HOM-4, HOM-5). Saying so spares a proof the board."""
+    rivals = NOBODY
+    for faction in Faction:
+        if HOME_OF[faction] in board.worlds:
+            rivals = rivals.plus(faction)
+    return foreigners(board, world) & rivals.minus(NATIVE_OF[world])
+
+
 def occupying_side(board: Board, world: World) -> Factions:
     """The occupier and its ally."""
     occupier = board.occupier[world]
@@ -83,7 +92,7 @@ def settle_homeworlds(board: Board) -> None:
     reserves = board.armies[EMPEROR].reserves
     board.shifted = Group(min(board.shifted.regular, reserves.regular), min(board.shifted.elite, reserves.elite))
     for world in board.worlds:
-        there = foreigners(board, world)
+        there = invaders(board, world)
         if natives(board, world).size() > 0:
             if not there:
                 board.occupier[world] = None
@@ -94,6 +103,6 @@ def settle_homeworlds(board: Board) -> None:
 def review_occupations(board: Board) -> None:
     """HOM-7: as a turn ends, it takes forces on a world to occupy it."""
     for world in board.worlds:
-        there = foreigners(board, world)
+        there = invaders(board, world)
         if board.occupier[world] not in there:
             board.occupier[world] = alone(there)

@@ -36,12 +36,18 @@ def bounty_on(game: Game, leader: Leader) -> int:
         return 0
     if leader is not ZOAL:
         return STRENGTH[leader]
-    worth = 0
-    for side in battle.sides:
-        other = battle.shown[side].leader
-        if other is not None and other is not ZOAL:
-            worth = STRENGTH[other]
-    return worth
+    other = battle.shown[battle.aggressor].leader
+    if other is ZOAL:
+        other = battle.shown[battle.defender].leader
+    return 0 if other is None else STRENGTH[other]
+
+
+def support_paid(before: Game, after: Game, log: Log, side: Faction) -> int:
+    owed = 0 if after.battle.callers == Factions.of(side) else after.battle.shown[side].support
+    share = min(owed, before.pledged[CHOAM]) if before.board.ally[side] is CHOAM else 0
+    claim(paid_by(log, side, Charge.SUPPORT) == owed - share, "a side did not pay its support")
+    claim(share == 0 or paid_by(log, CHOAM, Charge.SUPPORT) == share, "CHOAM did not pay what it pledged")
+    return owed
 
 
 @monitor
@@ -53,12 +59,8 @@ def battle_settled_once(before: Game, after: Game, log: Log, ledger: BattleLedge
     for outcome in log.of(Outcome):
         claim(ledger.result_due, "a battle was resolved twice")
         ledger.result_due = False
-        for side in battle.sides:
-            owed = 0 if battle.callers == Factions.of(side) else battle.shown[side].support
-            share = min(owed, before.pledged[CHOAM]) if before.board.ally[side] is CHOAM else 0
-            claim(paid_by(log, side, Charge.SUPPORT) == owed - share, "a side did not pay its support")
-            claim(share == 0 or paid_by(log, CHOAM, Charge.SUPPORT) == share, "CHOAM did not pay what it pledged")
-            support += owed
+        support += support_paid(before, after, log, battle.aggressor)
+        support += support_paid(before, after, log, battle.defender)
         claim(after.pledged[CHOAM] == 0, "CHOAM's pledge can be spent again")
         winner = outcome.winner
         if winner is not None:

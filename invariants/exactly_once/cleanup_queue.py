@@ -50,5 +50,5 @@ def cleanup_is_queued(game: Game) -> None:
     """After a battle, each played card is on the table until its chore, and no longer (ECON-9, ECON-10)."""
     queue = QUEUE.of(game.stack)
     if queue.is_open:
-        for side in game.battle.sides:
-            check_side(game, side, queue.chores)
+        check_side(game, game.battle.aggressor, queue.chores)
+        check_side(game, game.battle.defender, queue.chores)

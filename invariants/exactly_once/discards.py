@@ -11,18 +11,18 @@ from dune_model.invariants.exactly_once.spice import monitor, paid_for, paid_to
 from dune_model.spec import Log, claim
 
 
+def poison_against(weapon: Card | None, faced: Card | None) -> Cards:
+    is_mirrored = weapon is Card.RICHESE_MIRROR_WEAPON and faced in POISONS.plus(Card.IX_CHEMISTRY)
+    found = Cards.of(Card.RICHESE_MIRROR_WEAPON) if is_mirrored else Cards.none()
+    return found.plus(Card.IX_CHEMISTRY) if weapon is Card.IX_CHEMISTRY else found
+
+
 def poison_by_role(game: Game) -> Cards:
     """Chemistry in a weapon slot, and a Mirror Weapon that faced poison, while they lie on the table."""
     battle = game.battle
-    found = Cards.none()
-    for side in battle.sides:
-        weapon = battle.shown[side].weapon
-        faced = battle.shown[battle.sides.minus(side).first()].weapon
-        if weapon is Card.IX_CHEMISTRY:
-            found = found.plus(Card.IX_CHEMISTRY)
-        if weapon is Card.RICHESE_MIRROR_WEAPON and faced in POISONS.plus(Card.IX_CHEMISTRY):
-            found = found.plus(Card.RICHESE_MIRROR_WEAPON)
-    return found & battle.played
+    one = battle.shown[battle.aggressor].weapon
+    other = battle.shown[battle.defender].weapon
+    return (poison_against(one, other) | poison_against(other, one)) & battle.played
 
 
 @monitor

@@ -6,7 +6,7 @@ from dune_model.game.factions.mobile_stronghold import MOORINGS
 from dune_model.game.factions.substitution import Substitution, SubstitutionOffer
 from dune_model.game.forces import occupied_by_any, territories_of, under_storm
 from dune_model.game.geography import AROUND, HOMEWORLDS, NOWHERE, POLAR_SINK, STRONGHOLDS, Locations
-from dune_model.game.homeworlds import alone, foreigners, natives
+from dune_model.game.homeworlds import alone, foreigners, invaders, natives
 from dune_model.game.modules import NATIVE_OF, World
 from dune_model.game.phases.battle import ChoosingLead
 from dune_model.game.phases.rewards import ReinforcementOffer
@@ -50,7 +50,7 @@ def homeworlds_are_settled(game: Game) -> None:
     board = game.board
     claim(board.armies[Faction.EMPEROR].reserves.holds(board.shifted), "too many forces are shifted")
     for world in board.worlds:
-        there = foreigners(board, world)
+        there = invaders(board, world)
         if natives(board, world).size() > 0:
             claim(bool(there) or board.occupier[world] is None, "an occupation should have ended")
         elif alone(there) is not None:

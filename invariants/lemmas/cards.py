@@ -21,7 +21,7 @@ from dune_model.invariants.decisions import DECISION, About
 from dune_model.invariants.exactly_once.cleanup_queue import QUEUE, check_side
 from dune_model.invariants.exactly_once.discards import poison_by_role
 from dune_model.invariants.lemmas.stages import STAGE, Stage, run_of
-from dune_model.invariants.terms import SPECIFICATION, free_cards
+from dune_model.invariants.terms import SPECIFICATION, free_cards, in_deck
 from dune_model.spec import Family, Summary, claim
 
 lemma = SPECIFICATION.lemma(Family.CONSERVATION)
@@ -39,6 +39,12 @@ def hands_are_apart(game: Game) -> None:
         claim(not game.hands[faction] & elsewhere, "a card is in two hands")
         claim(game.hands[faction] <= game.table.cards, "a card from outside the game is held")
         elsewhere |= game.hands[faction]
+
+
+@SPECIFICATION.lemma(Family.CONSERVATION, follows=True)
+def the_deck_is_apart(game: Game) -> None:
+    """No card of the deck is discarded, or in Richese's cache."""
+    claim(not in_deck(game) & (game.discard | game.backroom.cache), "a card of the deck is elsewhere too")
 
 
 @SPECIFICATION.lemma(Family.EXACTLY_ONCE, follows=True)

@@ -96,6 +96,13 @@ def bids_are_backed(game: Game) -> None:
 
 
 @lemma
+def income_comes_with_delivery(game: Game) -> None:
+    """The Emperor's income can be cancelled only once the lot is sold."""
+    agenda = AGENDA.of(game.stack)
+    claim(Matter.INCOME not in agenda.matters or agenda.step is Step.DELIVERY, "an income comes before its sale")
+
+
+@lemma
 def a_fee_is_backed(game: Game) -> None:
     """It is owed only while a shipment is on its way, and its shipper has the spice."""
     mover = game.traffic.mover

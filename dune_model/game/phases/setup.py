@@ -181,7 +181,7 @@ def moritani_homes(game: Game) -> Locations:
     for faction in game.table.seated:
         homes -= territories_of(present(game.board, faction))
     begun = present(game.board, MORITANI)
-    return territories_of(begun) if begun else homes
+    return (territories_of(begun) if begun else homes) & ARRAKIS
 
 
 @frame(inside=SettingUp)
