@@ -15,6 +15,7 @@ from itertools import pairwise
 from dune_model import catalog
 from dune_model.checkers.open_obligations import listed_beside
 from dune_model.checkers.proof_cache import Store
+from dune_model.checkers.proof_hints import hints_beside
 from dune_model.checkers.prove import CAN_FIRE, EMPTY, LISTED, Failure, obligations_of, waiting_in
 from dune_model.checkers.proved_rules import Task
 from dune_model.counterexamples.fixture import BUNDLED, Fixture, read_fixture
@@ -44,12 +45,13 @@ def broken_obligations(fixture: Fixture, store: Store) -> Iterator[Failure]:
     """Those of the fixture's own property come first. Where it rests on a lemma, the lemma's may be what fails."""
     replay, clean = replay_fixture(fixture), catalog.load()
     model, own, listed = replay.setting.model, replay.finding.witness.property, listed_beside(clean.module)
+    task = partial(Task, listed=listed, store=store, hints=hints_beside(clean.module))
     for is_own in (True, False):
         for rule in rules_along(replay.finding):
             names = {prop.name for prop in obligations_of(model, rule) if (prop is own) == is_own} - {CAN_FIRE.name}
-            for failure in Task(model, replay.setting.rulings, names, listed, store=store).prove(rule).failures:
+            for failure in task(model, replay.setting.rulings, names).prove(rule).failures:
                 is_closed_when_clean = not failure.why.startswith(LISTED) and not (
-                    Task(clean.model, {}, {failure.property}, listed, store=store).prove(rule).failures
+                    task(clean.model, {}, {failure.property}).prove(rule).failures
                 )
                 if is_closed_when_clean:
                     yield failure

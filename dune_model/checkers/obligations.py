@@ -18,8 +18,8 @@ from dune_model.spec.survey import Budget
 
 #: The limit for one question, in Z3's own steps.
 EFFORT = 6_000_000
-#: A question that is known to have closed with certain premises gets so many times more.
-_WITH_HINTS = 12
+#: A question that is known to have closed with certain premises gets so many times more, if it has few ways.
+_WITH_HINTS, _FEW_WAYS = 12, 8
 _MOST_WAYS, _KEPT_PROOFS, _COMMON = 48, 6, 6
 #: A glance at whether premises can be met takes so many rounds, and the conditions with so few parts.
 _GLANCE, _BRIEF = 4, 200
@@ -97,8 +97,7 @@ class Asker:
         self, ways: list[Term], path: Sequence[Term], premises: Premises, advice: Advice, wishes: Wishes | None
     ) -> Finding:
         """Unless all are impossible, it names a way."""
-        effort, occasions = self.effort * (1 if wishes else _WITH_HINTS), dict[Term, Finding]()
-        uses = set[str]()
+        occasions, uses = dict[Term, Finding](), set[str]()
 
         def arising(some: list[Term], is_worth_asking: Callable[[Term], bool]) -> list[Term]:
             left = []
@@ -112,6 +111,7 @@ class Asker:
         groups = [ways[at : at + _MOST_WAYS] for at in reversed(range(0, len(ways), _MOST_WAYS))]
         while groups:
             attempt = Attempt(self.reach, group := groups.pop(), path, premises, advice)
+            effort = self.effort * (_WITH_HINTS if not wishes and len(group) <= _FEW_WAYS else 1)
             if attempt.pauses(effort, self.budget) and (rest := arising(group, lambda way: True)) != group:
                 groups += [rest] * bool(rest)
                 continue

@@ -19,7 +19,7 @@ _HEADING = """\
 
 def listed_beside(module: ModuleType) -> Listed:
     file = list_beside(module)
-    return read_list(file.read_text(encoding="utf-8")) if file.exists() else {}
+    return read_list(file.read_text(encoding="utf-8-sig", errors="replace")) if file.exists() else {}
 
 
 def list_beside(module: ModuleType) -> Path:

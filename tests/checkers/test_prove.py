@@ -71,7 +71,7 @@ def test_no_time_means_no_proof(monkeypatch):
 
 def test_every_step_and_frame_has_its_own_obligations():
     rules = dune().model.rules
-    assert len(set(rules_of(dune().model))) == len(rules.steps) + len(rules.frames) + 2
+    assert len(set(rules_of(dune().model))) == len(rules.steps) + len(rules.frames) + 3
 
 
 def failures_of(model, rule, *names):

@@ -12,6 +12,7 @@ from dune_model.compiler.ir import BOOL, NUMBER, Cell
 from dune_model.compiler.smt import arrays
 from dune_model.compiler.smt.congruence import Congruence
 from dune_model.compiler.smt.counting import Counter
+from dune_model.compiler.smt.differences import Differences, is_unbounded
 from dune_model.compiler.smt.solver import Answer, Solver
 from dune_model.compiler.smt.sums import Sums
 from dune_model.compiler.smt.terms import Terms
@@ -181,3 +182,15 @@ def test_cancelling_a_sum_keeps_its_meaning():
         moved = t.ite(sample.test(1)[0], t.sub(t.add(b, a), c), a)
         for way in (t.eq(t.add(moved, c), t.add(a, b)), t.lt(moved, a)):
             assert is_valid(sample, t.eq(way, Sums(t).cancelled(way)), *sample.given, *sample.given_counts), seed
+
+
+def test_dropping_what_two_counts_share_keeps_their_difference():
+    for seed in range(10):
+        sample = Sample(seed)
+        t, ((a, _), (b, _), (c, _)) = sample.t, (sample.number(1) for _ in range(3))
+        unseen = t.variable("unseen", NUMBER, -(2**62), 2**62)
+        left = t.ite(sample.test(1)[0], t.add(unseen, a), t.sub(t.add(b, unseen), c))
+        more, less = Differences(t).sides(left, t.add(c, unseen))
+        assert not any(map(is_unbounded, (more, less))), seed
+        same = t.eq(t.sub(more, less), t.sub(left, t.add(c, unseen)))
+        assert is_valid(sample, same, t.is_(unseen, 7), *sample.given, *sample.given_counts), seed
