@@ -8,10 +8,11 @@ from functools import reduce
 from operator import or_
 
 from dune_model.checkers.premises import GIVEN, Advice, Fact, Premises
+from dune_model.checkers.proof_hints import LEMMAS_FIRST
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.question import Flaws, Question
 from dune_model.compiler.smt.solver import Answer
-from dune_model.compiler.smt.terms import Term
+from dune_model.compiler.smt.terms import Term, is_small
 from dune_model.spec.survey import Budget
 
 _MOST_ROUNDS, _MOST_LINES, _MOST_SPELLED = 200, 80_000, 6
@@ -131,6 +132,8 @@ class Attempt:
         if self._rounds == 1:
             self._gather()
         told = self._tell_plain(example) | self._tell_given()
+        if self._tell_hinted(example):
+            return True
         if told and self._rounds <= _EARLY:
             return True
         # A claim about sets fails at one member, and each mend would spell the sets out for one more.
@@ -145,6 +148,16 @@ class Attempt:
         return self._tell_near(example, flaws, is_corrected=told) or (
             not self._keeps_to_hints and self._tell_far(example)
         )
+
+    def _tell_hinted(self, example: Example) -> bool:
+        hinted, met = self.advice.enough or frozenset(), self.question.met & self.reach.rare
+        if LEMMAS_FIRST not in hinted:
+            return False
+        near = [fact for fact, mask in self._untold.items() if mask & met and fact.source in (*hinted, *self._own)]
+        broken = [fact for fact in near if not example.value(fact.term)]
+        lines = {(fact.source, fact.line) for fact in broken}
+        alike = [one for one in near if (one.source, one.line) in lines and is_small(one.term, _SHORT)]
+        return any([self._tell(fact, 1) for fact in alike]) or self._tell_cheapest([*broken], 1)  # noqa: C419
 
     def _tell_refuting(self, example: Example, misread: list[Term]) -> bool:
         """Premises that are false by nothing but the values that the example needs. They rule out all its like."""

@@ -23,7 +23,7 @@ from dune_model.spec.steps import Kind
 Stops = list[tuple[Term, ir.Outcome]]
 #: Conditions, each of which is a way to break a property.
 Breaks = dict[Property, list[Term]]
-_MOST_WITNESSES, _FEW, _MOST_CASES = 4096, 8, 32
+_MOST_WITNESSES, _FEW = 4096, 8
 
 
 @contextmanager
@@ -112,10 +112,10 @@ class Encoder:
         body = self.run(code.guards if guards_only else code.body, [after], move, given=given)
         return Transition(world, move, after, body.events, self.ending(gate.stops + body.stops), given, body.forks)
 
-    def cases(self, whole: Transition, code: StepCode, cells: Collection[str] | None) -> list[Transition]:
+    def cases(self, whole: Transition, code: StepCode, cells: Collection[str] | None, most: int) -> list[Transition]:
         """The same step in parts, by the outermost branches that matter to these cells. Each move is in exactly one."""
         done, pending = list[Transition](), deque([whole])
-        while pending and len(done) + len(pending) < _MOST_CASES:
+        while pending and len(done) + len(pending) < most:
             one = pending.popleft()
             forks = [
                 fork for fork in one.forks if fork.cells is None or cells is None or not fork.cells.isdisjoint(cells)

@@ -11,8 +11,14 @@ _HEADING = """\
 # `property: invariants` names those to try first, and `property: rule: invariants` those that are enough for a rule.
 # `.ci/check_proofs.py --rewrite` writes this file.
 """
-#: Among the invariants that are enough for a rule, it says that the step is best taken branch by branch.
-BY_CASES = "by-cases"
+#: Words that may stand among the invariants that are enough for a rule. These take its step in at most so many parts.
+BY_CASES, BY_FEW_CASES = "by-cases", "by-few-cases"
+_CASES = {BY_CASES: 32, BY_FEW_CASES: 4}
+#: It leaves out that the step stayed in bounds, which in a long step crowds out the premises that matter.
+GUARDS_ONLY = "guards-only"
+#: It tells Z3 the invariants that an example breaks before it explains any more of the step.
+LEMMAS_FIRST = "lemmas-first"
+TACTICS = frozenset({*_CASES, GUARDS_ONLY, LEMMAS_FIRST})
 
 
 @attrs.define
@@ -22,8 +28,8 @@ class Hints:
     #: By property and rule.
     enough: dict[tuple[str, str], frozenset[str]] = attrs.Factory(dict)
 
-    def is_by_cases(self, prop: str, rule: str) -> bool:
-        return BY_CASES in self.enough.get((prop, rule), ())
+    def most_cases(self, prop: str, rule: str) -> int:
+        return max((_CASES.get(word, 1) for word in self.enough.get((prop, rule), ())), default=1)
 
 
 def hints_file(module: ModuleType) -> Path:

@@ -11,7 +11,7 @@ from dune_model.checkers.counter_state import Scene, describe
 from dune_model.checkers.ground import Ground, Tops, kept_ledgers
 from dune_model.checkers.obligations import Finding
 from dune_model.checkers.premises import GIVEN, Advice, Premises
-from dune_model.checkers.proof_hints import Hints
+from dune_model.checkers.proof_hints import GUARDS_ONLY, Hints
 from dune_model.compiler import ir
 from dune_model.compiler.program import StepCode
 from dune_model.compiler.smt.solver import Answer
@@ -155,6 +155,8 @@ class Prover:
         self.proof, self.where = Proof(rule, {prop.name: frozenset() for prop in wanted}), ""
         #: What a failure is described by.
         self.scene = Scene()
+        #: That each check of the step has passed.
+        self._in_bounds: set[Term] = set()
 
     def start(self) -> None:
         world, given = self.ground.start()
@@ -186,6 +188,7 @@ class Prover:
         world, premises = ground.assumed("a", tops)
         self.scene, self.where = Scene([world], code, [tried]), location(code.step.function)
         accepted = [*tried.given, *ground.passed(tried.ending.stops)]
+        self._in_bounds = set(ground.passed([stop for stop in tried.ending.stops if not stop[1].refusal]))
         self.oblige(SETTINGS, self._changed_settings(tried), accepted, premises)
         self._checks_pass(tried.ending.stops, premises, tried.given)
         model, after, passed = self.program.model, tried.after.copy(), {}
@@ -283,6 +286,8 @@ class Prover:
         entries = (source for source in premises.sources if source.startswith(ENTRY))
         own, shunned = self.ground.own(prop), self.ground.shunned(prop, self.doubted)
         enough = self.hints.enough.get((prop.name, self.proof.rule))
+        if enough and GUARDS_ONLY in enough:
+            path = [fact for fact in path if fact not in self._in_bounds]
         advice = Advice(own, frozenset(likely), frozenset(entries), shunned, enough)
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])

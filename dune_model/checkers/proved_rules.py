@@ -122,17 +122,17 @@ class Task:
     def _try_step(self, prover: Prover, code: StepCode, wanted: list[Property]) -> None:
         ground, encoder = self._ground, self._ground.encoder
         every_top, open_tops = ground.tops(code), ground.open_tops(code)
-        passes: dict[tuple[Tops, Property | None], set[Property]] = {}
+        passes: dict[tuple[Tops, Property | None, int], set[Property]] = {}
         for prop in wanted:
             tops = every_top if prop in (BOUNDS, OPTIONS) else open_tops  # Only these speak of moves that are refused.
-            is_by_cases = prop not in (CAN_FIRE, OPTIONS) and self.hints.is_by_cases(prop.name, code.step.name)
-            passes.setdefault((tops, prop if is_by_cases else None), set()).add(prop)
-        for (tops, by_cases), prover.wanted in passes.items():
+            most = 1 if prop in (CAN_FIRE, OPTIONS) else self.hints.most_cases(prop.name, code.step.name)
+            passes.setdefault((tops, prop if most > 1 else None, most), set()).add(prop)
+        for (tops, by_cases, most), prover.wanted in passes.items():
             world = ground.assumed("a", tops)[0]
             whole = encoder.step(world, code, encoder.move(code, "a", ground.sole_actor(world, code)))
             is_secret = not _OF_TWO_STATES.isdisjoint(prover.wanted)
             secrecy = Secrecy(prover, ground.pair, tops) if ground.pair and is_secret else None
-            for tried in encoder.cases(whole, code, ground.cells_read(by_cases)) if by_cases else [whole]:
+            for tried in encoder.cases(whole, code, ground.cells_read(by_cases), most) if by_cases else [whole]:
                 prover.step(code, tops, tried)
                 if secrecy:
                     secrecy.step(code, tried)

@@ -151,7 +151,15 @@ def a_march_stays_in_range(game: Game) -> None:
         board = game.board
         borders = range_of(board, game.traffic, game.denied, by, has_elite=its.group.elite > 0)
         claim(its.to in reach(board, by, its.origin, borders).minus(its.origin), "a move is out of range")
-        claim(not its.no_field or can_take_no_field(board, by, Locations.of(its.origin)), "a No-Field cannot move")
+
+
+@lemma
+def a_marching_no_field_can_go(game: Game) -> None:
+    """A No-Field that a declared move takes along is the mover's, and lies where the move starts (RIC-5)."""
+    intent = INTENT.of(game.stack)
+    if intent.change is Change.MARCH and intent.march.no_field:
+        origin = Locations.of(intent.march.origin)
+        claim(can_take_no_field(game.board, TURN.of(game.stack).mover, origin), "a No-Field cannot move")
 
 
 @lemma
@@ -185,16 +193,24 @@ def _declaring(below: Locations, frame: Declaring) -> Locations:
 
 
 @lemma
-def advisors_have_room_to_fight(game: Game) -> None:
-    """A change of stance is on offer only where there can be advisors, and never into a full stronghold (BEN-8)."""
+def stances_change_where_advisors_may_be(game: Game) -> None:
+    """No change of stance is on offer on a homeworld or in the Polar Sink (BEN-8)."""
     intent = INTENT.of(game.stack)
-    crowded = crowded_strongholds(game.board, BENE_GESSERIT)
     unfit = HOMEWORLDS.plus(POLAR_SINK)
     left = UNDECLARED.of(game.stack)
     claim(not left or STAGE.of(game.stack) is Stage.BETWEEN_MOVERS, "fighters are declared out of their time")
-    claim(not left & (crowded | unfit), "advisors may be declared where they cannot fight")
+    claim(not left & unfit, "advisors may be declared where there can be none")
+    claim(intent.change is not Change.FLIP or intent.march.to not in unfit, "Bene Gesserit may flip where they cannot")
+
+
+@lemma
+def advisors_have_room_to_fight(game: Game) -> None:
+    """Advisors are never offered to become fighters in a full stronghold (BEN-8)."""
+    intent = INTENT.of(game.stack)
+    crowded = crowded_strongholds(game.board, BENE_GESSERIT)
+    claim(not UNDECLARED.of(game.stack) & crowded, "advisors may be declared where they cannot fight")
     if intent.change is Change.FLIP:
-        claim(intent.march.to not in crowded & game.board.advising | unfit, "Bene Gesserit may flip where they cannot")
+        claim(intent.march.to not in crowded & game.board.advising, "Bene Gesserit may flip in a full stronghold")
 
 
 @lemma

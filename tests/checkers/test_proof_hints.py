@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dune_model import catalog
 from dune_model.checkers.open_obligations import listed_beside, read_list
-from dune_model.checkers.proof_hints import BY_CASES, Hints, hints_beside, read_hints, written
+from dune_model.checkers.proof_hints import BY_CASES, TACTICS, Hints, hints_beside, read_hints, written
 from dune_model.checkers.prove import GAVE_UP, obligations_of, rules_of
 from support.small_games import ARRIVAL, BOARD, GUARD, edited, proofs_of
 
@@ -30,7 +30,7 @@ def everywhere(model, *names):
     return Hints({}, dict.fromkeys(pairs, frozenset(names)))
 
 
-@pytest.mark.parametrize("names", [(), ("play-goes-on", "no-such-lemma"), (BY_CASES,)])
+@pytest.mark.parametrize("names", [(), ("play-goes-on", "no-such-lemma"), *zip(sorted(TACTICS))])
 @pytest.mark.parametrize("edits", [{}, {ARRIVAL: "pass"}, {GUARD: "pass"}])
 def test_a_wrong_hint_changes_no_outcome(names, edits, tmp_path):
     model = edited(tmp_path, BOARD, edits)
@@ -76,7 +76,7 @@ def test_both_files_may_be_saved_by_any_editor(encoding, ending, tmp_path):
 def test_the_bundled_hints_name_what_exists():
     subject = catalog.load()
     hints, rules = hints_beside(subject.module), rules_of(subject.model)
-    names = {prop.name for rule in rules for prop in obligations_of(subject.model, rule)} | {BY_CASES}
+    names = {prop.name for rule in rules for prop in obligations_of(subject.model, rule)} | TACTICS
     used = {name for its in (*hints.likely.values(), *hints.enough.values()) for name in its}
     assert {*hints.likely, *(prop for prop, _ in hints.enough), *used} - names == set()
     assert {rule for _, rule in hints.enough} - set(rules) == set()

@@ -16,7 +16,7 @@ from dune_model.game.dials import regulars_that_fit, troops_of
 from dune_model.game.factions.ambassadors import recall_ambassadors
 from dune_model.game.forces import clear_spice, kill_natives, side_of, wipe_out
 from dune_model.game.geography import AROUND, TERRITORY
-from dune_model.game.homeworlds import is_high, natives
+from dune_model.game.homeworlds import is_high, natives, settle_homeworlds
 from dune_model.game.leaders import after_fighting, free_captives_if_due, kill_leader
 from dune_model.game.modules import HIGH_BONUS, LOW_BONUS, WORLD_AT
 from dune_model.game.payments import BANK, Charge, Paid, pay, pay_privately
@@ -196,6 +196,18 @@ def pay_support(game: Game, side: Faction) -> None:
         pay_privately(game, Factions.of(side, CHOAM), Paid(side, BANK, support - share, Charge.SUPPORT))
 
 
+def harass(game: Game, side: Faction) -> None:
+    if withdraws(game, side):
+        withdraw_undialed(game, side)
+
+
+def reinforce(game: Game, side: Faction, result: Outcome) -> None:
+    """In an explosion, a native's three are part of its toll."""
+    is_blasted = side is native_in_battle(game) and result.is_explosion
+    if REINFORCEMENTS in game.battle.shown[side].cards() and not is_blasted:
+        spend_reinforcements(game, side)
+
+
 def take_forces(game: Game, result: Outcome) -> None:
     """BAT-11, BAT-14, ECA-4. A native's die last, so that a beaten invader is never alone on its world (HOM-7)."""
     battle = game.battle
@@ -203,23 +215,22 @@ def take_forces(game: Game, result: Outcome) -> None:
     losers = combatants(game) if winner is None else combatants(game) - with_partner(game, winner)
     native = native_in_battle(game)
     toll = reserves_owed(game, native) if native is not None else 0
-    for side in battle.sides:
-        if withdraws(game, side):
-            withdraw_undialed(game, side)
+    harass(game, battle.aggressor)
+    harass(game, battle.defender)
     if result.is_explosion:
         clear_spice(game.board, AROUND[battle.at])
         recall_ambassadors(game, AROUND[battle.at])
     area = AROUND[battle.at] if result.is_explosion else battle.field
     wipe_out(game, game.table.seated if result.is_explosion else losers, area)
-    for side in battle.sides:
-        if REINFORCEMENTS in battle.shown[side].cards() and not (side is native and result.is_explosion):
-            spend_reinforcements(game, side)
+    reinforce(game, battle.aggressor, result)
+    reinforce(game, battle.defender, result)
     if native is not None and (native in losers or result.is_explosion):
         world = known(WORLD_AT[battle.at])
         blasted = part_of(natives(game.board, world), toll, battle.elite_given[native])
         dead = blasted if result.is_explosion else battle.forces[native]
         if dead.size() > 0:
             kill_natives(game, world, dead)
+    settle_homeworlds(game.board)  # Each loss has done so already, but a proof then need look no further back.
 
 
 @frame(inside=())
