@@ -115,7 +115,9 @@ def main() -> int:
     print(f"{len(proofs)} of {len(rules)} rules, {total} obligations, {len(failures)} open, {seconds:.0f} s")
     if len(proofs) < len(rules):
         if proofs and deadline and time.time() >= deadline:
-            print(f"NOT A WHOLE PROOF: the budget left {len(rules) - len(proofs)} rules untried. The cache has the rest.")
+            print(
+                f"NOT A WHOLE PROOF: the budget left {len(rules) - len(proofs)} rules untried. The cache has the rest."
+            )
         else:
             wrong.append(why_not)
     print(*wrong, sep="\n", end="\n" * bool(wrong), file=sys.stderr)

@@ -293,7 +293,9 @@ class Prover:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
         budget = asker.budget
         if self._patience:
-            asker.budget = attrs.evolve(budget, deadline=time.time() + min(self._seconds_for(prop), budget.seconds_left))
+            asker.budget = attrs.evolve(
+                budget, deadline=time.time() + min(self._seconds_for(prop), budget.seconds_left)
+            )
         found = asker.ask(ways, path, premises, advice, lambda: self.scene.wishes(self.ground))
         asker.budget = budget
         self.note(prop, found.uses)
