@@ -85,7 +85,8 @@ class Asker:
         found = Finding(Answer.UNKNOWN)
         if unknown and advice.enough is not None:
             names = advice.enough | advice.given | {GIVEN, *advice.own}
-            found = self._in_groups(unknown, path, premises.only(names), attrs.evolve(advice, likely=names), None)
+            needed = [fact for fact in path if fact not in advice.needless]
+            found = self._in_groups(unknown, needed, premises.only(names), attrs.evolve(advice, likely=names), None)
         if found.answer is not Answer.IMPOSSIBLE:
             found = self._in_groups(unknown, path, premises, advice, wishes)
         if found.way is not None:

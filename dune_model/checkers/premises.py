@@ -33,6 +33,8 @@ class Advice:
     shunned: frozenset[str] = frozenset()
     #: Those that were enough when this obligation was last proved. They are tried alone first.
     enough: frozenset[str] | None = None
+    #: The conditions on the path that that first try does without.
+    needless: Collection[Term] = ()
 
     @property
     def avoided(self) -> frozenset[str]:

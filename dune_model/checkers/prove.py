@@ -286,9 +286,8 @@ class Prover:
         entries = (source for source in premises.sources if source.startswith(ENTRY))
         own, shunned = self.ground.own(prop), self.ground.shunned(prop, self.doubted)
         enough = self.hints.enough.get((prop.name, self.proof.rule))
-        if enough and GUARDS_ONLY in enough:
-            path = [fact for fact in path if fact not in self._in_bounds]
-        advice = Advice(own, frozenset(likely), frozenset(entries), shunned, enough)
+        needless = self._in_bounds if enough and GUARDS_ONLY in enough else ()
+        advice = Advice(own, frozenset(likely), frozenset(entries), shunned, enough, needless)
         if asker.scripts is not None:
             asker.scripts = self.proof.scripts.setdefault(prop.name, [])
         budget = asker.budget

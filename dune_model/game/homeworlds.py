@@ -45,7 +45,7 @@ def foreigners(board: Board, world: World) -> Factions:
 
 
 def invaders(board: Board, world: World) -> Factions:
-    """The foreigners are all rivals, each with a world of its own (HOM-4, HOM-5). Saying so spares a proof the board."""
+    """The foreigners are all rivals, each with a world of its own (HOM-4, HOM-5). Saying so shortens the proofs."""
     rivals = NOBODY
     for faction in Faction:
         if HOME_OF[faction] in board.worlds:

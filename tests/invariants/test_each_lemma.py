@@ -1,5 +1,6 @@
 """Each lemma by itself: it is true of real positions, and false of one of them after a small change."""
 
+import copy
 import traceback
 from functools import cache
 from random import Random
@@ -10,7 +11,14 @@ from dune_model.checkers.result import Method
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.compiler.program import compile_model
 from dune_model.compiler.smt.reads import reads_of
+from dune_model.game.components import Faction
+from dune_model.game.factions.bene_gesserit import Declaring
+from dune_model.game.forces import put
+from dune_model.game.geography import STRONGHOLDS, Locations
+from dune_model.game.modules import HOME_OF, PLACE_OF
+from dune_model.game.roster import Group
 from dune_model.invariants.dune import MODEL
+from dune_model.invariants.matters import MATTER
 from dune_model.play.schedule import RANDOM, Schedule, bots_of
 from dune_model.request import Request
 from dune_model.spec.engine import BREACHES
@@ -67,15 +75,40 @@ def corrupted(cells, reads_stack, tries):
         yield position
 
 
+def with_an_invading_suitor(game):
+    matter = MATTER.of(game.stack)
+    if matter.suitor is not None and matter.entrant is not None:
+        game.board.worlds = game.board.worlds.plus(HOME_OF[matter.entrant])
+        game.board.armies[matter.suitor].regular.clear(Locations.all())
+        put(game.board, matter.suitor, PLACE_OF[HOME_OF[matter.entrant]], Group(1))
+
+
+def with_advisors_in_a_full_stronghold(game):
+    if game.stack.top_is(Declaring):
+        game.stack.replace(Declaring(Locations.of(STRONGHOLDS.first())))
+        for faction in (Faction.ATREIDES, Faction.HARKONNEN):
+            game.board.armies[faction].regular.clear(Locations.all())
+            put(game.board, faction, STRONGHOLDS.first(), Group(1))
+
+
+#: These take several changes that agree with each other, which chance does not find.
+STAGED = {"suitors-may-ally": with_an_invading_suitor, "advisors-have-room-to-fight": with_advisors_in_a_full_stronghold}
+
+
+def staged(change):
+    for position in map(copy.deepcopy, positions()):
+        change(position.game)
+        yield position
+
+
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)
 def test_a_lemma_is_true_and_can_be_false(lemma):
     for position in positions():
         state(lemma.function, position)
     reads = reads_of(compile_model(MODEL).claims[lemma])
     cells = sorted({cell for its in reads.cells for cell in its})
-    assert any(is_denied(lemma.function, one) for one in corrupted(cells, any(reads.stacks), TRIES)), (
-        "no small change to a real position makes one of its claims false"
-    )
+    changed = staged(STAGED[lemma.name]) if lemma.name in STAGED else corrupted(cells, any(reads.stacks), TRIES)
+    assert any(is_denied(lemma.function, one) for one in changed), "no small change makes one of its claims false"
 
 
 def test_the_positions_cover_most_frames():
