@@ -1,13 +1,14 @@
 """Each bundled fault and each broken ruling breaks an obligation that is closed for the clean rules.
 
-Its fixture is a real trace, so if the prover is sound, an obligation of some rule along that trace must fail. Only
-those rules are tried, the last one first. It exits 1 if a case breaks none.
+Its fixture is a real trace, so if the prover is sound, an obligation of some rule along that trace must fail. Those
+are tried, the last one first. That obligation may be open already, so the other steps that the fault changes are
+tried too. It exits 1 if a case breaks none.
 """
 
 import argparse
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from itertools import pairwise
@@ -16,12 +17,17 @@ from dune_model import catalog
 from dune_model.checkers.open_obligations import listed_beside
 from dune_model.checkers.proof_cache import Store
 from dune_model.checkers.proof_hints import hints_beside
-from dune_model.checkers.prove import CAN_FIRE, EMPTY, LISTED, Failure, obligations_of, waiting_in
+from dune_model.checkers.prove import CAN_FIRE, EMPTY, GAVE_UP, LISTED, Failure, obligations_of, waiting_in
 from dune_model.checkers.proved_rules import Task
+from dune_model.compiler.digests import digest_of
+from dune_model.compiler.program import compile_model
 from dune_model.counterexamples.fixture import BUNDLED, Fixture, read_fixture
 from dune_model.counterexamples.replay import Finding
 from dune_model.findings import replay_fixture
 from dune_model.jobs import Job, Progress, cores, run_jobs
+from dune_model.spec.model import Model
+
+WITH_A_STATE, WITHOUT_ONE, NOTHING = "Z3 shows a state", "Z3 gives up", "breaks nothing"
 
 
 def cases() -> dict[str, Fixture]:
@@ -41,53 +47,54 @@ def rules_along(finding: Finding) -> list[str]:
     return list(dict.fromkeys(rules))
 
 
-def broken_obligations(fixture: Fixture, store: Store) -> Iterator[Failure]:
-    """Those of the fixture's own property come first. Where it rests on a lemma, the lemma's may be what fails."""
-    replay, clean = replay_fixture(fixture), catalog.load()
-    model, own, listed = replay.setting.model, replay.finding.witness.property, listed_beside(clean.module)
-    task = partial(Task, listed=listed, store=store, hints=hints_beside(clean.module))
-    for is_own in (True, False):
-        for rule in rules_along(replay.finding):
-            names = {prop.name for prop in obligations_of(model, rule) if (prop is own) == is_own} - {CAN_FIRE.name}
-            for failure in task(model, replay.setting.rulings, names).prove(rule).failures:
-                is_closed_when_clean = not failure.why.startswith(LISTED) and not (
-                    task(clean.model, {}, {failure.property}).prove(rule).failures
-                )
-                if is_closed_when_clean:
-                    yield failure
+def changed_steps(clean: Model, faulty: Model) -> list[str]:
+    old, new = ({one.step.name: digest_of(one.body) for one in compile_model(its).steps} for its in (clean, faulty))
+    return [name for name in new if name in old and old[name] != new[name]]
 
 
 def broken_obligation(fixture: Fixture, store: Store) -> Failure | None:
-    """One with a state that breaks it, or else one that Z3 merely no longer closes."""
-    unclosed = None
+    """The fixture's own property comes first. Where that rests on a lemma, the lemma's may be what fails."""
+    replay, clean = replay_fixture(fixture), catalog.load()
+    model, own, along = replay.setting.model, replay.finding.witness.property, rules_along(replay.finding)
+    task = partial(Task, listed=listed_beside(clean.module), store=store, hints=hints_beside(clean.module))
+    changed = changed_steps(clean.model, model)
+    first = [rule for rule in along if rule in changed or rule.startswith("waiting in ")]
+    tries = [(rule, True) for rule in dict.fromkeys([*along, *changed])]
+    tries += [(rule, False) for rule in dict.fromkeys([*first, *along])]
     with closing(store):
-        for failure in broken_obligations(fixture, store):
-            if failure.state:
-                return failure
-            unclosed = unclosed or failure
-    return unclosed
+        for rule, is_own in tries:
+            names = {prop.name for prop in obligations_of(model, rule) if (prop is own) == is_own} - {CAN_FIRE.name}
+            failures = task(model, replay.setting.rulings, names).prove(rule).failures
+            for failure in sorted(failures, key=lambda one: one.why.endswith(GAVE_UP)):
+                is_new = not failure.why.startswith(LISTED)
+                if is_new and not task(clean.model, {}, {failure.property}).prove(rule).failures:
+                    return failure
+    return None
 
 
-def row(name: str, fixture: Fixture, progress: Progress) -> tuple[str, bool]:
+def row(name: str, fixture: Fixture, progress: Progress) -> tuple[str, str]:
     began, failure = time.time(), broken_obligation(fixture, Store.of_this_user())
-    said = f"{failure.property}: {failure.rule} ({failure.where}): {failure.why}" if failure else "BREAKS NOTHING"
-    return f"{name:<42}{time.time() - began:>5.0f} s  {said}", failure is not None
+    said = f"{failure.property}: {failure.rule} ({failure.where}): {failure.why}" if failure else NOTHING.upper()
+    outcome = NOTHING if not failure else WITH_A_STATE if failure.state else WITHOUT_ONE
+    return f"{name:<42}{time.time() - began:>5.0f} s  {said}", outcome
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only the fixtures whose names contain one of these")
     parser.add_argument("--workers", type=int, default=cores())
-    asked, caught = parser.parse_args(), 0
+    asked, outcomes = parser.parse_args(), Counter[str]()
     chosen = {name: one for name, one in cases().items() if any(part in name for part in asked.names or [""])}
     if not chosen:
         parser.error("no fixture has such a name")
     catalog.load()  # Once, before the workers are forked.
     jobs = [Job(name, partial(row, name, fixture)) for name, fixture in chosen.items()]
-    for _, (line, is_caught) in run_jobs(jobs, asked.workers, lambda text: None, None):
+    for _, (line, outcome) in run_jobs(jobs, asked.workers, lambda text: None, None):
         print(line, flush=True)
-        caught += is_caught
+        outcomes[outcome] += 1
+    caught = len(chosen) - outcomes[NOTHING]
     print(f"{caught} of {len(chosen)} faults and broken rulings break an obligation that the clean rules meet")
+    print(*(f"{outcome}: {count}" for outcome, count in outcomes.most_common()), sep="; ")
     return int(caught < len(chosen))
 
 
