@@ -31,6 +31,11 @@ class Hints:
     def most_cases(self, prop: str, rule: str) -> int:
         return max((_CASES.get(word, 1) for word in self.enough.get((prop, rule), ())), default=1)
 
+    def otherwise(self, prop: str, rule: str) -> "Hints":
+        """For an obligation on which Z3 gave up: the same premises, told in the other order."""
+        names = self.enough.get((prop, rule), frozenset(self.likely.get(prop, ())))
+        return Hints(self.likely, {**self.enough, (prop, rule): names ^ {LEMMAS_FIRST}})
+
 
 def hints_file(module: ModuleType) -> Path:
     return Path(module.__file__ or module.__name__).with_name("proof_hints.txt")

@@ -20,6 +20,7 @@ from dune_model.checkers.prove import (
     EMPTY,
     ENTRY,
     FOUNDATIONS,
+    GAVE_UP,
     LISTED,
     POLICY,
     START,
@@ -39,6 +40,8 @@ from dune_model.spec.properties import BOUNDS, OPTIONS, PAIRED, VIEWS, Property
 from dune_model.spec.survey import OUT_OF_TIME, Budget
 
 _OF_TWO_STATES = {*PAIRED, POLICY, CAN_DIFFER}
+#: A second try counts as hinted, which would multiply its effort. Without a real hint, this takes some of that back.
+_A_SECOND_CHANCE = 4
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -56,7 +59,7 @@ class Task:
     store: Store = attrs.Factory(lambda: Store(None))
     keeps_scripts: bool = False
     hints: Hints = attrs.Factory(Hints)
-    #: Seconds for one obligation. Without it, no outcome depends on the machine's speed.
+    #: Seconds for one obligation. Without it, Z3 is limited only by its own count of steps.
     patience: float | None = None
 
     def recall(self, rule: str) -> tuple[Proof, list[Property]]:
@@ -86,7 +89,10 @@ class Task:
     def prove(self, rule: str, budget: Budget | None = None) -> Proof:
         proof, left = self.recall(rule)
         if left:
-            tried = self._try(rule, left, budget or Budget())
+            budget = budget or Budget()
+            tried = self._try(rule, left, budget, self._hints, self.effort)
+            for prop in left:
+                self._try_again(tried, prop, budget)
             self._keep(tried, left)
             proof.uses |= tried.uses
             proof.failures += tried.failures
@@ -98,12 +104,27 @@ class Task:
         """Build what most rules share, before the processes that prove them part."""
         assert self._ground
 
-    def _try(self, rule: str, wanted: list[Property], budget: Budget) -> Proof:
+    def _try_again(self, proof: Proof, prop: Property, budget: Budget) -> None:
+        """Whether Z3 gives up can turn on what was proved before, so it gets another chance with another approach."""
+        whys, name = [one.why for one in proof.failures if one.property == prop.name], (prop.name, proof.rule)
+        is_hopeless = prop in (CAN_FIRE, CAN_DIFFER) or (self.tries_listed and name in self.listed)
+        if not whys or is_hopeless or not all(why.endswith(GAVE_UP) for why in whys):
+            return
+        effort = self.effort if name in self.hints.enough else self.effort // _A_SECOND_CHANCE
+        again = self._try(proof.rule, [prop], budget, self._hints.otherwise(*name), effort)
+        proof.seconds[prop.name] = proof.seconds.get(prop.name, 0) + again.seconds.get(prop.name, 0)
+        if all(one.why == OUT_OF_TIME for one in again.failures):
+            proof.failures = [one for one in proof.failures if one.property != prop.name] + again.failures
+            proof.uses |= again.uses
+            proof.scripts.pop(prop.name, None)
+            proof.scripts |= again.scripts
+
+    def _try(self, rule: str, wanted: list[Property], budget: Budget, hints: Hints, effort: int) -> Proof:
         ground, asker = self._ground, self._ground.asker
-        asker.effort, asker.budget, asker.store = self.effort, budget, self.store
+        asker.effort, asker.budget, asker.store = effort, budget, self.store
         asker.scripts = [] if self.keeps_scripts else None
         skipped = self._skipped(BOUNDS, rule)
-        prover = Prover(ground, rule, set(wanted), self._doubted, skipped, self._hints, self.patience)
+        prover = Prover(ground, rule, set(wanted), self._doubted, skipped, hints, self.patience)
         pair = None if _OF_TWO_STATES.isdisjoint(wanted) else ground.pair
         if rule == START:
             prover.start()

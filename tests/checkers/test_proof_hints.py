@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dune_model import catalog
+from dune_model.checkers.obligations import Asker, Finding
 from dune_model.checkers.open_obligations import listed_beside, read_list
-from dune_model.checkers.proof_hints import BY_CASES, TACTICS, Hints, hints_beside, read_hints, written
+from dune_model.checkers.proof_hints import BY_CASES, LEMMAS_FIRST, TACTICS, Hints, hints_beside, read_hints, written
 from dune_model.checkers.prove import GAVE_UP, obligations_of, rules_of
+from dune_model.compiler.smt.solver import Answer
 from support.small_games import ARRIVAL, BOARD, GUARD, edited, proofs_of
 
 BRANCHES = """if count == 3:
@@ -50,6 +52,21 @@ def test_without_patience_an_obligation_is_open(tmp_path):
     failures = {(one.property, one.rule): one.why for proof in proofs for one in proof.failures}
     assert failures["forces-add-up", "turn.storm"].endswith(GAVE_UP)
     assert ("in-bounds", "turn.move") in failures
+
+
+@pytest.mark.parametrize("edits", [{}, {ARRIVAL: "pass"}, {GUARD: "pass"}])
+def test_a_second_try_closes_only_what_is_true(edits, tmp_path, monkeypatch):
+    model, ask = edited(tmp_path, BOARD, edits), Asker.ask
+    expected = failed(model)
+
+    def gives_up_at_first(self, ways, path, premises, advice, wishes):
+        if LEMMAS_FIRST in (advice.enough or ()):
+            return ask(self, ways, path, premises, advice, wishes)
+        return Finding(Answer.UNKNOWN)
+
+    monkeypatch.setattr(Asker, "ask", gives_up_at_first)
+    assert failed(model) == expected
+    assert bool(expected) == bool(edits)
 
 
 NAMES = st.from_regex(r"[a-z][a-z.-]{0,8}", fullmatch=True)

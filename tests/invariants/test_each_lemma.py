@@ -92,7 +92,10 @@ def with_advisors_in_a_full_stronghold(game):
 
 
 #: These take several changes that agree with each other, which chance does not find.
-STAGED = {"suitors-may-ally": with_an_invading_suitor, "advisors-have-room-to-fight": with_advisors_in_a_full_stronghold}
+STAGED = {
+    "suitors-may-ally": with_an_invading_suitor,
+    "advisors-have-room-to-fight": with_advisors_in_a_full_stronghold,
+}
 
 
 def staged(change):
