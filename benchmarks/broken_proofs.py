@@ -27,7 +27,7 @@ from dune_model.findings import replay_fixture
 from dune_model.jobs import Job, Progress, cores, run_jobs
 from dune_model.spec.model import Model
 
-WITH_A_STATE, WITHOUT_ONE, NOTHING = "Z3 shows a state", "Z3 gives up", "breaks nothing"
+WITH_A_STATE, WITHOUT_ONE, NOTHING = "with a state", "without a state", "breaks nothing"
 
 
 def cases() -> dict[str, Fixture]:
@@ -76,7 +76,7 @@ def row(name: str, fixture: Fixture, progress: Progress) -> tuple[str, str]:
     began, failure = time.time(), broken_obligation(fixture, Store.of_this_user())
     said = f"{failure.property}: {failure.rule} ({failure.where}): {failure.why}" if failure else NOTHING.upper()
     outcome = NOTHING if not failure else WITH_A_STATE if failure.state else WITHOUT_ONE
-    return f"{name:<42}{time.time() - began:>5.0f} s  {said}", outcome
+    return f"{name:<42}{time.time() - began:>5.0f} s  {said} [{outcome}]", outcome
 
 
 def main() -> int:

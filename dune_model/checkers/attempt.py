@@ -50,6 +50,7 @@ class Attempt:
         self.question = Question(reach, ways)
         self.example: Example | None = None
         self._answer: Answer | None = None
+        self._examples: list[Example] = []
         self._path = dict.fromkeys(Fact(term) for term in dict.fromkeys(path) if term.value is None)
         self._untold: dict[Fact, int] = {}
         self._short: list[tuple[Fact, int]] = []
@@ -105,6 +106,14 @@ class Attempt:
             self.example = self._likely
         return self._answer or Answer.UNKNOWN
 
+    def sketch(self) -> tuple[Term, Example] | None:
+        """The latest state that really takes the path and one of the ways. It may break some premises."""
+        for example in reversed(self._examples):
+            way = next((way for way in self.ways if example.value(way)), None)
+            if way and all(example.value(fact.term) for fact in self._path):
+                return way, example
+        return None
+
     def wish(self, fact: Term) -> bool:
         """Ask again, with one more condition. False if it has that already."""
         is_new = self.question.tell(fact)
@@ -122,6 +131,7 @@ class Attempt:
             answer = question.check(max(1, left), budget.seconds_left)
             if answer is Answer.POSSIBLE and not self._rounds == rounds < _MOST_ROUNDS:
                 self.example = question.example()
+                self._examples.append(self.example.literally())
                 if self._correct(self.example):
                     continue
             self._answer = answer

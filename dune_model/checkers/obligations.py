@@ -36,6 +36,8 @@ class Finding:
     #: For "possible": the way, and a state that takes it and meets every premise.
     way: Term | None = None
     example: Example | None = None
+    #: Where Z3 gave up without one: how to look for a way and a state that takes it, whatever the premises say.
+    sketch: Callable[[], tuple[Term, Example] | None] = lambda: None
 
     def takes(self, way: Term) -> bool:
         return bool(self.example.value(way)) if self.example else way is self.way
@@ -175,7 +177,7 @@ class Asker:
             return self._impossible(attempt)
         example = attempt.example
         if example is None:
-            return Finding(Answer.UNKNOWN)
+            return Finding(Answer.UNKNOWN, sketch=attempt.sketch)
         for wish in wishes() if wishes and answer is Answer.POSSIBLE else ():
             if not example.value(wish) and attempt.wish(wish):
                 if attempt.run(self.effort, self.budget) is not Answer.POSSIBLE or attempt.example is None:

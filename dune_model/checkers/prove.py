@@ -38,6 +38,7 @@ from dune_model.spec.symbols import kebab
 
 START, EMPTY, ANY_STATE = "the start", "an empty stack", "any state"
 GAVE_UP, LISTED = "Z3 gave up within its limit", "listed as open: "
+_A_SKETCH = "this state breaks the claim, but may break an invariant too"
 _MOST_FAILURES, _MORE = 8, "more checks may fail"
 #: An obligation that has closed before gets so many times the patience.
 _WITH_A_HINT = 8
@@ -311,7 +312,9 @@ class Prover:
         self.proof.seconds[prop.name] = self.proof.seconds.get(prop.name, 0) + time.perf_counter() - began
 
     def _fail(self, prop: Property, why: str, found: Finding) -> None:
-        state = describe(self.ground, self.scene, found.example, found.way) if found.example and found.way else ()
+        state = describe(self.ground, self.scene, found.example, found.way) if found.example and found.way else []
+        if not state and (sketch := found.sketch()):
+            state = [_A_SKETCH, *describe(self.ground, self.scene, sketch[1], sketch[0])]
         if found.answer is Answer.UNKNOWN:
             why = OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else f"{why}: {GAVE_UP}"
         self.proof.failures.append(Failure(prop.name, self.proof.rule, self.where, why, tuple(state)))

@@ -130,6 +130,14 @@ class Example:
         """What a leaf would be by its arguments, whatever the solver made of it."""
         return self.value(term.args[0]) if term.op == "name" else _VALUES[term.op](self, term)
 
+    def literally(self) -> "Example":
+        """The same variables, with all else worked out from them."""
+        its = Example(self.reach, self._plain)
+        its.values = {term: value for term, value in self.values.items() if term.op == "var"}
+        its.sets = {term: value for term, value in self.sets.items() if term.op == "var"}
+        its.tables, its.twins, its.changed = self.tables, self.twins, self.changed
+        return its
+
     def _variable(self, term: Term) -> int:
         if term in self._entries:
             return self._entry(term)
