@@ -50,6 +50,8 @@ def prove(request: Request, show: Progress, is_interrupted: bool = False) -> lis
     model, task, checked = request.subject.model, task_of(request), None
     with TemporaryDirectory(prefix="dune-model-") as scratch:
         folder = request.smtlib or Path(scratch)
+        if task.keeps_scripts:  # They would swell the user's cache, which has none to give.
+            task = attrs.evolve(task, store=Store(Path(scratch)))
         proofs, why_not = prove_rules(request, task, rules_of(model), show, folder=folder)
         if request.cvc5:
             files = [
@@ -115,7 +117,9 @@ def prove_rules(
             proofs.append(task.prove(rule, request.budget(progress)))
             if folder:
                 proofs[-1].scripts = {
-                    prop: [str(one.path) for one in export(folder, rule, [(prop, text) for text in texts])]
+                    prop: [
+                        str(one.path) for one in export(folder, rule, [(prop, text) for text in dict.fromkeys(texts)])
+                    ]
                     for prop, texts in proofs[-1].scripts.items()
                 }
             if is_enough(proofs[-1:]):

@@ -7,7 +7,7 @@ from functools import partial
 import attrs
 
 from dune_model.checkers.result import Method, Result, Verdict
-from dune_model.checkers.second_opinion import Exported, Opinion, ask_cvc5
+from dune_model.checkers.second_opinion import Exported, Opinion, ask_cvc5, content
 from dune_model.jobs import Job, Progress
 from dune_model.request import Request, run_all
 from dune_model.spec.properties import Family
@@ -58,12 +58,16 @@ def recheck(request: Request, questions: Sequence[Exported], show: Progress) -> 
             opinions.append(ask_cvc5(one.path.read_text(encoding="utf-8")))
         return opinions
 
-    batches = [questions[at : at + _BATCH] for at in range(0, len(questions), _BATCH)]
+    first: dict[str, Exported] = {}
+    alike = {one: first.setdefault(content(one), one) for one in questions}
+    distinct = list(first.values())
+    batches = [distinct[at : at + _BATCH] for at in range(0, len(distinct), _BATCH)]
     answers, why_not = run_all(
         request,
         [Job("cvc5", partial(ask, batch)) for batch in batches],
         show,
         lambda opinions: any(opinion is Opinion.CONTRADICTED for opinion, _ in opinions),
     )
-    opinions = {one: its for at in sorted(answers) for one, its in zip(batches[at], answers[at], strict=False)}
+    said = {one: its for at in answers for one, its in zip(batches[at], answers[at], strict=False)}
+    opinions = {one: said[alike[one]] for one in questions if alike[one] in said}
     return Recheck(opinions, [one for one in questions if one not in opinions], why_not)

@@ -265,7 +265,7 @@ class Attempt:
         self._likely, self._steps_to_likely = example, self._steps_to_likely or question.z3.steps
         if self._tell_loose(example, flaws.names, is_last=True) or self._tell_any(example):
             return True
-        if question.mend(example, flaws, everywhere=True):
+        if self._tell_common(example) or question.mend(example, flaws, everywhere=True):
             return True
         if self._spelled < _MOST_SPELLED and question.mend_counts(example, flaws.counts, spell_out=True):
             self._spelled += 1
@@ -344,6 +344,13 @@ class Attempt:
             and not example.value(fact.term)
         ]
         return self._tell_cheapest([*broken, *misread], None if is_last else 6)
+
+    def _tell_common(self, example: Example) -> bool:
+        """Premises about the very variables of the ways, however many others have those too."""
+        goal = self._rings[0] & ~self.reach.rare & ~self.reach.kinds
+        facts = (fact for fact in self._untold if self.reach.surface(fact.term)[0] & goal)
+        broken = (fact for fact in facts if self._may_tell(fact.source) and not example.value(fact.term))
+        return self._tell_cheapest([*broken], None)
 
     def _tell_any(self, example: Example) -> bool:
         """Any brief premise at all."""

@@ -10,6 +10,7 @@ import attrs
 from dune_model.checkers.attempt import Attempt
 from dune_model.checkers.premises import GIVEN, Advice, Fact, Premises
 from dune_model.checkers.proof_cache import Contents, Store, version
+from dune_model.compiler.digests import digest
 from dune_model.compiler.smt.example import Example, Reach
 from dune_model.compiler.smt.solver import Answer
 from dune_model.compiler.smt.sums import Sums
@@ -33,7 +34,7 @@ class Finding:
     answer: Answer
     #: The sources that "impossible" rests on.
     uses: frozenset[str] = frozenset()
-    #: For "possible": the way, and a state that takes it and meets every premise.
+    #: For "possible": the way, and a state that takes it and meets every premise that is near it.
     way: Term | None = None
     example: Example | None = None
     #: Where Z3 gave up without one: how to look for a way and a state that takes it, whatever the premises say.
@@ -188,23 +189,26 @@ class Asker:
 
     def _impossible(self, attempt: Attempt) -> Finding:
         used = attempt.used()
-        self._remember(attempt.ways, used, attempt.advice.shunned)
+        script = "" if self.scripts is None else attempt.question.text(used)
+        self._remember(attempt.ways, used, attempt.advice.shunned, script)
         if self.scripts is not None:
-            self.scripts.append(attempt.question.text(used))
+            self.scripts.append(script)
         return Finding(Answer.IMPOSSIBLE, frozenset(fact.source for fact in used))
 
     def _key(self, way: Term) -> str:
         return f"{version()[:12]} {self._contents.of(way)}"
 
-    def _remember(self, ways: list[Term], used: list[Fact], shunned: Collection[str]) -> None:
+    def _remember(self, ways: list[Term], used: list[Fact], shunned: Collection[str], script: str) -> None:
         proof = [[fact.source, self._contents.of(fact.term), fact.source in shunned] for fact in used]
+        if name := script and digest(script):
+            self.store.put(name, script)
         for key in map(self._key, ways):
-            self.store.put(key, [proof, *(self.store.get(key) or ())][:_KEPT_PROOFS])
+            self.store.put(key, [[proof, name], *(self.store.get(key) or ())][:_KEPT_PROOFS])
 
     def _recall(self, way: Term, path: Sequence[Term], premises: Premises, shunned: Collection[str]) -> set[str] | None:
         """The sources of an earlier proof of the same formula, if all the facts that it used are at hand."""
         at_hand, on_path = premises.contents, None
-        for proof in (self.store.get(self._key(way)) or ()) if self.scripts is None else ():
+        for proof, name in self.store.get(self._key(way)) or ():
             for source, content, was_shunned in proof:
                 if source not in at_hand:
                     at_hand[source] = self._contents.of_all(fact.term for fact in premises.of(source))
@@ -215,5 +219,9 @@ class Asker:
                 if source in shunned and not was_shunned:
                     break
             else:
+                if self.scripts is not None:
+                    if not (script := name and self.store.get(name)):
+                        continue
+                    self.scripts.append(script)
                 return {source for source, _, _ in proof}
         return None

@@ -31,10 +31,12 @@ class Hints:
     def most_cases(self, prop: str, rule: str) -> int:
         return max((_CASES.get(word, 1) for word in self.enough.get((prop, rule), ())), default=1)
 
-    def otherwise(self, prop: str, rule: str) -> "Hints":
-        """For an obligation on which Z3 gave up: the same premises, told in the other order."""
-        names = self.enough.get((prop, rule), frozenset(self.likely.get(prop, ())))
-        return Hints(self.likely, {**self.enough, (prop, rule): names ^ {LEMMAS_FIRST}})
+    def others(self, prop: str, rule: str) -> list["Hints"]:
+        """For an obligation on which Z3 gave up: its premises told in the other order, and then more, by cases."""
+        likely = frozenset(self.likely.get(prop, ()))
+        names = self.enough.get((prop, rule), likely)
+        tries = (names ^ {LEMMAS_FIRST}, names | likely | {BY_FEW_CASES})
+        return [Hints(self.likely, {**self.enough, (prop, rule): one}) for one in tries]
 
 
 def hints_file(module: ModuleType) -> Path:

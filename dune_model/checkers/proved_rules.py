@@ -40,8 +40,8 @@ from dune_model.spec.properties import BOUNDS, OPTIONS, PAIRED, VIEWS, Property
 from dune_model.spec.survey import OUT_OF_TIME, Budget
 
 _OF_TWO_STATES = {*PAIRED, POLICY, CAN_DIFFER}
-#: A second try counts as hinted, which would multiply its effort. Without a real hint, this takes some of that back.
-_A_SECOND_CHANCE = 4
+#: A rule that fails more properties than this is broken, and more tries would only delay saying so.
+_BY_BAD_LUCK = 2
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -90,8 +90,8 @@ class Task:
         proof, left = self.recall(rule)
         if left:
             budget = budget or Budget()
-            tried = self._try(rule, left, budget, self._hints, self.effort)
-            for prop in left:
+            tried = self._try(rule, left, budget, self._hints)
+            for prop in left if len({one.property for one in tried.failures}) <= _BY_BAD_LUCK else ():
                 self._try_again(tried, prop, budget)
             self._keep(tried, left)
             proof.uses |= tried.uses
@@ -105,23 +105,24 @@ class Task:
         assert self._ground
 
     def _try_again(self, proof: Proof, prop: Property, budget: Budget) -> None:
-        """Whether Z3 gives up can turn on what was proved before, so it gets another chance with another approach."""
+        """Whether Z3 gives up can turn on what was proved before, so it gets more chances with other approaches."""
         whys, name = [one.why for one in proof.failures if one.property == prop.name], (prop.name, proof.rule)
         is_hopeless = prop in (CAN_FIRE, CAN_DIFFER) or (self.tries_listed and name in self.listed)
         if not whys or is_hopeless or not all(why.endswith(GAVE_UP) for why in whys):
             return
-        effort = self.effort if name in self.hints.enough else self.effort // _A_SECOND_CHANCE
-        again = self._try(proof.rule, [prop], budget, self._hints.otherwise(*name), effort)
-        proof.seconds[prop.name] = proof.seconds.get(prop.name, 0) + again.seconds.get(prop.name, 0)
-        if all(one.why == OUT_OF_TIME for one in again.failures):
-            proof.failures = [one for one in proof.failures if one.property != prop.name] + again.failures
-            proof.uses |= again.uses
-            proof.scripts.pop(prop.name, None)
-            proof.scripts |= again.scripts
+        for hints in self._hints.others(*name):
+            again = self._try(proof.rule, [prop], budget, hints)
+            proof.seconds[prop.name] = proof.seconds.get(prop.name, 0) + again.seconds.get(prop.name, 0)
+            if all(one.why == OUT_OF_TIME for one in again.failures):
+                proof.failures = [one for one in proof.failures if one.property != prop.name] + again.failures
+                proof.uses |= again.uses
+                proof.scripts.pop(prop.name, None)
+                proof.scripts |= again.scripts
+                return
 
-    def _try(self, rule: str, wanted: list[Property], budget: Budget, hints: Hints, effort: int) -> Proof:
+    def _try(self, rule: str, wanted: list[Property], budget: Budget, hints: Hints) -> Proof:
         ground, asker = self._ground, self._ground.asker
-        asker.effort, asker.budget, asker.store = effort, budget, self.store
+        asker.effort, asker.budget, asker.store = self.effort, budget, self.store
         asker.scripts = [] if self.keeps_scripts else None
         skipped = self._skipped(BOUNDS, rule)
         prover = Prover(ground, rule, set(wanted), self._doubted, skipped, hints, self.patience)
@@ -146,7 +147,7 @@ class Task:
         passes: dict[tuple[Tops, Property | None, int], set[Property]] = {}
         for prop in wanted:
             tops = every_top if prop in (BOUNDS, OPTIONS) else open_tops  # Only these speak of moves that are refused.
-            most = 1 if prop in (CAN_FIRE, OPTIONS) else self.hints.most_cases(prop.name, code.step.name)
+            most = 1 if prop in (CAN_FIRE, OPTIONS) else prover.hints.most_cases(prop.name, code.step.name)
             passes.setdefault((tops, prop if most > 1 else None, most), set()).add(prop)
         for (tops, by_cases, most), prover.wanted in passes.items():
             world = ground.assumed("a", tops)[0]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import attrs
 
+from dune_model.compiler.digests import digest
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import write_text
 
@@ -43,6 +44,11 @@ def export(folder: Path, rule: str, questions: Iterable[tuple[str, str]]) -> lis
         write_text(path, _HEADER.format(prop, rule) + text.rstrip() + "\n", is_durable=False)
         written[path] = Exported(prop, rule, path)
     return list(written.values())
+
+
+def content(question: Exported) -> str:
+    """The same for all the obligations that one question closed."""
+    return digest(question.path.read_text(encoding="utf-8").split("\n", _HEADER.count("\n"))[-1])
 
 
 def require_cvc5() -> None:

@@ -7,6 +7,7 @@ import pytest
 from dune_model import catalog
 from dune_model.checkers.result import Verdict
 from dune_model.checkers.second_opinion import Opinion, ask_cvc5, export
+from dune_model.compiler.smt.gates import Gates, needed
 from dune_model.rechecks import recheck
 from dune_model.request import Request
 
@@ -66,3 +67,14 @@ def test_the_report_counts_each_kind(tmp_path):
 def test_a_recheck_that_confirms_nothing_is_no_agreement(tmp_path):
     assert agreement(tmp_path, "(nonsense)").verdict is Verdict.UNDECIDED
     assert "1 questions were not asked: out of time" in agreement(tmp_path, IMPOSSIBLE, deadline=time.time()).detail
+
+
+def test_an_export_leaves_out_the_premises_that_were_not_used():
+    gates = Gates()
+    first, second, used, unused = (gates.declare() for _ in range(4))
+    gates.say(f"(=> {used} {gates.all([first, f'(not {first})'])})")
+    gates.say(f"(=> {unused} {gates.any([first, second])})")
+    gates.say(used)
+    text = "\n".join(["(set-logic ALL)", *needed(gates.lines, {unused}), "(check-sat)"])
+    assert second not in text and unused not in text
+    assert ask_cvc5(text)[0] is Opinion.CONFIRMED

@@ -1,8 +1,11 @@
 """SMT-LIB text, with the constants folded away."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
 YES, NO = "true", "false"
+#: A name has the number of the line that brings it in.
+_NAMED = re.compile(r"\b[tu](\d+)\b")
 
 
 def not_(a: str) -> str:
@@ -11,6 +14,18 @@ def not_(a: str) -> str:
 
 def integer(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
+
+
+def needed(lines: Sequence[str], unused: Collection[str]) -> list[str]:
+    """Without what is said only on condition of an `unused` constant, and the names that nothing else mentions."""
+    kept, named = [], set[str]()
+    for at, line in reversed(list(enumerate(lines))):
+        if line.startswith("(assert (=> ") and line.split(" ", 3)[2] in unused:
+            continue
+        if line.startswith("(assert ") or str(at) in named:
+            kept.append(line)
+            named.update(_NAMED.findall(line))
+    return kept[::-1]
 
 
 class Gates:

@@ -11,7 +11,7 @@ from dune_model.compiler.smt import lemmas
 from dune_model.compiler.smt.arrays import Indexes, Unknowns
 from dune_model.compiler.smt.codes import WITNESS
 from dune_model.compiler.smt.example import Example, Reach
-from dune_model.compiler.smt.gates import YES
+from dune_model.compiler.smt.gates import YES, needed
 from dune_model.compiler.smt.script import NARROW, Script
 from dune_model.compiler.smt.session import Session
 from dune_model.compiler.smt.solver import Answer
@@ -85,9 +85,10 @@ class Question:
         return [source for source, flag in self._sources.items() if flag in core]
 
     def text(self, sources: Iterable[Hashable]) -> str:
-        """All that was asked, for any solver."""
-        assumed = [f"(assert {self._sources[source]})" for source in sources]
-        return "\n".join(["(set-logic ALL)", *self.script.gates.lines[: self.z3.read], *assumed, "(check-sat)\n"])
+        """What was asked with these sources alone, for any solver."""
+        flags = [self._sources[source] for source in sources]
+        lines = [*self.script.gates.lines[: self.z3.read], *(f"(assert {flag})" for flag in flags)]
+        return "\n".join(["(set-logic ALL)", *needed(lines, {*self._sources.values()} - {*flags}), "(check-sat)\n"])
 
     def example(self) -> Example:
         script, example = self.script, Example(self.reach, self.reach.plain)
