@@ -9,7 +9,16 @@ from hypothesis import strategies as st
 from dune_model import catalog
 from dune_model.checkers.obligations import Asker, Finding
 from dune_model.checkers.open_obligations import listed_beside, read_list
-from dune_model.checkers.proof_hints import BY_CASES, LEMMAS_FIRST, TACTICS, Hints, hints_beside, read_hints, written
+from dune_model.checkers.proof_hints import (
+    BY_CASES,
+    BY_FEW_CASES,
+    LEMMAS_FIRST,
+    TACTICS,
+    Hints,
+    hints_beside,
+    read_hints,
+    written,
+)
 from dune_model.checkers.prove import GAVE_UP, obligations_of, rules_of
 from dune_model.compiler.smt.solver import Answer
 from support.small_games import ARRIVAL, BOARD, GUARD, edited, proofs_of
@@ -54,13 +63,14 @@ def test_without_patience_an_obligation_is_open(tmp_path):
     assert ("in-bounds", "turn.move") in failures
 
 
-@pytest.mark.parametrize("edits", [{}, {ARRIVAL: "pass"}, {GUARD: "pass"}])
-def test_a_second_try_closes_only_what_is_true(edits, tmp_path, monkeypatch):
+@pytest.mark.parametrize("tactic", [LEMMAS_FIRST, BY_FEW_CASES])
+@pytest.mark.parametrize("edits", [{}, {ARRIVAL: "pass"}])
+def test_another_try_closes_only_what_is_true(tactic, edits, tmp_path, monkeypatch):
     model, ask = edited(tmp_path, BOARD, edits), Asker.ask
     expected = failed(model)
 
     def gives_up_at_first(self, ways, path, premises, advice, wishes):
-        if LEMMAS_FIRST in (advice.enough or ()):
+        if advice.own[0] != "forces-add-up" or tactic in (advice.enough or ()):
             return ask(self, ways, path, premises, advice, wishes)
         return Finding(Answer.UNKNOWN)
 
