@@ -188,7 +188,7 @@ class Encoder:
                     stuck.append(t.not_(self.some_move(world, code, t.const(0) if code.step.by_table else seat)))
         return t.and_(*stuck)
 
-    def alike(self, first: Run, second: Run, same: Callable[[Term, Term], Term] | None = None) -> list[Term]:
+    def alike(self, first: Run, second: Run, *, same: Callable[[Term, Term], Term] | None = None) -> list[Term]:
         t, same, found = self.t, same or self.same, list[Term]()
         for site in first.shown | second.shown:
             (ran, values), (ran_too, others) = (run.shown.get(site, (t.false, ())) for run in (first, second))

@@ -1,5 +1,6 @@
 """Proofs by induction, one rule at a time, from any state with a stack of any depth (docs/proofs.md)."""
 
+import builtins
 import math
 import time
 from collections.abc import Collection, Iterable, Sequence
@@ -65,7 +66,7 @@ class Failure:
     #: The state that it starts from and what the step makes of it, if Z3 found one.
     state: tuple[str, ...] = ()
 
-    @property
+    @builtins.property
     def reason(self) -> str:
         """Why, as the list of open obligations has it."""
         return self.why.removeprefix(LISTED).removesuffix(f": {GAVE_UP}").partition(" (")[0]

@@ -147,9 +147,9 @@ class Secrecy:
         is_attested, gate = bool(pair.observations.steps[code.step].attesting), {one.id for one in _BY_THE_FRAME}
         for at, ((refuses, why), (refuses_too, _)) in enumerate(zip(mine, its, strict=True)):
             # What is attested is mostly the guard itself. Anything else is alike by its parts.
-            same = t.eq if is_attested and why.text not in gate else self.encoder.same
+            equal = t.eq if is_attested and why.text not in gate else self.encoder.same
             # If no earlier guard tells the worlds apart, both have passed them all.
-            differs, guard = t.not_(same(refuses, refuses_too)), f"{why.text} ({why.where})"
+            differs, guard = t.not_(equal(refuses, refuses_too)), f"{why.text} ({why.where})"
             prover.refute(OPTIONS, [differs], passed(mine + its[:at]), attested, f"{_ANSWERS}: {guard}")
         if code.step.by_table:
             return

@@ -44,7 +44,7 @@ class _Loops:
         self.count_of, self.added_up, self.emptied = count_of, added_up, emptied
 
 
-_loops = cache(_Loops)
+_loops: Callable[[Any], _Loops] = cache(_Loops)
 
 
 def _least(out: Builder, one: ir.Expr, other: ir.Expr) -> ir.Expr:

@@ -2,6 +2,7 @@
 
 from functools import cache
 from hashlib import sha256
+from typing import Any
 
 import attrs
 
@@ -19,7 +20,7 @@ def digest_of(function: ir.Function) -> str:
     summaries: list[object] = []
 
     def plain(item: object) -> object:
-        kind = type(item)
+        kind: Any = type(item)
         if kind is ir.Var:
             assert isinstance(item, ir.Var)
             return (numbers.setdefault(item, len(numbers)), item.sort, item.mutable)

@@ -277,8 +277,8 @@ _chain(DancerSwapOffer, DancerSwap, TraitorDraw)
 
 for _response in (KaramaAttempt, KullOffer, KullCounter, Conversion, FreshDiscard, SemutaChoice, Sale):
     _weighs(_response, 0)
-for _response in (Poisoned, PoisonDraw, Committing, Shedding):
-    _weighs(_response, 0)
+for _consequence in (Poisoned, PoisonDraw, Committing, Shedding):
+    _weighs(_consequence, 0)
 _weighs(Frame, 1)
 
 

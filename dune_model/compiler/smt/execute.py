@@ -254,8 +254,8 @@ class _Call:
             case ir.KindOf(var, world, below):
                 self.set(var, stacks.top(stacks.pop(self.worlds[world].stack, below - 1)))
             case ir.FieldsOf(variables, world, below, kind):
-                fields = stacks.fields(stacks.pop(self.worlds[world].stack, below - 1), kind)
-                self.bind(zip(variables, fields, strict=True))
+                found = stacks.fields(stacks.pop(self.worlds[world].stack, below - 1), kind)
+                self.bind(zip(variables, found, strict=True))
             case ir.Push(world, kind, values, when_full):
                 changed = self._changed(world)
                 if not changed.is_unknown:
