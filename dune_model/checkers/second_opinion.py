@@ -13,7 +13,7 @@ from dune_model.spec.errors import InputError
 from dune_model.spec.files import write_text
 
 #: cvc5's own count of its steps for one question, so that a busy machine changes no answer.
-EFFORT = 2_000_000
+EFFORT = 200_000
 _HEADER = "; property: {}\n; rule: {}\n; Z3 found this unsatisfiable.\n"
 
 
