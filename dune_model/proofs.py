@@ -91,6 +91,13 @@ def task_of(request: Request) -> Task:
     )
 
 
+def _export_scripts(proof: Proof, folder: Path) -> None:
+    """Write each distinct script of a property, and keep only the paths."""
+    for prop, texts in proof.scripts.items():
+        questions = [(prop, text) for text in dict.fromkeys(texts)]
+        proof.scripts[prop] = [str(one.path) for one in export(folder, proof.rule, questions)]
+
+
 def prove_rules(
     request: Request,
     task: Task,
@@ -116,12 +123,7 @@ def prove_rules(
             progress(rule)
             proofs.append(task.prove(rule, request.budget(progress)))
             if folder:
-                proofs[-1].scripts = {
-                    prop: [
-                        str(one.path) for one in export(folder, rule, [(prop, text) for text in dict.fromkeys(texts)])
-                    ]
-                    for prop, texts in proofs[-1].scripts.items()
-                }
+                _export_scripts(proofs[-1], folder)
             if is_enough(proofs[-1:]):
                 break
         task.store.close()

@@ -315,7 +315,8 @@ class Prover:
     def _fail(self, prop: Property, why: str, found: Finding) -> None:
         state = describe(self.ground, self.scene, found.example, found.way) if found.example and found.way else []
         if not state and (sketch := found.sketch()):
-            state = [_A_SKETCH, *describe(self.ground, self.scene, sketch[1], sketch[0])]
+            way, example = sketch
+            state = [_A_SKETCH, *describe(self.ground, self.scene, example, way)]
         if found.answer is Answer.UNKNOWN:
             why = OUT_OF_TIME if self.asker.budget.seconds_left <= 0 else f"{why}: {GAVE_UP}"
         self.proof.failures.append(Failure(prop.name, self.proof.rule, self.where, why, tuple(state)))

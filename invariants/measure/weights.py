@@ -275,10 +275,20 @@ _chain(DancerSwapOffer, DancerSwap, TraitorDraw)
 
 # These come and go for a card or a question, which later parts of the measure count.
 
-for _response in (KaramaAttempt, KullOffer, KullCounter, Conversion, FreshDiscard, SemutaChoice, Sale):
+for _response in (
+    KaramaAttempt,
+    KullOffer,
+    KullCounter,
+    Conversion,
+    FreshDiscard,
+    SemutaChoice,
+    Sale,
+    Poisoned,
+    PoisonDraw,
+    Committing,
+    Shedding,
+):
     _weighs(_response, 0)
-for _consequence in (Poisoned, PoisonDraw, Committing, Shedding):
-    _weighs(_consequence, 0)
 _weighs(Frame, 1)
 
 
