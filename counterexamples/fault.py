@@ -130,12 +130,13 @@ def _private_modules() -> Iterator[None]:
 
 
 def import_with(faults: Sequence[Fault], module: str) -> ModuleType:
-    """A fresh copy of a module and the rules behind it. The clean ones stay as they are."""
+    """A fresh copy of a module and the rules behind it, which it keeps in `__copies__`. The clean ones stay."""
     finder = _Finder(faults)
     with _private_modules():
         sys.meta_path.insert(0, finder)
         try:
             patched = importlib.import_module(module)
+            vars(patched)["__copies__"] = {name: its for name, its in sys.modules.items() if name.startswith(_COPIED)}
         except InputError:
             raise
         except Exception as error:

@@ -64,6 +64,7 @@ class Budget:
     memory: int | None = None  # bytes
     fail_fast: bool = False
     progress: Callable[[str], None] = lambda text: None
+    threads: int = 1
 
     @property
     def seconds_left(self) -> float:
