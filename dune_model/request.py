@@ -9,7 +9,7 @@ import attrs
 
 from dune_model.catalog import Subject
 from dune_model.checkers.result import Method, Verdict
-from dune_model.jobs import Job, Progress, T, cores, run_jobs
+from dune_model.jobs import Gaps, Job, Progress, T, cores, follow, run_here
 from dune_model.spec.properties import Family, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget
@@ -34,6 +34,8 @@ class Request:
     #: For the simulator, in each scenario.
     games: int | None = None
     workers: int = attrs.Factory(cores)
+    #: The address of a Dask scheduler, whose workers then run the jobs.
+    cluster: str | None = None
     deadline: float | None = None
     memory: int | None = None
     fail_fast: bool = False
@@ -59,16 +61,19 @@ def run_all(
     request: Request, jobs: list[Job[T]], show: Progress, is_failure: Callable[[T], bool]
 ) -> tuple[dict[int, T], str]:
     """The answers by job number, and why any are missing."""
-    answers: dict[int, T] = {}
+    answers, gaps = dict[int, T](), Gaps()
     try:
-        with closing(run_jobs(jobs, request.workers, show, request.deadline)) as running:
+        with closing(follow(jobs, run_here(jobs, request.workers, request.deadline), show, gaps)) as running:
             for number, answer in running:
                 answers[number] = answer
                 if request.fail_fast and is_failure(answer):
                     return answers, "stopped by --fail-fast"
     except KeyboardInterrupt:
         return answers, INTERRUPTED
-    return answers, "out of time: the budget ended before it started"
+    reasons = [f"{jobs[number].name}: {why}" for number, why in gaps.losses.items()]
+    if not reasons or len(answers) + len(reasons) < len(jobs):
+        reasons.insert(0, "out of time: the budget ended before it started")
+    return answers, "; ".join(reasons)
 
 
 def unfired(request: Request, missed: list[str], count: int, how: str) -> tuple[Verdict, str]:

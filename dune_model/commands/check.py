@@ -10,6 +10,7 @@ from dune_model import catalog, terminal
 from dune_model.checkers.result import Method, exit_status
 from dune_model.commands.options import (
     Backend,
+    Cluster,
     Everything,
     FailFast,
     Faults,
@@ -32,6 +33,7 @@ from dune_model.commands.options import (
     numbers,
     option,
     pairs,
+    reachable,
     read_faults,
     write_reports,
 )
@@ -71,6 +73,7 @@ def check(
     fail_fast: FailFast = False,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Cluster = None,
     out: Out = Path("found"),
     json_file: Json = None,
     junit: Junit = None,
@@ -98,6 +101,7 @@ def check(
         examples=examples or (max(2, 8 // len(chosen)) if Method.EXPLORE in methods else 60),
         games=games,
         workers=workers or cores(),
+        cluster=reachable(cluster),
         deadline=deadline,
         memory=memory and memory * 1_000_000,
         fail_fast=fail_fast,

@@ -39,6 +39,7 @@ Everything = Annotated[
 ]
 Seed = Annotated[int, option("--seed", "N", "For random play and Hypothesis. The default is 0.")]
 Workers = Annotated[int | None, option("--workers", "N", "Processes. The default is one a core.", min=1)]
+Cluster = Annotated[str | None, option("--cluster", "ADDRESS", "Run the jobs on this Dask scheduler's workers.")]
 Out = Annotated[Path, option("--out", "DIR", "Where fixtures go. The default is found/.")]
 Json = Annotated[Path | None, option("--json", "FILE", "Write a JSON report.")]
 Junit = Annotated[Path | None, option("--junit", "FILE", "Write a JUnit report.")]
@@ -87,6 +88,12 @@ def is_native(backend: str | None, is_needed: bool = True) -> bool:
         raise InputError("--backend native needs a C compiler: install one, or set CC")
     terminal.say("There is no C compiler, so the rules run in Python, which is much slower.", error=True)
     return False
+
+
+def reachable(cluster: str | None) -> str | None:
+    if cluster is not None:
+        raise InputError("--cluster: this version runs jobs only on local processes")
+    return cluster
 
 
 def write_reports(

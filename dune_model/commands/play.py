@@ -10,6 +10,7 @@ import typer
 from dune_model import catalog, terminal
 from dune_model.commands.options import (
     Backend,
+    Cluster,
     FailFast,
     Faults,
     Json,
@@ -24,6 +25,7 @@ from dune_model.commands.options import (
     is_native,
     option,
     pairs,
+    reachable,
     read_faults,
 )
 from dune_model.jobs import cores
@@ -70,6 +72,7 @@ def play(
     fail_fast: FailFast = False,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Cluster = None,
     out: Out = Path("found"),
     json_file: Json = None,
 ) -> None:
@@ -90,6 +93,7 @@ def play(
         native=is_native(backend),
         seed=seed,
         workers=workers or cores(),
+        cluster=reachable(cluster),
         deadline=deadline,
         fail_fast=fail_fast,
         out=out,

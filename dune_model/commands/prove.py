@@ -12,6 +12,7 @@ from dune_model.checkers.second_opinion import require_cvc5
 from dune_model.commands.check import run
 from dune_model.commands.options import (
     Backend,
+    Cluster,
     Everything,
     FailFast,
     Faults,
@@ -33,6 +34,7 @@ from dune_model.commands.options import (
     numbers,
     option,
     pairs,
+    reachable,
     read_faults,
     seconds,
 )
@@ -60,6 +62,7 @@ def prove(
     fail_fast: FailFast = False,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Cluster = None,
     out: Out = Path("found"),
     json_file: Json = None,
     junit: Junit = None,
@@ -82,6 +85,7 @@ def prove(
         native=is_native(backend, is_needed=bool(backend)),
         seed=seed,
         workers=workers or cores(),
+        cluster=reachable(cluster),
         deadline=deadline,
         fail_fast=fail_fast,
         out=out,

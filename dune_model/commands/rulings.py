@@ -14,6 +14,7 @@ from dune_model.alternatives.table import Table, tabulate
 from dune_model.checkers.result import Result, Verdict
 from dune_model.commands.options import (
     Backend,
+    Cluster,
     Faults,
     Json,
     Junit,
@@ -29,6 +30,7 @@ from dune_model.commands.options import (
     is_native,
     numbers,
     option,
+    reachable,
     read_faults,
 )
 from dune_model.game.rulings import GROUPS, PRESETS
@@ -57,6 +59,7 @@ def rulings(
     budget: Seconds = None,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Cluster = None,
     out: Out = Path("found"),
     json_file: Json = None,
     junit: Junit = None,
@@ -75,6 +78,7 @@ def rulings(
         native=is_native(backend),
         seed=seed,
         workers=workers or cores(),
+        cluster=reachable(cluster),
         deadline=deadline,
         out=out,
     )
