@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from dune_model.counterexamples.replay import Finding, Setting
+from dune_model.spec.bots import LUCK_BITS, Question
 from dune_model.spec.codec import (
     at,
     expect,
@@ -16,11 +17,12 @@ from dune_model.spec.codec import (
     read_most,
     read_only,
     table,
+    whole_number,
 )
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import json_text, read_json
 from dune_model.spec.model import Model
-from dune_model.spec.properties import PAIRED
+from dune_model.spec.properties import BOTS, PAIRED
 from dune_model.spec.scenario import Scope
 from dune_model.spec.steps import Kind, Move
 from dune_model.spec.survey import Witness
@@ -42,6 +44,8 @@ _KEYS = (
     "observer",
     "worlds",
     "probe",
+    "telling",
+    "bot",
     "story",
 )
 
@@ -64,7 +68,7 @@ class Fixture:
         """One witness, or for a trace that names no property, one for each that it might break."""
         data = self.data
         with at(self.path):
-            named = {prop.name: prop for prop in model.properties}
+            named = {prop.name: prop for prop in (*model.properties, *[BOTS] * bool(model.bots))}
             properties = [prop for prop in model.properties if prop.is_searched]
             with at("property"):
                 if "property" in data:
@@ -83,10 +87,15 @@ class Fixture:
                 ]
             with at("probe"):
                 probe = move_from_json(model.rules, data["probe"]) if "probe" in data else None
+            with at("telling"):
+                telling = tuple(move_from_json(model.rules, move) for move in expect(data.get("telling", []), list))
+            with at("bot"):
+                asked = _read_question(model, data.get("bot", {})) if "bot" in data or properties == [BOTS] else None
             with at("limits"):
                 scope = _read_scope(model, data.get("limits", {}))
         observer = model.rules.seats.of(*seats) if count == 2 else None
-        return Setting(model, rulings, scope), [Witness(prop, tuple(worlds), observer, probe) for prop in properties]
+        witnesses = [Witness(prop, tuple(worlds), observer, probe, telling, asked) for prop in properties]
+        return Setting(model, rulings, scope), witnesses
 
 
 def read_fixture(path: Path) -> Fixture:
@@ -123,6 +132,18 @@ def _read_world(model: Model, data: object, rulings: dict[str, str]) -> Trace:
         with at(f"step {number}"):
             moves.append(move_from_json(model.rules, step))
     return Trace(setup, tuple(moves))
+
+
+def _read_question(model: Model, data: object) -> Question:
+    given = table(data, ["seat", "level", "luck", "interjects"], ["seat", "level", "luck"])
+    if model.bots is None:
+        raise InputError(f"{model.name} has no bots")
+    return Question(
+        parse_symbol(model.rules.seats.symbol, given["seat"]),
+        model.bots.levels.index(pick("level", given["level"], model.bots.levels)),
+        whole_number(given["luck"], 0, 2**LUCK_BITS - 1),
+        expect(given.get("interjects", False), bool),
+    )
 
 
 def _read_scope(model: Model, data: object) -> Scope:
@@ -166,6 +187,11 @@ def fixture_text(setting: Setting, finding: Finding, scenario: str, faults: list
     data["worlds"] = [
         {"setup": one.setup, "steps": [move_to_json(rules, move) for move in one.moves]} for one in witness.worlds
     ]
-    if witness.probe:
+    if witness.asked and (bots := setting.model.bots):
+        seat, level, luck, interjects = witness.asked
+        data["bot"] = {"seat": seat.id, "level": bots.levels[level], "luck": luck, "interjects": interjects}
+    elif witness.probe:
         data["probe"] = move_to_json(rules, witness.probe)
+    if witness.telling:
+        data["telling"] = [move_to_json(rules, move) for move in dict.fromkeys(witness.telling)]
     return json_text(data | {"story": story}) + "\n"

@@ -5,13 +5,14 @@ from typing import Any
 
 import attrs
 
+from dune_model.spec.bots import BadOrder, Question
 from dune_model.spec.engine import BREACHES
 from dune_model.spec.errors import Refused
 from dune_model.spec.graph import find_cycle
-from dune_model.spec.judge import Judge, Violation, breach_of, with_keepers
+from dune_model.spec.judge import Judge, Violation, bad_order, breach_of, with_keepers
 from dune_model.spec.model import Model
 from dune_model.spec.pairing import Leak, Pairing
-from dune_model.spec.properties import BOUNDS, CHAINS, LIVELOCK, PAIRED, RELOADS, Property
+from dune_model.spec.properties import BOTS, BOUNDS, CHAINS, LIVELOCK, PAIRED, RELOADS, Property
 from dune_model.spec.scenario import UNLIMITED, Scope
 from dune_model.spec.steps import Kind, Move
 from dune_model.spec.survey import Witness
@@ -90,7 +91,9 @@ class Replayer:
             return self._leak(witness, walks)
         walk = walks[0]
         if not walk.violations:
-            if witness.probe:
+            if self.property is BOTS:
+                witness = attrs.evolve(witness, probe=self._ask_bot(walk, witness.asked))
+            elif witness.probe:
                 walk.probe(witness.probe)
             elif self.property is RELOADS:
                 walk.reload()
@@ -104,6 +107,19 @@ class Replayer:
             if violation.property is self.property or circles:
                 trimmed = attrs.evolve(witness, worlds=(walk.trace,))
                 return Finding(trimmed, attrs.evolve(violation, property=self.property), (walk.stops,))
+        return None
+
+    def _ask_bot(self, walk: Walk, question: Question | None) -> Move | None:
+        """Note a bad order, and return the move if it was one that the rules refuse."""
+        model, waiting = self.setting.model, self.judge.engine.waiting(walk.game)
+        if not (model.bots and question and waiting):
+            return None
+        if question.seat in (model.rules.seated(walk.game) if question.is_interjection else waiting):
+            try:
+                model.bots.obey(self.judge.engine, walk.game, question)
+            except BadOrder as error:
+                walk.violations = [bad_order(error)]
+                return error.move
         return None
 
     def _blind(self, walk: Walk) -> list[Violation]:
@@ -137,7 +153,7 @@ class Replayer:
         for at, stop in enumerate(walks[0].stops):
             for other in buckets.get(pairing.knowledge(stop.position.game, observer), ()):
                 games = stop.position.game, walks[1].stops[other].position.game
-                for leak in pairing.leaks(*games, observer, self.setting.scope, self.property):
+                for leak in pairing.leaks(*games, observer, self.setting.scope, self.property, witness.telling):
                     lines = (walks[0].stops[: at + 1], walks[1].stops[: other + 1])
                     worlds = tuple(
                         Trace(walk.setup, tuple(walk.moves[: line[-1].chosen]))

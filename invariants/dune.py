@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from dune_model.game.bots.players import BOTS as BOTS
+from dune_model.game.bots.players import BOTS
 from dune_model.game.components import Cards, Faction
 from dune_model.game.rules import RULES
 from dune_model.game.rulings import RULINGS, make_rulings
@@ -69,6 +69,7 @@ MODEL = Model(
     secret=secret,
     rulings=RULINGS,
     settings=lambda rulings: {"rulings": make_rulings(rulings)},
+    bots=BOTS,
 )
 
 

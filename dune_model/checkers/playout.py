@@ -5,6 +5,7 @@ from typing import Protocol
 
 import attrs
 
+from dune_model.spec.bots import Question
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import Property
 from dune_model.spec.scenario import Scenario
@@ -52,6 +53,10 @@ class Simulator(Protocol):
     reached: set[str]
     #: What each census has counted in them.
     counted: set[tuple[str, Symbol]]
+
+    @property
+    def asked(self) -> Question:
+        """The latest question to a bot."""
 
     def play(self, sitting: Sitting) -> Playout: ...
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 
 from dune_model.checkers.paths import trace_of
 from dune_model.checkers.playout import Ending, Playout, Simulator, Sitting
-from dune_model.spec.properties import BOUNDS, DEADLOCK, LIVELOCK, Form, Property
+from dune_model.spec.bots import Question
+from dune_model.spec.properties import BOTS, BOUNDS, DEADLOCK, LIVELOCK, Form, Property
 from dune_model.spec.steps import Move
 from dune_model.spec.survey import CUT_SHORT, OUT_OF_TIME, Budget, Survey, Witness, starts
 from dune_model.spec.symbols import kebab
@@ -40,7 +41,7 @@ def sample(
 ) -> Counter[Ending]:
     """Play each game into the survey. Of several that break one property, the shortest is the witness."""
     began, endings = time.perf_counter(), Counter[Ending]()
-    shortest: dict[Property, tuple[Sitting, list[Move]]] = {}
+    shortest: dict[Property, tuple[Sitting, list[Move], Question | None]] = {}
     for sitting in sittings:
         if budget.seconds_left <= 0:
             survey.stopped = OUT_OF_TIME
@@ -48,9 +49,10 @@ def sample(
         playout = simulator.play(sitting)
         endings[playout.ending] += 1
         survey.transitions += playout.transitions
-        for prop in playout.broken:
+        is_refused = playout.ending is Ending.REFUSED and BOTS in survey.checked
+        for prop in (BOTS,) if is_refused else playout.broken:
             if prop not in shortest or playout.transitions < len(shortest[prop][1]):
-                shortest[prop] = sitting, simulator.moves()
+                shortest[prop] = sitting, simulator.moves(), simulator.asked if is_refused else None
         if playout.ending is Ending.STALLED and not survey.stall:
             _note_stall(survey, sitting, simulator.moves())
         watch(sitting, playout)
@@ -58,8 +60,8 @@ def sample(
         if budget.fail_fast and shortest:
             break
     survey.seconds = time.perf_counter() - began
-    for prop, (sitting, moves) in shortest.items():
-        survey.witnesses.setdefault(prop, Witness(prop, (trace_of(sitting.start, moves),)))
+    for prop, (sitting, moves, asked) in shortest.items():
+        survey.witnesses.setdefault(prop, Witness(prop, (trace_of(sitting.start, moves),), asked=asked))
     if survey.witnesses.keys() - {LIVELOCK}:
         survey.stopped = CUT_SHORT
     survey.fired |= simulator.fired

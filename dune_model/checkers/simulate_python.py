@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from dune_model.checkers.playout import INTERJECTIONS, MOST_TRANSITIONS, Ending, Playout, Sitting
-from dune_model.spec.bots import LUCK_BITS, Bots
+from dune_model.spec.bots import LUCK_BITS, BadOrder, Bots, Question
+from dune_model.spec.containers import known
 from dune_model.spec.dice import Dice
 from dune_model.spec.engine import BREACHES, Attempt
 from dune_model.spec.errors import Refused
-from dune_model.spec.judge import Judge, Position, Violation, breach_of
+from dune_model.spec.judge import Judge, Position, Violation, bad_order, breach_of
 from dune_model.spec.properties import BOUNDS, DEADLOCK
 from dune_model.spec.random_moves import Weights, draw_weights, random_move
 from dune_model.spec.scenario import Scenario
@@ -40,6 +41,7 @@ class PythonSimulator:
         #: The last position that was judged sound, and why a bot failed there, if one did.
         self.position: Position
         self.refusal = ""
+        self.asked: Question
 
     def moves(self) -> list[Move]:
         return self._moves
@@ -81,35 +83,17 @@ class PythonSimulator:
             raise _Ended(Ending.BROKEN, [stall])
 
     def _bot_move(self, seat: Symbol, seats: SetOf[Any], levels: dict[Symbol, int], dice: Dice) -> Attempt:
-        bots, engine, game = self.bots, self.judge.engine, self.position.game
-        assert bots is not None
+        def ask(who: Symbol, is_interjection: bool) -> Attempt | None:
+            assert self.bots is not None
+            self.asked = Question(who, levels[who], dice.roll() >> 64 - LUCK_BITS, is_interjection)
+            return self.bots.obey(self.judge.engine, self.position.game, self.asked)
 
-        def ask(function: Function, who: Symbol) -> Move | None:
-            try:
-                return bots.ask(function, game, who, levels[who], dice.roll() >> 64 - LUCK_BITS)
-            except BREACHES as breach:
-                failure = breach_of(BOUNDS, breach)
-                raise self._refused(who, levels, f"fails at {failure.where}: {failure.message}") from None
-
-        move = None if dice.below(INTERJECTIONS) else ask(bots.interject, dice.choice(list(seats)))
-        move = move or ask(bots.answer, seat)
-        if move is None:
-            raise self._refused(seat, levels, "has no answer")
         try:
-            bots.check(move)
-            after, error = engine.apply(game, move), None
-        except Refused as refusal:
-            what = " ".join(map(str, [move.action, *move.args]))
-            raise self._refused(move.by or seat, levels, f"is refused ({refusal}): {what}") from None
-        except BREACHES as breach:
-            after, error = None, breach
-        return Attempt(engine.offered(game)[move.action], move, after, error)
-
-    def _refused(self, seat: Symbol, levels: dict[Symbol, int], why: str) -> _Ended:
-        assert self.bots is not None
-        top = type(self.position.game.stack.items[-1]).__name__
-        self.refusal = f"in {top}, the {self.bots.levels[levels[seat]]} bot of {seat} {why}"
-        return _Ended(Ending.REFUSED)
+            tried = None if dice.below(INTERJECTIONS) else ask(dice.choice(list(seats)), True)
+            return known(tried or ask(seat, False))
+        except BadOrder as error:
+            self.refusal = bad_order(error).message
+            raise _Ended(Ending.REFUSED) from None
 
     def _follow(self, tried: Attempt) -> None:
         self._moves.append(tried.move)

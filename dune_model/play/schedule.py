@@ -18,6 +18,7 @@ from dune_model.game.setups import read_cards_in_play
 from dune_model.request import Request
 from dune_model.spec.bots import Bots
 from dune_model.spec.codec import parse_symbol
+from dune_model.spec.containers import known
 from dune_model.spec.dice import Dice
 from dune_model.spec.judge import Judge
 from dune_model.spec.scenario import UNLIMITED, Scenario, Setup
@@ -40,7 +41,7 @@ Level = int | None
 
 def bots_of(subject: Subject) -> Bots:
     """They come from the same copy of the rules as the model, with its faults."""
-    bots: Bots = subject.module.BOTS
+    bots = known(subject.model.bots)
     compile_bots(subject.model, bots)  # Even plain Python relies on what the compiler checks.
     return bots
 

@@ -1,9 +1,10 @@
 """Players written in the rule language, who are handed what their seat is shown and nothing else."""
 
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import attrs
 
+from dune_model.spec.engine import BREACHES, Attempt, Engine
 from dune_model.spec.errors import ModelError, Refused
 from dune_model.spec.records import record_type
 from dune_model.spec.rules import Rules
@@ -13,6 +14,23 @@ from dune_model.spec.types import IntType, OptionalType, RecordType, Type, symbo
 
 #: A bot's `luck` is a number of this many random bits.
 LUCK_BITS = 31
+
+
+class Question(NamedTuple):
+    """All that a bot's order depends on, beside the game."""
+
+    seat: Symbol
+    level: int
+    luck: int
+    is_interjection: bool
+
+
+class BadOrder(Exception):
+    """A bot failed, had no answer, or was refused `move`."""
+
+    def __init__(self, why: str, move: Move | None = None) -> None:
+        super().__init__(why)
+        self.move = move
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -67,6 +85,28 @@ class Bots:
         if order.action is None:
             return None
         return Move(order.action.id, seat, tuple(getattr(order, name) for name in self.fields[order.action]))
+
+    def obey(self, engine: Engine, game: Any, question: Question) -> Attempt | None:
+        """The bot's order, carried out, or None if it does not interject. It raises BadOrder."""
+        seat, level, luck, is_interjection = question
+        who = f"in {type(game.stack.items[-1]).__name__}, the {self.levels[level]} bot of {seat}"
+        try:
+            move = self.ask(self.interject if is_interjection else self.answer, game, seat, level, luck)
+        except BREACHES as breach:
+            raise BadOrder(f"{who} fails") from breach
+        if move is None:
+            if is_interjection:
+                return None
+            raise BadOrder(f"{who} has no answer")
+        try:
+            self.check(move)
+            after, error = engine.apply(game, move), None
+        except Refused as refusal:
+            what = " ".join(map(str, [move.action, *move.args]))
+            raise BadOrder(f"{who} is refused ({refusal}): {what}", move) from None
+        except BREACHES as breach:
+            after, error = None, breach
+        return Attempt(engine.offered(game)[move.action], move, after, error)
 
     def check(self, move: Move) -> None:
         """An order's optional field may be left empty where an action needs a value."""

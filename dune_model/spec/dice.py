@@ -1,4 +1,4 @@
-"""The random numbers of a sampled game. checkers/simulate.c draws the same ones from the same seed."""
+"""The random numbers of a sampled game. checkers/moves.h draws the same ones from the same seed."""
 
 from collections.abc import Sequence
 from typing import TypeVar

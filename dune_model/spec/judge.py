@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from dune_model.spec.bots import BadOrder
 from dune_model.spec.engine import BREACHES, Attempt, Engine
 from dune_model.spec.errors import Refused
 from dune_model.spec.model import Model
-from dune_model.spec.properties import BOUNDS, DEADLOCK, Form, Property, ledgers_of
+from dune_model.spec.properties import BOTS, BOUNDS, DEADLOCK, Form, Property, ledgers_of
 from dune_model.spec.records import copier, keyer, record_type
 from dune_model.spec.scenario import Condition, Goal
 from dune_model.spec.steps import Function, Kind, Move, call, parameter_names, place
@@ -36,6 +37,13 @@ def breach_of(prop: Property, error: Exception) -> Violation:
     own = [(module, line) for module, line in frames if not module.startswith(("dune_model.spec", "attr"))]
     message = f"{error} is not in a constant table" if isinstance(error, KeyError) else str(error)
     return Violation(prop, message, place(*own[-1]) if own else None)
+
+
+def bad_order(error: BadOrder) -> Violation:
+    if not isinstance(error.__cause__, Exception):
+        return Violation(BOTS, str(error))
+    failure = breach_of(BOTS, error.__cause__)
+    return attrs.evolve(failure, message=f"{error} at {failure.where}: {failure.message}")
 
 
 def with_keepers(model: Model, properties: Sequence[Property]) -> list[Property]:

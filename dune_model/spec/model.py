@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from dune_model.spec import properties as built_in
+from dune_model.spec.bots import Bots
 from dune_model.spec.errors import ModelError
 from dune_model.spec.policy import Policy
 from dune_model.spec.properties import Form, Property, Specification, ledgers_of
@@ -48,6 +49,7 @@ class Model:
     rulings: tuple[Ruling, ...] = ()
     #: The fields that a proof holds constant, by name, for the given rulings.
     settings: Callable[[Mapping[str, str]], Mapping[str, Any]] = lambda rulings: {}
+    bots: Bots | None = None
 
     # A model gives these three for its own set-ups. Every model also takes a saved game for one.
 

@@ -1,6 +1,6 @@
 """Paired states, and the conditions of secrecy between them (docs/secrecy.md), in plain Python."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from operator import attrgetter
@@ -9,14 +9,14 @@ from typing import Any
 import attrs
 
 from dune_model.spec.control import Frame
-from dune_model.spec.engine import BREACHES, Attempt, Engine
+from dune_model.spec.engine import BREACHES, Attempt, Engine, Turn
 from dune_model.spec.errors import ModelError, Refused
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Audience, Fact, Who
 from dune_model.spec.properties import OPTIONS, RELEASES, TIMING, UNSEEN, VIEWS, Property
 from dune_model.spec.records import keyer, record_type
 from dune_model.spec.scenario import Scope
-from dune_model.spec.steps import Kind, Move, Step, call
+from dune_model.spec.steps import Gate, Kind, Move, Step, call
 from dune_model.spec.symbols import SetOf, kebab
 from dune_model.spec.types import ArrayType
 
@@ -113,15 +113,17 @@ class Pairing:
             pass
         return None
 
-    def leaks(self, first: Any, second: Any, observer: Observer, scope: Scope, prop: Property) -> Iterator[Leak]:
-        """Every way in which two paired states break one of the conditions."""
+    def leaks(
+        self, first: Any, second: Any, observer: Observer, scope: Scope, prop: Property, among: Sequence[Move] = ()
+    ) -> Iterator[Leak]:
+        """Every way in which two paired states break one of the conditions, or those `among` some moves."""
         if prop is TIMING and self.engine.waiting(first) != self.engine.waiting(second):
             yield Leak(TIMING)
         if prop is VIEWS and self.views(first, observer) != self.views(second, observer):
             yield Leak(VIEWS)
         if prop in (TIMING, VIEWS):
             return
-        worlds = [(game, list(self.engine.attempts(game, scope))) for game in (first, second)]
+        worlds = [(game, self._attempts(game, scope, among)) for game in (first, second)]
         if prop is OPTIONS:
             for (game, attempts), (other, other_attempts) in (worlds, worlds[::-1]):
                 unlike = partial(self._is_answered_unlike, game, other, other_attempts, observer)
@@ -145,6 +147,21 @@ class Pairing:
             if looks is not None and looks == its_looks and effect != its_effect
         ]
         yield from (Leak(RELEASES, moves) for moves in sorted(differing, key=lambda moves: moves[0] != moves[1]))
+
+    def _attempts(self, game: Any, scope: Scope, among: Sequence[Move]) -> list[Attempt]:
+        if not among:
+            return list(self.engine.attempts(game, scope))
+        offered, attempts = self.engine.offered(game), []
+        for move in (move for move in dict.fromkeys(among) if move.action in offered):
+            step = offered[move.action]
+            try:
+                attempts.append(Attempt(step, move, self.engine.apply(game, move), None))
+            except (Refused, *BREACHES) as error:
+                if not (isinstance(error, Refused) and isinstance(error.reason, Gate)):
+                    attempts.append(Attempt(step, move, None, error))
+            if step.kind is Kind.CHANCE and not self.engine.waiting(game):  # Whether it can draw at all is compared.
+                attempts += filter(None, [self.engine.first_move(game, [Turn(step, None)], scope)])
+        return attempts
 
     def _is_answered_unlike(
         self, game: Any, other: Any, other_attempts: list[Attempt], observer: Observer, tried: Attempt

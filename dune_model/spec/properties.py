@@ -64,6 +64,8 @@ DEADLOCK = Property(
 )
 LIVELOCK = Property("no-livelock", Family.PROGRESS, "Play is never trapped among states that cannot end.")
 CHAINS = Property("chains-end", Family.PROGRESS, "Automatic steps and responses never return to a state.")
+#: Only of a model with bots, and only where they play.
+BOTS = Property("bots-are-accepted", Family.PROGRESS, "A bot answers when it is waited for, and is never refused.")
 TIMING = Property("reaction-timing", Family.SECRECY, "Paired states wait for the same seats.")
 VIEWS = Property("same-view", Family.SECRECY, "Paired states give the observer the same view.")
 OPTIONS = Property("same-options", Family.SECRECY, "Paired states accept a move alike, unless it attests what differs.")

@@ -1,7 +1,8 @@
-"""Random moves, drawn field by field: a large choice has too many values to list. It mirrors checkers/simulate.c."""
+"""Random moves, drawn field by field: a large choice has too many values to list. It mirrors checkers/moves.h."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -30,12 +31,14 @@ GOING_ON = 1 << 14
 Weights = Mapping[Step, int]
 
 
-def draw_weights(rules: Rules, dice: Dice) -> Weights:
+@cache
+def weights_for(step: Step) -> tuple[int, ...]:
     # A step that belongs to one frame has far fewer chances than one that is on offer everywhere.
-    return {
-        step: dice.choice(_WEIGHTS[step.kind]) << (4 if step.kind is Kind.ANYTIME and step.frame else 0)
-        for step in rules.steps
-    }
+    return tuple(weight << (4 if step.kind is Kind.ANYTIME and step.frame else 0) for weight in _WEIGHTS[step.kind])
+
+
+def draw_weights(rules: Rules, dice: Dice) -> Weights:
+    return {step: dice.choice(weights_for(step)) for step in rules.steps}
 
 
 def random_move(

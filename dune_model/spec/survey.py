@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import attrs
 
+from dune_model.spec.bots import Question
 from dune_model.spec.containers import known
 from dune_model.spec.judge import Judge
 from dune_model.spec.pairing import Observer
@@ -23,6 +24,9 @@ class Witness:
     worlds: tuple[Trace, ...]  # two for a leak
     observer: Observer | None = None
     probe: Move | None = None  # a refused move that ends the trace
+    #: For a leak among choices too large to list: the move in each world that shows it. Replay tries no other.
+    telling: tuple[Move, ...] = ()
+    asked: Question | None = None  # of a bot, after the trace
 
 
 @attrs.define

@@ -12,6 +12,8 @@ from dune_model.compiler.c.units import Piece
 _INFIX = {"and": " && ", "or": " || ", "eq": " == ", "lt": " < ", "le": " <= "}
 #: More arguments or results than this travel in an array of words. TinyCC takes about 250 in one call.
 _MOST_PASSED = 100
+#: The size of `hit`, the map of the branches taken. Two branches may share a place in it.
+BRANCHES = 1 << 16
 
 
 def c_type(sort: ir.Sort) -> str:
@@ -34,6 +36,11 @@ def c_name(function: ir.Function) -> str:
 def _digest(*what: object) -> int:
     """A number that depends on nothing else in the model, so that an edit elsewhere leaves the C as it was."""
     return int.from_bytes(hashlib.blake2b(repr(what).encode(), digest_size=8).digest())
+
+
+def entrance(function: ir.Function) -> int:
+    """The place in `hit` that a call of a traced function marks."""
+    return _digest(function.name) % BRANCHES
 
 
 def offsets(sorts: Iterable[ir.Sort]) -> list[int]:
@@ -87,7 +94,7 @@ class Writer:
         self._numbers: set[int] = set()
         self._tables: dict[tuple[tuple[int, ...], ir.Sort], str] = {}
         #: The function in hand, and how many of its places have been given a number.
-        self._function, self._sites = ir.Function(""), 0
+        self._function, self._sites, self._is_traced = ir.Function(""), 0, False
 
     def _site(self) -> int:
         self._sites += 1
@@ -103,11 +110,12 @@ class Writer:
             self.outcomes[outcome] = 2 * number + outcome.refusal
         return self.outcomes[outcome]
 
-    def write(self, function: ir.Function, group: str = "") -> None:
+    def write(self, function: ir.Function, group: str = "", *, is_traced: bool = False) -> None:
+        """A traced function marks its entrance and each branch that it takes."""
         self.set_widths.update(words(var.sort) for var in function.variables)
-        self._function, self._sites = function, 0
+        self._function, self._sites, self._is_traced = function, 0, is_traced
         parameters = [f"State *{world}" for world in function.worlds]
-        body = "\n".join(self._block(function.body))
+        body = "\n".join([*[f"HIT({entrance(function)});"] * is_traced, *self._block(function.body)])
         mentioned = set(re.findall(r"\bv\d+\b", body))
         used = mentioned - {var.name for var in function.parameters}
         declared = "".join(f"{c_type(var.sort)} {var.name}; " for var in function.variables if var.name in used)
@@ -181,6 +189,9 @@ class Writer:
         yield from self._block(body)
         yield "}"
 
+    def _branch(self) -> list[str]:
+        return [f"HIT({self._site() % BRANCHES});"] if self._is_traced else []
+
     def _statement(self, statement: ir.Statement) -> Iterator[str]:
         expr = self.expr
         match statement:
@@ -197,9 +208,9 @@ class Writer:
             case ir.Check(condition, outcome):
                 yield f"if (!{expr(condition)}) return {self.outcome(outcome)};"
             case ir.If(condition, then, otherwise):
-                yield from self._nested(f"if ({expr(condition)})", then)
+                yield from self._nested(f"if ({expr(condition)})", then, self._branch())
                 if otherwise:
-                    yield from self._nested("else", otherwise)
+                    yield from self._nested("else", otherwise, self._branch())
             case ir.ForRange(ir.Var(name), start, stop, body):
                 yield from self._nested(f"for ({name} = {expr(start)}; {name} < {expr(stop)}; {name}++)", body)
             case ir.ForMembers(ir.Var(name), members, body):

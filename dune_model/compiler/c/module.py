@@ -7,7 +7,7 @@ from pathlib import Path
 from dune_model.compiler import ir
 from dune_model.compiler.bots import BotCode
 from dune_model.compiler.c.bots import orders
-from dune_model.compiler.c.functions import Writer, c_name, c_type, get_word, offsets, put_word
+from dune_model.compiler.c.functions import BRANCHES, Writer, c_name, c_type, get_word, offsets, put_word
 from dune_model.compiler.c.memory import Memory, Slot, words
 from dune_model.compiler.c.units import Piece, cut
 from dune_model.compiler.layout import GAME, cell_of, sort_of
@@ -36,8 +36,9 @@ class Module:
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
         writer = Writer(self.memory, [".".join((GAME, *place)) for place in program.model.ruling_fields.values()])
+        home = program.model.rules.state.cls.__module__.rpartition(".")[0]
         for function in program.functions:
-            writer.write(function)
+            writer.write(function, is_traced=function.module.startswith(f"{home}."))
         for function in bots.functions if bots else ():
             writer.write(function, "bots")
         self.outcomes = {number: outcome for outcome, number in writer.outcomes.items()}
@@ -77,6 +78,7 @@ class Module:
     def _types(self) -> Iterator[str]:
         program, memory = self.program, self.memory
         sizes = {
+            "BRANCHES": BRANCHES,
             "MOST_FRAMES": program.layout.depth,
             "MOST_EVENTS": LOG_CAPACITY,
             "ARGUMENT_WORDS": self.argument_words,
@@ -98,6 +100,9 @@ class Module:
 typedef struct { uint64_t kind, is_public, to, words[EVENT_WORDS]; } Event;
 extern SHARED Event events[MOST_EVENTS];
 extern SHARED int event_count;
+/* The branches of the rules that have been taken. */
+extern SHARED uint8_t hit[BRANCHES];
+#define HIT(branch) hit[branch] = 1
 /* For each ruling, the alternatives that the rules have told from the others. */
 extern SHARED uint64_t consulted[];
 INLINE int64_t consult(int ruling, uint64_t told, int64_t value) { return consulted[ruling] |= told, value; }
@@ -124,7 +129,7 @@ SHARED Move *next_move(void);"""
         facts += [f"offsetof(State, frames) == {memory.frames_at}", f"sizeof(Frame) == {memory.frame_size}"]
         facts += ["sizeof(State) == STATE_BYTES", "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"]
         yield from (f'_Static_assert({fact}, "the layout is not the one that Python packs");' for fact in facts)
-        yield "Event events[MOST_EVENTS]; int event_count, wrapped; uint64_t shown;"
+        yield "Event events[MOST_EVENTS]; int event_count, wrapped; uint64_t shown; uint8_t hit[BRANCHES];"
         yield f"uint64_t consulted[{len(program.model.rulings) + 1}];"
 
     def _dispatch(self) -> Iterator[str]:

@@ -11,3 +11,5 @@ int probe_step(State *state, const Move *move, Event *out, int *count) {
 
 /* A monitor reads the events of the latest probe_step. */
 int probe_claim(int claim, State *before, State *after) { return model_claim(claim, before, after); }
+
+uint8_t *probe_branches(void) { return hit; }
