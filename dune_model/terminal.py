@@ -66,7 +66,7 @@ def _cell(results: list[Result]) -> str:
     verdicts = {result.verdict for result in results}
     if Verdict.VIOLATED in verdicts or Verdict.UNDECIDED in verdicts:
         return Verdict.VIOLATED if Verdict.VIOLATED in verdicts else Verdict.UNDECIDED
-    return f"{results[0].verdict}, {min((result.detail for result in results), key=len)}"
+    return f"{results[0].verdict}, {results[0].detail}"
 
 
 def _rulings(result: Result, model: Model) -> list[str]:

@@ -330,7 +330,7 @@ def test_a_finding_that_python_does_not_confirm_is_an_internal_error(run, monkey
     def deluded(model, scenario, properties, budget):
         return Survey(properties, witnesses={properties[1]: Witness(properties[1], (Trace(scenario.setups[0]),))})
 
-    monkeypatch.setattr("dune_model.gate.explore_native", deluded)
+    monkeypatch.setattr("dune_model.searches.explore_native", deluded)
     assert run("check last-card --method explore") == 4
     assert "plain Python does not" in run.err
 

@@ -5,7 +5,7 @@
 enum { NO_ROOM = GOING + 1, NONE = -1, NOVELTIES = 1 << 22, NESTING = 4 };
 
 /* The starts from `first` on, `count` of them, differ only in secrets, so any may be another's twin. */
-typedef struct { int32_t first, count; } Kin;
+typedef struct { int32_t first, count, has_bots; } Kin;
 typedef struct {
     State state, twin;
     int32_t parent, has_twin, picks, depth; /* `depth` counts the transitions from its start */
@@ -74,7 +74,8 @@ static int pick_kept(void) {
 
 /* Each run switches other actions off. Some favour the any-time actions, and some the steps that were seldom made. */
 static void draw_style(void) {
-    int eagerness = 3 * below(3), favours_rare = below(2), players = guide->levels ? below(4) : 0;
+    int eagerness = 3 * below(3), favours_rare = below(2), has_bots = kept[kept[parent]->start]->kin.has_bots;
+    int players = guide->levels && has_bots ? below(4) : 0;
     for (int step = 0; step < STEPS; step++) {
         int32_t weight = guide->weights[step][below(guide->weight_counts[step])];
         if (favours_rare && !is_by_table[step]) weight = weight / 8 + (1 << 22) / (16 + times_made[step]);
@@ -120,7 +121,7 @@ static int run(int number) {
     for (int left = LONGEST_RUN >> (below(4) + (number < guide->starts ? 0 : 3)); left; left--) {
         uint64_t seated, waiting;
         int stop, frame = top_kind(), ending = arrive(&seated, &waiting);
-        if (ending != BROKEN && has_twin && (guide->compared++, tells_apart(seated, waiting))) return BROKEN;
+        if (ending != BROKEN && has_twin && !policy_failed && (guide->compared++, tells_apart(seated, waiting))) return BROKEN;
         if (ending != GOING) return ending;
         Stride *stride = strides + length;
         if ((ending = stride_on(stride, seated, waiting, patience, &stop)) != GOING) return ending;
@@ -146,10 +147,10 @@ int guide_begin(Guide *its, Game *its_game, Goal *wanted, int count) {
     return (novelties = calloc(1, NOVELTIES)) ? GOING : NO_ROOM;
 }
 
-int guide_add(const State *state, int first, int count) {
+int guide_add(const State *state, int first, int count, int has_bots) {
     Kept *its = keep(state);
     if (!its) return NO_ROOM;
-    its->parent = NONE, its->start = its->twin_start = guide->starts++, its->kin = (Kin){first, count};
+    its->parent = NONE, its->start = its->twin_start = guide->starts++, its->kin = (Kin){first, count, has_bots};
     return GOING;
 }
 
@@ -158,7 +159,7 @@ int guide_run(uint64_t runs) {
     for (; runs--; guide->runs++) {
         int ending = run(pick_kept());
         if (wrapped) return WRAPPED;
-        if (ending == BROKEN || (ending == REFUSED && guide->levels)) return guide->runs++, ending;
+        if (ending == BROKEN || ending == REFUSED) return guide->runs++, ending;
     }
     return GOING;
 }

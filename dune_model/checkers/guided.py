@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import attrs
+
 from dune_model.checkers.native_scenario import set_limits, structure
 from dune_model.checkers.paths import trace_of
 from dune_model.checkers.playout import Ending
@@ -15,11 +17,9 @@ from dune_model.spec.properties import BOTS, PAIRED, Property
 from dune_model.spec.random_moves import weights_for
 from dune_model.spec.saves import complaint, snapshot
 from dune_model.spec.steps import Move
-from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness
-from dune_model.spec.walk import Trace, Walk
+from dune_model.spec.survey import CUT_SHORT, OUT_OF_MEMORY, OUT_OF_TIME, Budget, Survey, Witness, in_words
+from dune_model.spec.walk import Trace, Walk, openings
 
-#: Starts that differ only in secrets, so that any may be played beside another.
-Kin = Sequence[Walk]
 _WRAPPED, _GOING, _STAYS = 5, 6, -1
 _SLICE = 50
 #: A leak after more moves than this is told from two saves.
@@ -28,17 +28,21 @@ _MOST_STARTS = 2000
 _i32, _u64 = ctypes.c_int32, ctypes.c_uint64
 
 
-def guide(
-    simulator: NativeSimulator,
-    starts: Sequence[Kin],
-    survey: Survey,
-    budget: Budget,
-    seed: Sequence[int],
-    transitions: int,
-) -> None:
-    """Add to the survey, until the first violation or this many transitions. Bots play if it checks them."""
-    with guiding(simulator, starts, survey, seed) as search:
+@attrs.frozen
+class Kin:
+    """Starts that differ only in secrets, so that any may be played beside another."""
+
+    walks: Sequence[Walk]
+    #: Whether bots may play from them, in a survey that checks bots.
+    has_bots: bool = False
+
+
+def guide_scenario(simulator: NativeSimulator, survey: Survey, budget: Budget, seed: int, transitions: int) -> None:
+    if survey.stopped or survey.witnesses:
+        return
+    with guiding(simulator, [Kin(openings(simulator.judge, simulator.scenario))], survey, (seed,)) as search:
         search.run(budget, transitions)
+    survey.extent += f", {in_words(survey.covered)}"
 
 
 @contextmanager
@@ -84,12 +88,13 @@ class GuidedPlay:
 
     def add(self, kin: Kin) -> None:
         first = len(self.starts)
-        kin = kin[:: 1 + len(kin) // _MOST_STARTS]
-        for walk in kin:
-            self._expect(self.c.guide_add(self.simulator.pack(walk.here.position), first, len(kin)))
+        walks = kin.walks[:: 1 + len(kin.walks) // _MOST_STARTS]
+        for walk in walks:
+            self._expect(self.c.guide_add(self.simulator.pack(walk.here.position), first, len(walks), kin.has_bots))
             self.starts.append(walk)
 
     def run(self, budget: Budget, transitions: int) -> None:
+        """Add to the survey, until the first violation or about this many transitions."""
         survey, game, guide = self.survey, self.simulator.game, self.guide
         began, status = time.perf_counter(), _GOING
         # A run that makes no move counts too, or a scenario without moves would never end.
@@ -103,6 +108,7 @@ class GuidedPlay:
             raise OverflowError("a number outgrew 64 bits")
         survey.seconds += time.perf_counter() - began
         survey.transitions += game.transitions
+        survey.covered.update({"guided transitions": game.transitions, "pairs of states": guide.compared})
         survey.paired = survey.paired or bool(guide.compared)
         self.simulator.note_use()
         survey.fired |= self.simulator.fired
@@ -134,14 +140,17 @@ class GuidedPlay:
         first = self.starts[start], moves
         return [first, (self.starts[twins_start], twins) if has_twin else first]
 
+    def _trace(self, start: Walk, path: list[Move]) -> Trace:
+        return attrs.evolve(trace_of(start, path), setup=self.simulator.judge.model.normalise(start.setup))
+
     def _witness(self, prop: Property) -> Witness:
         simulator, paths = self.simulator, self._paths()
         if prop not in PAIRED:
-            return Witness(prop, (trace_of(*paths[0]),), asked=simulator.asked if prop is BOTS else None)
+            return Witness(prop, (self._trace(*paths[0]),), asked=simulator.asked if prop is BOTS else None)
         shown = (simulator.native.move_type * 2).in_dll(self.c, "telling")
         telling = tuple(simulator.native.to_move(move) for move in shown if move.step != _STAYS)
         observer = simulator.rules.seats(_u64.in_dll(self.c, "observer").value)
-        worlds = tuple(trace_of(*path) for path in paths)
+        worlds = tuple(self._trace(*path) for path in paths)
         if len(worlds[0].moves) > _MOST_FROM_THE_START:
             model, games = simulator.judge.model, [_end_of(*path) for path in paths]
             if not any(complaint(model, game) for game in games):

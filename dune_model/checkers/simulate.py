@@ -59,7 +59,7 @@ def sample(
         budget.progress(f"{endings.total():,} games")
         if budget.fail_fast and shortest:
             break
-    survey.seconds = time.perf_counter() - began
+    survey.seconds += time.perf_counter() - began
     for prop, (sitting, moves, asked) in shortest.items():
         survey.witnesses.setdefault(prop, Witness(prop, (trace_of(sitting.start, moves),), asked=asked))
     if survey.witnesses.keys() - {LIVELOCK}:

@@ -8,12 +8,11 @@ from dune_model.spec.bots import LUCK_BITS, BadOrder, Bots, Question
 from dune_model.spec.containers import known
 from dune_model.spec.dice import Dice
 from dune_model.spec.engine import BREACHES, Attempt
-from dune_model.spec.errors import Refused
 from dune_model.spec.judge import Judge, Position, Violation, bad_order, breach_of
 from dune_model.spec.properties import BOUNDS, DEADLOCK
 from dune_model.spec.random_moves import Weights, draw_weights, random_move
 from dune_model.spec.scenario import Scenario
-from dune_model.spec.steps import Function, Move
+from dune_model.spec.steps import Move
 from dune_model.spec.symbols import SetOf, Symbol
 
 

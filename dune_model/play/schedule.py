@@ -85,9 +85,14 @@ class Schedule:
         kind = NativeSimulator if self.request.native else PythonSimulator
         return kind(self.judge, self.scenario, bots_of(self.request.subject))
 
-    def sitting(self, number: int) -> Sitting:
-        model, dice = self.request.subject.model, Dice(self.request.seed, number, 0)
-        rounds = number // (len(self.players) * len(self.game_levels))
+    def setup(self, number: int) -> Setup:
+        return self._setup(number, Dice(self.request.seed, number, 0))
+
+    def _round(self, number: int) -> int:
+        return number // (len(self.players) * len(self.game_levels))
+
+    def _setup(self, number: int, dice: Dice) -> Setup:
+        rounds = self._round(number)
         is_expanded = self.faction_sets[rounds // len(self.line_ups) % len(self.faction_sets)] == "all"
         others = [name for name in (ALL_FACTIONS if is_expanded else BASE_FACTIONS) if name not in self.regulars]
         factions = dice.sample(others, self.players[number % len(self.players)] - len(self.regulars))
@@ -101,7 +106,11 @@ class Schedule:
         }
         if is_expanded:
             setup |= {"card-sets": list(components.CARD_SETS), "modules": list(MODULES)}
-        line_up = self.line_ups[rounds % len(self.line_ups)]
-        drawn = {parse_symbol(model.rules.seats.symbol, name): dice.choice(line_up) for name in factions}
+        return setup
+
+    def sitting(self, number: int) -> Sitting:
+        model, dice = self.request.subject.model, Dice(self.request.seed, number, 0)
+        setup, line_up = self._setup(number, dice), self.line_ups[self._round(number) % len(self.line_ups)]
+        drawn = {parse_symbol(model.rules.seats.symbol, name): dice.choice(line_up) for name in setup["factions"]}
         start = Walk(Judge(model, []), model.normalise(setup), self.request.rulings, UNLIMITED)
         return Sitting(start, (self.request.seed, number), {seat: n for seat, n in drawn.items() if n is not None})

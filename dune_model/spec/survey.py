@@ -1,6 +1,7 @@
 """What any search hands back, and the limits that it works within."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -40,6 +41,8 @@ class Survey:
     stopped: str | None = None
     #: What a search that is not exhaustive did cover, in words.
     extent: str = ""
+    #: The same as counts, by what they count, where several searches are added up.
+    covered: Counter[str] = attrs.Factory(Counter)
     witnesses: dict[Property, Witness] = attrs.Factory(dict)
     reached: set[str] = attrs.Factory(set)
     fired: set[str] = attrs.Factory(set)
@@ -78,6 +81,10 @@ class Budget:
 OUT_OF_TIME = "out of time"
 OUT_OF_MEMORY = "out of memory"
 CUT_SHORT = "cut short by a violation"
+
+
+def in_words(covered: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in covered.items() if count)
 
 
 def starts(judge: Judge, scenario: Scenario, survey: Survey) -> list[Walk]:
