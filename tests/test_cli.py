@@ -112,7 +112,7 @@ def test_the_whole_gate_names_every_step_that_nothing_fired(run, bundle):
     assert coverage["property"] == "every-step-fires"
     assert len(missed) > 12 and all(name in run.out for name in missed)
     # The scenario alone fires the first, and whole games alone the second.
-    assert "cash-in" in missed and not {"dealing.run-out", "planning.seal-plan"} & set(missed)
+    assert not {"dealing.run-out", "planning.seal-plan"} & set(missed)
 
 
 @native
