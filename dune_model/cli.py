@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from dune_model import terminal
-from dune_model.commands import check, conform, fixtures, listing, play, prove, rulings
+from dune_model.commands import check, conform, fixtures, listing, mutate, play, prove, rulings
 from dune_model.compiler.c.native import BuildError
 from dune_model.jobs import InternalError
 from dune_model.spec.errors import InputError
@@ -28,6 +28,7 @@ app.command()(fixtures.shrink)
 app.command()(rulings.rulings)
 app.command()(play.play)
 app.command()(conform.conform)
+app.command()(mutate.mutate)
 app.command("list")(listing.list_)
 
 

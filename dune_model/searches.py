@@ -99,11 +99,11 @@ class Search:
         return request.native and (is_whole_games(self.scenario) or not is_exhausted)
 
     def run(self, request: Request, progress: Progress) -> Answer:
-        survey = self._survey(request, request.budget(progress))
+        survey = self.survey(request, request.budget(progress))
         results = results_of(request, self.method, self.scenario, survey, progress)
         return Answer(results, survey.reached, survey.fired, survey.covered)
 
-    def _survey(self, request: Request, budget: Budget) -> Survey:
+    def survey(self, request: Request, budget: Budget) -> Survey:
         model, scenario, properties = request.subject.model, self.scenario, self.properties(request)
         if self.method is Method.EXPLORE:
             explore = explore_native if request.native else explore_python
@@ -125,7 +125,7 @@ class Search:
 
     def _simulate(self, request: Request, judge: Judge, budget: Budget) -> Survey:
         games = request.games or _GAMES[request.native] // (_FEWER if request.is_whole_gate else 1)
-        simulator = (NativeSimulator if request.native else PythonSimulator)(judge, self.scenario, _bots(request))
+        simulator = (NativeSimulator if request.native else PythonSimulator)(judge, self.scenario, bots_for(request))
         survey = simulate(simulator, budget, request.seed, games)
         if isinstance(simulator, NativeSimulator) and self._is_guided(request):
             guide_scenario(simulator, survey, budget, request.seed, games * _GUIDED)
@@ -159,7 +159,7 @@ def _with_spare_workers(request: Request, budget: Budget) -> Budget:
     return attrs.evolve(budget, threads=share, memory=budget.memory and budget.memory * share)
 
 
-def _bots(request: Request) -> Bots | None:
+def bots_for(request: Request) -> Bots | None:
     """Scenarios need none, but then one library serves them, whole games and `play`."""
     return bots_of(request.subject) if request.subject.model.name == DUNE else None
 
@@ -170,4 +170,4 @@ def build(request: Request, methods: set[Method]) -> None:
     if Method.EXPLORE in methods:
         native_explorer(compile_model(model))
     if Method.SIMULATE in methods:
-        native_simulator(model, _bots(request))
+        native_simulator(model, bots_for(request))

@@ -73,9 +73,8 @@ static int pick_kept(void) {
 }
 
 /* Each run switches other actions off. Some favour the any-time actions, and some the steps that were seldom made. */
-static void draw_style(void) {
-    int eagerness = 3 * below(3), favours_rare = below(2), has_bots = kept[kept[parent]->start]->kin.has_bots;
-    int players = guide->levels && has_bots ? below(4) : 0;
+static void draw_style(int has_bots) {
+    int eagerness = 3 * below(3), favours_rare = below(2), players = guide->levels && has_bots ? below(4) : 0;
     for (int step = 0; step < STEPS; step++) {
         int32_t weight = guide->weights[step][below(guide->weight_counts[step])];
         if (favours_rare && !is_by_table[step]) weight = weight / 8 + (1 << 22) / (16 + times_made[step]);
@@ -116,7 +115,7 @@ static int stride_on(Stride *stride, uint64_t seated, uint64_t waiting, int pati
 }
 
 static int run(int number) {
-    sit_at(number), draw_style();
+    sit_at(number), draw_style(kept[kept[number]->start]->kin.has_bots);
     int patience = 4 * below(3);
     for (int left = LONGEST_RUN >> (below(4) + (number < guide->starts ? 0 : 3)); left; left--) {
         uint64_t seated, waiting;

@@ -124,6 +124,11 @@ class GuidedPlay:
         size = self.simulator.native.memory.size
         return [ctypes.string_at(self.c.guide_state(number), size) for number in range(self.guide.kept)]
 
+    def conduct(self, state: bytes, seed: int, transitions: int) -> int:
+        """A fingerprint of random play from a state, with no property on."""
+        self.c.conduct.restype = _u64
+        return int(self.c.conduct(state, _u64(Dice(seed).roll()), transitions))
+
     def _paths(self) -> list[tuple[Walk, list[Move]]]:
         """The start of each world, and every transition from it."""
         native = self.simulator.native

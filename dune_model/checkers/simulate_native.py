@@ -40,7 +40,7 @@ def native_simulator(model: Model, bots: Bots | None) -> Native:
     }
     defines = "".join(f"#define {name} {number}\n" for name, number in numbers.items())
     code = compile_bots(model, bots) if bots else None
-    parts = runtime("scenario.h", "moves.h", "simulate.c", "twins.h", "guided.c")
+    parts = runtime("scenario.h", "moves.h", "simulate.c", "twins.h", "guided.c", "conduct.c")
     return Native(compile_model(model), defines + parts, code)
 
 

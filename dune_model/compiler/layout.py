@@ -167,9 +167,13 @@ class Layout:
 
 
 def fill(cells: dict[str, list[int]], name: str, kind: Type, item: Any) -> None:
-    if isinstance(kind, RecordType):
+    if isinstance(kind, ScalarType):
+        cells[name].append(encode(item))
+    elif isinstance(kind, RecordType):
         for field, part in kind.fields.items():
             fill(cells, f"{name}.{field}", part, getattr(item, field))
+    elif isinstance(kind, ArrayType) and isinstance(kind.item, ScalarType):
+        cells[name] += map(encode, item.items)
     elif isinstance(kind, ArrayType):
         for inner in item.items:
             fill(cells, name, kind.item, inner)
@@ -182,9 +186,10 @@ def fill(cells: dict[str, list[int]], name: str, kind: Type, item: Any) -> None:
     elif isinstance(kind, BagType):
         cells[f"{name}.held"].append(item.held().bits)
         cells[f"{name}.total"].append(item.total())
-        cells[f"{name}.counts"] += [item[key] for key in kind.sets.members]
-    elif isinstance(kind, ScalarType):
-        cells[name].append(encode(item))
+        counts = [0] * len(kind.sets.members)
+        for key in item.held():
+            counts[key.index] = item[key]
+        cells[f"{name}.counts"] += counts
 
 
 def _gather(cells: dict[str, Iterator[int]], name: str, kind: Type) -> Any:

@@ -86,6 +86,8 @@ class Memory:
     def pack(self, flat: Flat) -> bytes:
         data = bytearray(self.size)
         for name, slot in self.slots.items():
+            if not any(flat.cells[name]):
+                continue
             size, signed = width(slot.cell), slot.cell.low < 0
             packed = b"".join([value.to_bytes(size, "little", signed=signed) for value in flat.cells[name]])
             data[slot.offset : slot.offset + len(packed)] = packed
