@@ -33,8 +33,8 @@ from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Survey, starts
 from dune_model.spec.walk import openings
 
-#: Guided transitions that gather the states, the plays from each state, and the transitions of a play.
-_GATHERING, _PLAYS, PLAY_LENGTH = 1_000_000, 4, 30
+#: Guided transitions for each start that gather the states, the plays from each state, and the transitions of a play.
+_GATHERING, _PLAYS, PLAY_LENGTH = 2000, 4, 30
 _MOST_STARTS = 1000
 
 
@@ -115,7 +115,7 @@ def _play(request: Request, progress: Progress) -> Plays:
     places = [(key, at) for key, its in entrances(request.subject).items() for at in its]
     marks, plays = itemgetter(*(at for _, at in places)), Plays()
     with player(request, kins) as play:
-        play.run(request.budget(progress), _GATHERING)
+        play.run(request.budget(progress), _GATHERING * len(play.starts))
         branches = _branches(play.simulator.native)
         for number, state in enumerate(play.states()):
             packed = zlib.compress(state)

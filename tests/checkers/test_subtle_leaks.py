@@ -10,7 +10,7 @@ from dune_model.counterexamples.story import tell
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget
 from dune_model.strategies.fuzz import fuzz
-from support.models import confirmed, searched
+from support.models import confirmed, guided, searched
 from support.small_games import HOLDS, OFFER, edited, proofs_of
 
 VARIANTS = {
@@ -59,7 +59,7 @@ def test_every_checker_catches_it(variant, tmp_path):
     model = edited(tmp_path, OFFER, edits)
     proofs = proofs_of(model)
     caught = {"prove": {failure.property for proof in proofs for failure in proof.failures}}
-    for search in (explore_native, explore_python, search_bounded, fuzz):
+    for search in (explore_native, explore_python, search_bounded, fuzz, guided):
         survey = search(model, DEALS, searched(model), Budget(), *[0, 30][: 2 * (search is fuzz)])
         findings = confirmed(model, DEALS, survey)
         caught[search.__name__] = set(findings)

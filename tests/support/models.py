@@ -6,8 +6,12 @@ import tomllib
 from functools import cache
 
 from dune_model import catalog
+from dune_model.checkers.guided import guide_scenario
+from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.counterexamples.fault import Fault, Patch, read_fault
 from dune_model.counterexamples.replay import Replayer, Setting
+from dune_model.spec.judge import Judge
+from dune_model.spec.survey import Survey
 
 _LEAKS = {"reaction-timing", "same-options"}
 #: The alternatives that break something, with what they break.
@@ -55,6 +59,12 @@ def bundled(name, subject=None):
 
 def searched(model):
     return [prop for prop in model.properties if prop.is_searched]
+
+
+def guided(model, scenario, properties, budget, seed=0, transitions=20_000):
+    survey = Survey(properties)
+    guide_scenario(NativeSimulator(Judge(model, properties), scenario), survey, budget, seed, transitions)
+    return survey
 
 
 def confirmed(model, scenario, survey):

@@ -36,9 +36,9 @@ class Module:
         self.argument_words = max([1, *(offsets(argument_sorts(code))[-1] for code in program.steps)])
         self.event_words = max([1, *(offsets(cell.sort for cell in cells)[-1] for cells in layout.events)])
         writer = Writer(self.memory, [".".join((GAME, *place)) for place in program.model.ruling_fields.values()])
-        home = program.model.rules.state.cls.__module__.rpartition(".")[0]
+        home = program.model.rules.state.cls.__module__  # The rules are in it, or in its package.
         for function in program.functions:
-            writer.write(function, is_traced=function.module.startswith(f"{home}."))
+            writer.write(function, is_traced=f"{function.module}.".startswith(f"{home.rpartition('.')[0] or home}."))
         for function in bots.functions if bots else ():
             writer.write(function, "bots")
         self.outcomes = {number: outcome for outcome, number in writer.outcomes.items()}
