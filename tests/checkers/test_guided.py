@@ -37,7 +37,7 @@ class Game:
     stack: Annotated[Stack, Capacity({DEPTH + 1})]
     log: Log
 
-@frame()
+@frame(inside=())
 class Hall(Frame):
     def waits_for(self, game: Game) -> Seats:
         return Seats.all()
