@@ -1,9 +1,23 @@
-/* Breadth-first search over every state of a scenario. It follows a generated model, store.h,
-   scenario.h, findings.h, pairs.h and cycles.h in one translation unit. explore_python.py is the reference. */
+/* A search of every state of a scenario, breadth first on one thread. It follows a generated model and the headers
+   that explore_native.py lists, in one translation unit. explore_python.py is the reference. */
 
-typedef struct { Root root; uint64_t hash; uint32_t edge_flags; } Successor;
+typedef struct {
+    Crew crew;
+    Widening widening;
+    Frontier frontier;
+    GAP(gap);
+    Table blocks, states, buckets, effects, attestations;
+    Shelf parents, spectators, nodes, edges;
+} Common;
 
-static Vector moves, successors, parents, attesting;
+typedef struct { Root root; uint64_t hash, edge; uint32_t parent, edge_flags; } Successor;
+/* Successors are looked up this many at a time, by when their slots are in the cache. */
+enum { BATCH = 96 };
+
+static Common *common;
+static Shelf *parents;
+static Range taken;
+static Vector moves, successors, attesting;
 static Limits unlimited[STEPS + 1];
 static int checks_pairs, keeps_graph;
 static int invariants[CLAIMS + 1], invariant_count, monitors[CLAIMS + 1], monitor_count;
@@ -32,12 +46,41 @@ static int is_deadlock(uint64_t seated, uint64_t waiting, uint64_t stuck) {
     return stuck != 0;
 }
 
-/* Returns whether the state is an exit. */
+/* A starting state is its own parent. */
+#define NO_PARENT UINT32_MAX
+
+static void lease_states(void) {
+    lock();
+    pass_lease_on();
+    lengthen(parents, LEASE, sizeof(uint32_t));
+    if (checks_pairs) lengthen(spectators, LEASE, sizeof(uint32_t));
+    if (keeps_graph) lengthen(nodes, LEASE, sizeof(Node));
+    unlock();
+}
+
+INLINE uint32_t store(const Root *root, uint64_t hash, uint32_t parent) {
+    if (__builtin_expect(states->leases[rank].next == states->leases[rank].end, 0)) lease_states();
+    Entry entry = intern(states, root, hash, ROOT_BYTES, ROOT_BYTES);
+    if (entry.is_new) counts.states++, ON(parents, uint32_t, entry.number) = parent == NO_PARENT ? entry.number : parent;
+    return entry.number;
+}
+
+static void store_successors(void) {
+    Successor *first = successors.items, *end = first + successors.count;
+    for (Successor *next = first; next < end; next++) foresee_record(states, next->hash, ROOT_BYTES);
+    for (Successor *next = first; next < end; next++) {
+        uint32_t to = store(&next->root, next->hash, next->parent);
+        if (keeps_graph) EDGE(next->edge) = to | next->edge_flags;
+    }
+    successors.count = 0;
+}
+
+/* Adds to `successors`, and returns whether the state is an exit. */
 INLINE int expand(uint32_t id) {
     set1 seated, waiting;
     int64_t is_over;
     visit(id);
-    moves.count = successors.count = attesting.count = 0;
+    moves.count = attesting.count = 0;
     if (breaks(invariants, invariant_count, id, &here.state, 0)) return counts.pruned = 1;
     if (model_seated(&here.state, &seated) || model_waiting(&here.state, &waiting) ||
         model_is_over(&here.state, &is_over) || model_moves(&here.state, seated, waiting, limits)) {
@@ -64,22 +107,14 @@ INLINE int expand(uint32_t id) {
             continue;
         }
         if (goals_left) note_goals(move, &here.state, &work.state);
-        Successor next = {.edge_flags = is_anytime[move->step] ? ANYTIME_EDGE : 0};
-        if (!seal(&next.root)) {
-            if (enabled[CHAINS] && !next.edge_flags) PUSH(edges, uint32_t) = id;
-            continue;
-        }
-        /* Successors are looked up together afterwards, by when their slots are in the cache. */
-        foresee(&states, next.hash = hash_of(&next.root, ROOT_BYTES));
-        PUSH(successors, Successor) = next;
+        Root root;
+        /* A step that changes nothing matters only as an endless chain. */
+        if (!seal(&root) && (!enabled[CHAINS] || is_anytime[move->step])) continue;
+        uint64_t hash = hash_of(&root, ROOT_BYTES);
+        foresee(states, hash);
+        PUSH(successors, Successor) = (Successor){root, hash, 0, id, is_anytime[move->step] ? ANYTIME_EDGE : 0};
     }
 
-    for (Successor *next = successors.items, *end = next + successors.count; next < end; next++) {
-        if (parents.count == parents.room) grow(&parents, sizeof(uint32_t));
-        uint32_t to = intern(&states, &next->root, next->hash, ROOT_BYTES, ROOT_BYTES);
-        if (to == parents.count) PUSH(parents, uint32_t) = id;
-        if (keeps_graph) PUSH(edges, uint32_t) = to | next->edge_flags;
-    }
     if (checks_pairs) {
         uint32_t bucket = pairs_end(id, waiting);
         for (uint64_t i = 0; i < attesting.count; i++) pairs_attest(id, bucket, &AT(attesting, Move, i));
@@ -88,21 +123,22 @@ INLINE int expand(uint32_t id) {
     return is_exit;
 }
 
-/* Each entry point starts with this. Running out of memory leaves all that is stored intact. */
+/* Each entry point that can be given up starts with this, and then returns the reason. */
 #define GUARDED \
-    if (setjmp(bail_out)) return work = here, counts.states = parents.count, OUT_OF_MEMORY
+    if (setjmp(bail_out)) return work = here, halt(CALLED_OFF)
 
-void explore_end(void) {
-    Vector *vectors[] = {&moves, &successors, &parents, &attesting, &edges, &edge_ends, &exits};
-    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) drop_vector(vectors[i]);
-    drop_table(&blocks), drop_table(&states), drop_scratch(), pairs_drop();
-}
-
-/* `enabled` and `limits` are set first. */
-int explore_begin(uint64_t memory, Goal *wanted, int count) {
+/* Enter a search as its next thread. The others are at rest, and `enabled` and `limits` have been set. */
+void explore_join(Common *search, Goal *wanted, int count) {
+    common = search, crew = &search->crew, widening = &search->widening, frontier = &search->frontier;
+    blocks = &search->blocks, states = &search->states, parents = &search->parents;
+    buckets = &search->buckets, effects = &search->effects, attestations = &search->attestations;
+    spectators = &search->spectators, nodes = &search->nodes, edges = &search->edges;
+    rank = crew->size++;
     memset(findings, 0, sizeof findings), memset(fired, 0, sizeof fired), counts = (Counts){0};
-    memset(&here, 0, sizeof here), work = here, memset(consulted, 0, sizeof consulted);
-    memory_used = wrapped = invariant_count = monitor_count = 0, memory_cap = memory;
+    memset(&here, 0, sizeof here), work = here, memset(&here_root, 0, sizeof here_root);
+    memset(consulted, 0, sizeof consulted);
+    taken = (Range){0};
+    wrapped = invariant_count = monitor_count = unclaimed = edges_left = 0;
     goals = wanted, goal_count = goals_left = count;
     checks_pairs = HAS_POLICY && (enabled[TIMING] | enabled[VIEWS] | enabled[OPTIONS] | enabled[RELEASES] | enabled[UNSEEN]);
     keeps_graph = enabled[LIVELOCK] || enabled[CHAINS];
@@ -112,73 +148,113 @@ int explore_begin(uint64_t memory, Goal *wanted, int count) {
         unlimited[step].seats = is_anytime[step] ? 0 : UINT64_MAX;
         for (int at = 0; at < ARGUMENT_WORDS; at++) unlimited[step].most[at] = INT64_MAX;
     }
-    GUARDED;
-    uint8_t zeros[BLOCK] = {0};
-    intern(&blocks, zeros, hash_of(zeros, BLOCK), BLOCK, BLOCK);
-    return RUNNING;
 }
 
-/* A starting state is its own parent. */
+/* A search with no thread in it yet, or null if there is no memory even for that. */
+Common *explore_open(uint64_t memory) {
+    Common *search = map_zeros(sizeof(Common), 0);
+    if (!search) return 0;
+    pthread_mutex_init(&search->crew.lock, 0), pthread_cond_init(&search->crew.news, 0);
+    search->crew.memory_cap = memory;
+    return search;
+}
+
+/* Each thread leaves once all are at rest, and the first leaves last. */
+void explore_leave(void) {
+    drop_vector(&moves), drop_vector(&successors), drop_vector(&attesting), drop_vector(&seen_effects);
+    if (rank) return;
+    drop_table(blocks), drop_table(states), drop_shelf(parents), drop_vector(&frontier->queue);
+    drop_shelf(nodes), drop_shelf(edges), drop_scratch(), pairs_drop();
+    pthread_mutex_destroy(&crew->lock), pthread_cond_destroy(&crew->news);
+    munmap(common, sizeof(Common));
+}
+
 int explore_add(const State *state, uint32_t *id) {
     GUARDED;
     Root root;
+    uint8_t zeros[BLOCK] = {0};
+    if (LEVELS) intern(blocks, zeros, hash_of(zeros, BLOCK), BLOCK, BLOCK);
     memcpy(&work.state, state, STATE_BYTES);
     seal(&root);
-    *id = intern(&states, &root, hash_of(&root, ROOT_BYTES), ROOT_BYTES, ROOT_BYTES);
-    if (*id == parents.count) PUSH(parents, uint32_t) = *id;
-    counts.states = parents.count;
+    *id = store(&root, hash_of(&root, ROOT_BYTES), NO_PARENT);
     return RUNNING;
 }
 
-static __attribute__((noinline)) int run(uint64_t until, int stops_at_finding) {
-    for (uint64_t known = counts.findings; counts.expanded < parents.count && counts.expanded < until;) {
-        int is_exit = expand(counts.expanded);
-        if (keeps_graph) PUSH(edge_ends, uint64_t) = edges.count, PUSH(exits, uint8_t) = is_exit;
-        counts.expanded++;
-        if (stops_at_finding && counts.findings > known) break;
-    }
-    counts.states = parents.count;
-    return wrapped ? WRAPPED : counts.expanded < parents.count ? RUNNING : DONE;
+void explore_call_off(void) { halt(CALLED_OFF); }
+
+/* Which finding several threads come to first is chance, so any finding ends their search. */
+static void take_stock(void) {
+    if (wrapped) give_up(WRAPPED);
+    if (counts.findings && crew->size > 1) give_up(CALLED_OFF);
 }
 
-/* The caller comes back in slices, so that it can watch the clock and the keyboard. */
+static __attribute__((noinline)) int run(uint64_t until, int stops_at_finding) {
+    uint64_t most_findings = stops_at_finding ? counts.findings : UINT64_MAX;
+    while (taken.next < taken.end || take_states(&taken)) {
+        if (counts.expanded >= until || counts.findings > most_findings) return RUNNING;
+        do {
+            uint64_t first = successors.count;
+            int is_exit = expand(taken.next);
+            if (keeps_graph) {
+                uint64_t edge = add_node(taken.next, successors.count - first, is_exit);
+                while (first < successors.count) AT(successors, Successor, first++).edge = edge++;
+            }
+            if (successors.count >= BATCH) store_successors();
+            taken.next++, counts.expanded++;
+        } while (taken.next < taken.end && counts.expanded < until && counts.findings <= most_findings);
+        store_successors();
+        take_stock();
+    }
+    return DONE;
+}
+
+/* Until this thread has expanded so many states in all. The caller comes back, having watched the clock. */
 int explore_run(uint64_t until, int stops_at_finding) {
     GUARDED;
     return run(until, stops_at_finding);
 }
 
-int explore_review(uint64_t from, uint64_t until) {
-    for (uint64_t id = from; checks_pairs && id < until; id++) pairs_review(id);
-    return wrapped ? WRAPPED : DONE;
+int explore_review(void) {
+    GUARDED;
+    for (Range range; checks_pairs && take_again(&range);) {
+        for (uint32_t id = range.next; id < range.end; id++) pairs_review(id);
+        take_stock();
+    }
+    return DONE;
 }
 
+/* For one thread. No state is looked up after this. */
 int explore_cycles(void) {
     GUARDED;
-    pairs_drop();
-    if (enabled[CHAINS]) find_cycle(parents.count), drop_scratch();
-    if (enabled[LIVELOCK]) find_trap(parents.count), drop_scratch();
+    pairs_drop(), unmap_pages(&states->slots), unmap_pages(&blocks->slots);
+    if (enabled[CHAINS]) find_cycle(nodes->count), drop_scratch();
+    if (enabled[LIVELOCK]) find_trap(nodes->count), drop_scratch();
     return DONE;
 }
 
 uint64_t explore_consulted(int ruling) { return consulted[ruling]; }
 
-/* The state before `id` on a shortest path, and the move between them. */
+/* The state from which `id` was first reached, and the move between them. */
 int explore_parent(uint32_t id, uint32_t *parent, Move *found) {
-    memory_cap = UINT64_MAX;
+    static State child;
+    crew->memory_cap = UINT64_MAX;
     GUARDED;
     set1 seated, waiting;
-    if ((*parent = AT(parents, uint32_t, id)) == id) return DONE;
+    if ((*parent = ON(parents, uint32_t, id)) == id) return DONE;
+    visit(id), child = here.state;
     visit(*parent);
     moves.count = 0;
     model_seated(&here.state, &seated), model_waiting(&here.state, &waiting);
     model_moves(&here.state, seated, waiting, limits);
     for (Move *move = moves.items, *end = move + moves.count; move < end; move++) {
-        Root root;
         event_count = 0;
         int stop = model_step(&work.state, move);
-        for (int i = 0; !stop && i < monitor_count; i++) stop = model_claim(monitors[i], &here.state, &work.state);
-        if (stop) work.state = here.state;
-        else if (seal(&root), !memcmp(&root, &AT(states.records, Root, id), ROOT_BYTES)) return *found = *move, RUNNING;
+        if (IS_REFUSAL(stop)) continue;
+        for (int i = 0; !stop && i < monitor_count; i++)
+            if (judges(monitors[i], move->step)) stop = model_claim(monitors[i], &here.state, &work.state);
+        int arrives = !stop && !memcmp(&work.state, &child, STATE_BYTES);
+        work.state = here.state;
+        if (arrives) return *found = *move, RUNNING;
     }
     return -1;
 }

@@ -1,4 +1,4 @@
-/* What the explorer is asked, and what it answers. explore_native.py declares the same structures. */
+/* What the explorer is asked, and what each thread answers. explore_native.py declares the same structures. */
 
 /* Properties are numbered by the model's claims first, and then in this order. */
 enum { BOUNDS = CLAIMS, DEADLOCK, LIVELOCK, CHAINS, TIMING, VIEWS, OPTIONS, RELEASES, UNSEEN, PROPERTIES };

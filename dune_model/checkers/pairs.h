@@ -1,13 +1,20 @@
 /* The paired-state check. States fall into buckets by what an observer may know, and all in a bucket
    must behave alike. spec/pairing.py states the conditions; here each side is a 64-bit fingerprint. */
+
+/* `spectators` has, for each state, the number of its spectator's bucket plus one. */
+static Table *buckets, *effects, *attestations;
+static Shelf *spectators;
+static Vector seen_effects;
+
+static void pairs_drop(void) { drop_table(buckets), drop_table(effects), drop_table(attestations), drop_shelf(spectators); }
+
 #if HAS_POLICY
 
-typedef struct { uint64_t key, waiting, views, options; uint32_t first, size, attested; } Bucket;
-typedef struct { uint64_t key, effect; uint32_t state; } Effect;
+/* Whichever state comes first stands for its bucket. If any two differ, one of them differs from that one. */
+typedef struct { uint64_t key, waiting, views, options; uint32_t first, is_shared, attested; } Bucket;
+typedef struct { uint64_t key, effect; uint32_t state, observer; } Effect;
 typedef struct { uint64_t key, attested; uint32_t state, next; Move move; } Attested;
 
-static Table buckets, effects, attestations;
-static Vector spectator_buckets;
 static int observer_count;
 static uint64_t observers[65], knowledge[65], options[65], chances_seen;
 
@@ -37,8 +44,9 @@ static void pairs_begin(uint32_t id, uint64_t seated) {
     for (int o = 0; o < observer_count; o++) {
         knowledge[o] = SHOWN(model_private(&here.state, observers[o]), mix(public, observers[o]));
         options[o] = 0;
+        foresee(buckets, hash_of(knowledge + o, 8));
     }
-    chances_seen = UINT64_MAX;
+    chances_seen = UINT64_MAX, seen_effects.count = 0;
 }
 
 /* Condition 3, for the moves that attest nothing to an observer. The others wait for pairs_review. */
@@ -67,10 +75,9 @@ static void pairs_step(uint32_t id, const Move *move) {
             continue;
         }
         uint64_t start = mix(mix(mix(knowledge[o], 3), move->step), move->by);
-        Effect seen = {SHOWN(model_appearance(&here.state, move, observer), start), effect, id};
-        uint32_t number = intern(&effects, &seen, mix(seen.key, 0), 8, sizeof seen);
-        Effect *first = &AT(effects.records, Effect, number);
-        if (first->effect != effect) report(RELEASES, first->state, id, observers[o], 0);
+        Effect seen = {SHOWN(model_appearance(&here.state, move, observer), start), effect, id, o};
+        foresee(effects, hash_of(&seen, 8));
+        PUSH(seen_effects, Effect) = seen;
     }
 }
 
@@ -82,40 +89,46 @@ static int games_differ(uint32_t id, uint32_t other) {
     return result;
 }
 
-/* Condition 1, and the spectator's bucket. */
+/* Condition 1, the look-ups for condition 2, and the spectator's bucket. */
 static uint32_t pairs_end(uint32_t id, uint64_t waiting) {
-    uint32_t number = 0;
+    Entry entry = {0};
     for (int o = observer_count - 1; o >= 0; o--) {
         uint64_t views = SHOWN(model_views(&here.state, observers[o]), 1);
         Bucket mine = {knowledge[o], waiting, views, options[o], id, 0, 0};
-        number = intern(&buckets, &mine, mix(mine.key, 0), 8, sizeof mine);
-        Bucket *bucket = &AT(buckets.records, Bucket, number);
-        if (!bucket->size++) continue;
+        if ((entry = intern(buckets, &mine, hash_of(&mine, 8), 8, sizeof mine)).is_new) continue;
+        Bucket *bucket = &ON(&buckets->records, Bucket, entry.number);
+        if (!ACQUIRE(&bucket->is_shared)) RELEASE(&bucket->is_shared, 1);
         if (!counts.paired) counts.paired = games_differ(id, bucket->first);
         if (bucket->waiting != waiting) report(TIMING, bucket->first, id, observers[o], 0);
         if (bucket->views != views) report(VIEWS, bucket->first, id, observers[o], 0);
         if (bucket->options != options[o]) report(OPTIONS, bucket->first, id, observers[o], 0);
     }
-    while (spectator_buckets.count <= id) PUSH(spectator_buckets, uint32_t) = UINT32_MAX;
-    return AT(spectator_buckets, uint32_t, id) = number;
+    for (Effect *seen = seen_effects.items, *end = seen + seen_effects.count; seen < end; seen++) {
+        Effect *first = &ON(&effects->records, Effect, intern(effects, seen, hash_of(seen, 8), 8, sizeof *seen).number);
+        if (first->effect != seen->effect) report(RELEASES, first->state, id, observers[seen->observer], 0);
+    }
+    ON(spectators, uint32_t, id) = entry.number + 1;
+    return entry.number;
 }
 
+/* Each bucket has a list of the moves that its states accept. Nobody follows `next` before the review. */
 static void pairs_attest(uint32_t id, uint32_t bucket, const Move *move) {
-    uint64_t attested = SHOWN(model_attested(&here.state, move), 1), known = attestations.records.count;
-    uint32_t *head = &AT(buckets.records, Bucket, bucket).attested;
-    Attested item = {mix(mix(mix(5, bucket), move_hash(move)), attested), attested, id, *head, *move};
-    if (intern(&attestations, &item, mix(item.key, 0), 8, sizeof item) == known) *head = known + 1;
+    uint64_t attested = SHOWN(model_attested(&here.state, move), 1);
+    Attested item = {mix(mix(mix(5, bucket), move_hash(move)), attested), attested, id, 0, *move};
+    Entry entry = intern(attestations, &item, hash_of(&item, 8), 8, sizeof item);
+    uint32_t *head = &ON(&buckets->records, Bucket, bucket).attested;
+    if (entry.is_new) ON(&attestations->records, Attested, entry.number).next = EXCHANGE(head, entry.number + 1);
 }
 
 /* The rest of condition 3: a move that a paired state accepts is accepted here too, unless what it
    attests differs. The spectator's buckets are the largest, so they cover every other observer. */
 static void pairs_review(uint32_t id) {
-    if (id >= spectator_buckets.count || AT(spectator_buckets, uint32_t, id) == UINT32_MAX) return;
-    Bucket *bucket = &AT(buckets.records, Bucket, AT(spectator_buckets, uint32_t, id));
-    if (bucket->size < 2 || !bucket->attested) return;
+    if (!ON(spectators, uint32_t, id)) return;
+    Bucket *bucket = &ON(&buckets->records, Bucket, ON(spectators, uint32_t, id) - 1);
+    if (!bucket->is_shared || !bucket->attested) return;
     visit(id);
     for (uint32_t next = bucket->attested; next;) {
-        Attested *item = &AT(attestations.records, Attested, next - 1);
+        Attested *item = &ON(&attestations->records, Attested, next - 1);
         next = item->next;
         if (SHOWN(model_attested(&here.state, &item->move), 1) != item->attested) continue;
         event_count = 0;
@@ -126,10 +139,6 @@ static void pairs_review(uint32_t id) {
     }
 }
 
-static void pairs_drop(void) {
-    drop_table(&buckets), drop_table(&effects), drop_table(&attestations), drop_vector(&spectator_buckets);
-}
-
 #else
 #define pairs_begin(id, seated) (void)0
 #define pairs_answer(move, refusal) (void)0
@@ -137,6 +146,5 @@ static void pairs_drop(void) {
 #define pairs_end(id, waiting) 0
 #define pairs_attest(id, bucket, move) (void)0
 #define pairs_review(id) (void)0
-#define pairs_drop() (void)0
 static const uint8_t attests[STEPS + 1];
 #endif

@@ -1,5 +1,6 @@
 """Building a model with the system's C compiler, cached by content, and calling into it."""
 
+import copy
 import ctypes
 import fcntl
 import hashlib
@@ -118,7 +119,8 @@ class Native:
     def __init__(self, program: Program, runtime: str, bots: BotCode | None = None) -> None:
         self.program, self.module = program, Module(program, bots)
         self.memory = self.module.memory
-        self.library = ctypes.CDLL(str(build(self.module.units(runtime))))
+        self._path = build(self.module.units(runtime))
+        self.library = ctypes.CDLL(str(self._path))
         self.numbers = {code.step: number for number, code in enumerate(program.steps)}
 
         class CMove(ctypes.Structure):
@@ -129,6 +131,13 @@ class Native:
             )
 
         self.move_type: Any = CMove
+
+    def twin(self) -> "Native":
+        """The same library with variables of its own, for another thread. Only another file is loaded anew."""
+        other = copy.copy(self)
+        with tempfile.TemporaryDirectory(dir=self._path.parent) as scratch:
+            other.library = ctypes.CDLL(shutil.copy(self._path, scratch))
+        return other
 
     def to_move(self, move: Any) -> Move:
         code = self.program.steps[move.step]
