@@ -20,16 +20,12 @@ static Range taken;
 static Vector moves, successors, attesting;
 static Limits unlimited[STEPS + 1];
 static int checks_pairs, keeps_graph;
-static int invariants[CLAIMS + 1], invariant_count, monitors[CLAIMS + 1], monitor_count;
 
 Move *next_move(void) { return extend(&moves, sizeof(Move)); }
 
-static int breaks(const int *claims, int count, uint32_t id, State *after, const Move *move) {
-    int broken = 0;
-    for (int i = 0; i < count; i++)
-        if ((!move || judges(claims[i], move->step)) && model_claim(claims[i], &here.state, after))
-            report(claims[i], id, 0, 0, move), broken = 1;
-    return broken;
+INLINE void before_arrival(void) {
+    unsettle_claims();
+    if (checks_pairs) pairs_follow();
 }
 
 /* Seats in `stuck` have no move in scope. Do they have none at all? The table counts as seat 0. */
@@ -81,7 +77,7 @@ INLINE int expand(uint32_t id) {
     int64_t is_over;
     visit(id);
     moves.count = attesting.count = 0;
-    if (breaks(invariants, invariant_count, id, &here.state, 0)) return counts.pruned = 1;
+    if (breaks_invariants(id)) return counts.pruned = 1;
     if (model_seated(&here.state, &seated) || model_waiting(&here.state, &waiting) ||
         model_is_over(&here.state, &is_over) || model_moves(&here.state, seated, waiting, limits)) {
         report(BOUNDS, id, 0, 0, 0);
@@ -99,9 +95,10 @@ INLINE int expand(uint32_t id) {
         counts.transitions++, fired[move->step] = 1;
         if (!is_anytime[move->step]) stuck &= ~((uint64_t)1 << move->by);
         if (checks_pairs && attests[move->step]) PUSH(attesting, Move) = *move;
+        if (!stop) compare();
         if (checks_pairs && !stop) pairs_step(id, move);
         if (stop) report(BOUNDS, id, 0, 0, move);
-        if (stop || (monitor_count && breaks(monitors, monitor_count, id, &work.state, move))) {
+        if (stop || (has_monitors && breaks_monitors(id, move))) {
             is_exit = counts.pruned = 1;
             work.state = here.state;
             continue;
@@ -138,12 +135,11 @@ void explore_join(Common *search, Goal *wanted, int count) {
     memset(&here, 0, sizeof here), work = here, memset(&here_root, 0, sizeof here_root);
     memset(consulted, 0, sizeof consulted);
     taken = (Range){0};
-    wrapped = invariant_count = monitor_count = unclaimed = edges_left = 0;
+    wrapped = unclaimed = edges_left = public_here = 0;
     goals = wanted, goal_count = goals_left = count;
     checks_pairs = HAS_POLICY && (enabled[TIMING] | enabled[VIEWS] | enabled[OPTIONS] | enabled[RELEASES] | enabled[UNSEEN]);
     keeps_graph = enabled[LIVELOCK] || enabled[CHAINS];
-    for (int claim = 0; claim < CLAIMS; claim++)
-        if (enabled[claim]) *(is_monitor[claim] ? monitors + monitor_count++ : invariants + invariant_count++) = claim;
+    choose_claims();
     for (int step = 0; step < STEPS; step++) {
         unlimited[step].seats = is_anytime[step] ? 0 : UINT64_MAX;
         for (int at = 0; at < ARGUMENT_WORDS; at++) unlimited[step].most[at] = INT64_MAX;
@@ -175,7 +171,7 @@ int explore_add(const State *state, uint32_t *id) {
     uint8_t zeros[BLOCK] = {0};
     if (LEVELS) intern(blocks, zeros, hash_of(zeros, BLOCK), BLOCK, BLOCK);
     memcpy(&work.state, state, STATE_BYTES);
-    seal(&root);
+    compare(), seal(&root);
     *id = store(&root, hash_of(&root, ROOT_BYTES), NO_PARENT);
     return RUNNING;
 }
@@ -250,8 +246,8 @@ int explore_parent(uint32_t id, uint32_t *parent, Move *found) {
         event_count = 0;
         int stop = model_step(&work.state, move);
         if (IS_REFUSAL(stop)) continue;
-        for (int i = 0; !stop && i < monitor_count; i++)
-            if (judges(monitors[i], move->step)) stop = model_claim(monitors[i], &here.state, &work.state);
+        for (int claim = 0; !stop && claim < CLAIMS; claim++)
+            if (monitors[move->step].words[claim / 64] >> claim % 64 & 1) stop = model_claim(claim, &here.state, &work.state);
         int arrives = !stop && !memcmp(&work.state, &child, STATE_BYTES);
         work.state = here.state;
         if (arrives) return *found = *move, RUNNING;

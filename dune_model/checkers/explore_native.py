@@ -29,8 +29,8 @@ _BUILT_IN = (
     built_in.TIMING, built_in.VIEWS, built_in.OPTIONS, built_in.RELEASES, built_in.UNSEEN,
 )  # fmt: skip
 _RUNTIME = (
-    "crew.h", "store.h", "table.h", "states.h", "frontier.h", "scenario.h", "findings.h", "pairs.h", "cycles.h",
-    "explore.c",
+    "crew.h", "store.h", "table.h", "states.h", "frontier.h", "scenario.h", "findings.h", "claims.h", "pairs.h",
+    "cycles.h", "explore.c",
 )  # fmt: skip
 _RUNNING, _DONE = 0, 1
 _STOPPED = {2: OUT_OF_MEMORY, 3: "a number outgrew 64 bits", 4: CUT_SHORT}

@@ -5,6 +5,7 @@
 static Table *buckets, *effects, *attestations;
 static Shelf *spectators;
 static Vector seen_effects;
+static uint64_t public_here;
 
 static void pairs_drop(void) { drop_table(buckets), drop_table(effects), drop_table(attestations), drop_shelf(spectators); }
 
@@ -20,27 +21,25 @@ static uint64_t observers[65], knowledge[65], options[65], chances_seen;
 
 #define SHOWN(call, start) (shown = (start), (call) ? report(BOUNDS, id, 0, 0, 0) : (void)0, shown)
 
-/* A fingerprint of the game's public fields. Most are the same from one call to the next, so it is a sum
-   over stretches of the state, and only those that changed are hashed again. */
-static uint64_t public_fields(const uint8_t *bytes) {
-    enum { WORDS = (offsetof(State, depth) + 7) / 8, LONG = 16 };
-    static uint64_t last[WORDS + 1], parts[WORDS / LONG + 1], sum, is_primed;
-    for (int from = GAME_AT / 8, n = 0; from < WORDS; from += LONG, n++) {
-        int until = from + LONG < WORDS ? from + LONG : WORDS;
-        if (is_primed && !memcmp(last + from, bytes + 8 * from, 8 * (until - from))) continue;
-        uint64_t hash = n + 1;
-        for (int at = from; at < until; at++) hash = mix(hash, (last[at] = WORD(bytes, 8 * at)) & public_mask[at]);
-        hash = mix(hash, 0), sum += hash - parts[n], parts[n] = hash;
-    }
-    return is_primed = 1, sum;
+/* The fingerprint of the game's public fields is a sum over their words, so it follows from the changes alone. */
+INLINE uint64_t public_share(int word, uint64_t value) {
+    return mix(mix(mix(mix(mix(word + 1, 0), value & public_mask[word]), 0), 0), 0);
 }
+
+static uint64_t public_work(void) {
+    uint64_t sum = public_here;
+    EACH_CHANGED_WORD(word) sum += public_share(word, work.words[word]) - public_share(word, here.words[word]);
+    return sum;
+}
+
+INLINE void pairs_follow(void) { public_here = public_work(); }
 
 static uint64_t move_hash(const Move *move) { return hash_of(move, sizeof(Move)); }
 
 static void pairs_begin(uint32_t id, uint64_t seated) {
     observer_count = 1;
     for (; seated; seated &= seated - 1) observers[observer_count++] = seated & -seated;
-    uint64_t public = SHOWN(model_public_rest(&here.state, 0), public_fields(here.bytes));
+    uint64_t public = SHOWN(model_public_rest(&here.state, 0), public_here);
     for (int o = 0; o < observer_count; o++) {
         knowledge[o] = SHOWN(model_private(&here.state, observers[o]), mix(public, observers[o]));
         options[o] = 0;
@@ -61,10 +60,10 @@ static void pairs_answer(const Move *move, int refusal) {
         if (is_open || observers[o] & actor) options[o] += mix(mix(hash, refusal), 0);
 }
 
-/* Conditions 2 and 4, for the step that has just turned `here` into `work`. */
+/* Conditions 2 and 4, for the step that has just turned `here` into `work`, after `compare`. */
 static void pairs_step(uint32_t id, const Move *move) {
     uint64_t actor = is_by_table[move->step] ? 0 : (uint64_t)1 << move->by;
-    uint64_t public = SHOWN(model_public_rest(&work.state, 0), public_fields(work.bytes));
+    uint64_t public = SHOWN(model_public_rest(&work.state, 0), public_work());
     for (int o = 0; o < observer_count; o++) {
         set1 observer = observers[o];
         uint64_t effect = SHOWN(model_private(&work.state, observer), mix(public, observers[o]));
@@ -140,6 +139,7 @@ static void pairs_review(uint32_t id) {
 }
 
 #else
+#define pairs_follow() (void)0
 #define pairs_begin(id, seated) (void)0
 #define pairs_answer(move, refusal) (void)0
 #define pairs_step(id, move) (void)0

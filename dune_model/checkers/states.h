@@ -20,6 +20,7 @@ typedef union {
     uint8_t bytes[TREE_BYTES];
     uint16_t lanes[TREE_BYTES / 2];
     uint32_t numbers[TREE_BYTES / 4];
+    uint64_t words[TREE_BYTES / 8];
 } Tree;
 
 static Table *blocks, *states;
@@ -27,11 +28,23 @@ static Table *blocks, *states;
 static Tree here __attribute__((aligned(64))), work __attribute__((aligned(64)));
 static Root here_root;
 
+/* Where the blocks start in which `work` may differ from `here`. */
+static int changes[2 * (STATE_BYTES / BLOCK + 1)], change_count;
+#define EACH_CHANGED_WORD(word) \
+    for (int i_ = 0; i_ < change_count; i_++) \
+        for (int word = changes[i_] / 8, end_ = word + (LEVELS ? BLOCK : STATE_BYTES) / 8; word < end_; word++) \
+            if (work.words[word] != here.words[word])
+
+/* Called when `work` is about to become `here`, for whatever is kept up to date with it. */
+INLINE void before_arrival(void);
+
 #if STATE_BYTES <= BLOCK
 
 /* A state of one block is its own root, less the bits that are always zero. */
 #define PACK(lane, bits, at) root->words[at / 64] |= (uint64_t)work.lanes[lane] << at % 64, spilt |= work.lanes[lane] >> bits;
-#define UNPACK(lane, bits, at) here.lanes[lane] = here_root.words[at / 64] >> at % 64 & (1 << bits) - 1;
+#define UNPACK(lane, bits, at) unpacked[lane / 4] |= (here_root.words[at / 64] >> at % 64 & (1 << bits) - 1) << lane % 4 * 16;
+
+INLINE void compare(void) { change_count = 1; }
 
 INLINE int seal(Root *root) {
     int spilt = 0;
@@ -43,9 +56,12 @@ INLINE int seal(Root *root) {
 }
 
 INLINE void visit(uint32_t id) {
+    uint64_t unpacked[STATE_BYTES / 8] = {0};
     here_root = ON(&states->records, Root, id);
     LANES(UNPACK)
-    work = here;
+    memcpy(&work, unpacked, STATE_BYTES);
+    compare(), before_arrival();
+    here = work;
 }
 
 #else
@@ -53,20 +69,36 @@ INLINE void visit(uint32_t id) {
 /* A step changes few blocks, and the C library passes over this many bytes faster than `differ` does. */
 #define STRETCH (16 * BLOCK)
 
-/* The root of `work`, which is then undone to `here`. Returns whether the two were different. */
-INLINE int seal(Root *root) {
+static void note_changes(int end) {
+    for (int from = 0; from < end; from += STRETCH) {
+        if (from + STRETCH <= end && !memcmp(work.bytes + from, here.bytes + from, STRETCH)) continue;
+        for (int at = from; at < from + STRETCH && at < end; at += BLOCK)
+            changes[change_count] = at, change_count += differ(work.bytes + at, here.bytes + at, BLOCK);
+    }
+}
+
+/* List the changes that a step has made. */
+INLINE void compare(void) {
     int depth = here.state.depth > work.state.depth ? here.state.depth : work.state.depth;
+    change_count = 0;
+    note_changes(offsetof(State, frames) + depth * sizeof(Frame));
+}
+
+/* Where a block's number is kept, in the level above it. */
+INLINE int number_at(int level, int at) { return level_at[level + 1] + (at - level_at[level]) / BLOCK * 4; }
+
+/* After `compare`: the root of `work`, which is then undone to `here`. Returns whether the two were different. */
+static int seal(Root *root) {
+    note_changes(GAME_AT); /* Monitors have had their turn at the ledgers since. */
     for (int level = 0; level < LEVELS; level++) {
-        int end = level ? level_at[level + 1] : (int)(offsetof(State, frames) + depth * sizeof(Frame));
-        for (int at = level_at[level]; at < end; at += BLOCK) {
-            if (at % STRETCH == 0 && at + STRETCH <= end && !memcmp(work.bytes + at, here.bytes + at, STRETCH)) {
-                at += STRETCH - BLOCK;
-                continue;
-            }
-            if (!differ(work.bytes + at, here.bytes + at, BLOCK)) continue;
-            work.numbers[level_at[level + 1] / 4 + (at - level_at[level]) / BLOCK] =
-                intern(blocks, work.bytes + at, hash_of(work.bytes + at, BLOCK), BLOCK, BLOCK).number;
+        int count = change_count;
+        change_count = 0;
+        for (int i = 0; i < count; i++) {
+            int at = changes[i], above = number_at(level, at);
+            if (!differ(work.bytes + at, here.bytes + at, BLOCK)) continue; /* It was listed twice. */
+            work.numbers[above / 4] = intern(blocks, work.bytes + at, hash_of(work.bytes + at, BLOCK), BLOCK, BLOCK).number;
             memcpy(work.bytes + at, here.bytes + at, BLOCK);
+            changes[change_count++] = above / BLOCK * BLOCK;
         }
     }
     memcpy(root, work.bytes + level_at[LEVELS], ROOT_BYTES);
@@ -74,19 +106,26 @@ INLINE int seal(Root *root) {
     return differ(root, &here_root, ROOT_BYTES);
 }
 
-/* Make a stored state both `here` and `work`, fetching only the blocks that change. */
-INLINE void visit(uint32_t id) {
+/* Fetch into `work` the blocks under these numbers that `here` does not have. */
+static void fetch(int level, int from, int until) {
+    for (int above = from, at = level_at[level] + (from - level_at[level + 1]) / 4 * BLOCK; above < until; above += 4, at += BLOCK) {
+        uint32_t number = work.numbers[above / 4];
+        if (number == here.numbers[above / 4]) continue;
+        here.numbers[above / 4] = number;
+        memcpy(work.bytes + at, shelved(&blocks->records, number, BLOCK), BLOCK);
+        if (level) fetch(level - 1, at, at + BLOCK);
+        else changes[change_count++] = at;
+    }
+}
+
+/* Make a stored state both `here` and `work`, which must be equal. */
+static void visit(uint32_t id) {
     here_root = ON(&states->records, Root, id);
     memcpy(work.bytes + level_at[LEVELS], &here_root, ROOT_BYTES);
-    for (int level = LEVELS - 1; level >= 0; level--) {
-        for (int at = level_at[level], n = level_at[level + 1] / 4; at < level_at[level + 1]; at += BLOCK, n++)
-            if (work.numbers[n] != here.numbers[n]) {
-                const uint8_t *block = shelved(&blocks->records, work.numbers[n], BLOCK);
-                memcpy(work.bytes + at, block, BLOCK);
-                if (!level) memcpy(here.bytes + at, block, BLOCK);
-            }
-    }
-    memcpy(here.bytes + STATE_BYTES, work.bytes + STATE_BYTES, TREE_BYTES - STATE_BYTES);
+    change_count = 0;
+    fetch(LEVELS - 1, level_at[LEVELS], level_at[LEVELS] + ROOT_BYTES);
+    before_arrival();
+    for (int i = 0; i < change_count; i++) memcpy(here.bytes + changes[i], work.bytes + changes[i], BLOCK);
 }
 
 #endif
