@@ -10,9 +10,15 @@ typedef struct {
     Shelf parents, spectators, nodes, edges;
 } Common;
 
-typedef struct { Root root; uint64_t hash, edge; uint32_t parent, edge_flags; } Successor;
+typedef struct { Root root; uint64_t hash, edge; uint32_t parent, edge_flags, known; } Successor;
 /* Successors are looked up this many at a time, by when their slots are in the cache. */
 enum { BATCH = 96 };
+
+/* Steps that commute reach one state soon after each other, so most look-ups can be spared. A pending
+   state is stored, or is among `successors`. Its number is noted only for the graph. */
+enum { EMPTY, PENDING, FIRST_NUMBER, RECENT = 4096 };
+typedef struct { Root root; uint32_t number; } Recent;
+static Recent recent[RECENT];
 
 static Common *common;
 static Shelf *parents;
@@ -63,10 +69,13 @@ INLINE uint32_t store(const Root *root, uint64_t hash, uint32_t parent) {
 
 static void store_successors(void) {
     Successor *first = successors.items, *end = first + successors.count;
-    for (Successor *next = first; next < end; next++) foresee_record(states, next->hash, ROOT_BYTES);
+    for (Successor *next = first; next < end; next++)
+        if (next->known == PENDING) foresee_record(states, next->hash, ROOT_BYTES);
     for (Successor *next = first; next < end; next++) {
-        uint32_t to = store(&next->root, next->hash, next->parent);
-        if (keeps_graph) EDGE(next->edge) = to | next->edge_flags;
+        uint32_t to = next->known == PENDING ? store(&next->root, next->hash, next->parent) : next->known - FIRST_NUMBER;
+        if (!keeps_graph) continue;
+        recent[next->hash % RECENT] = (Recent){next->root, FIRST_NUMBER + to};
+        EDGE(next->edge) = to | next->edge_flags;
     }
     successors.count = 0;
 }
@@ -108,8 +117,10 @@ INLINE int expand(uint32_t id) {
         /* A step that changes nothing matters only as an endless chain. */
         if (!seal(&root) && (!enabled[CHAINS] || is_anytime[move->step])) continue;
         uint64_t hash = hash_of(&root, ROOT_BYTES);
-        foresee(states, hash);
-        PUSH(successors, Successor) = (Successor){root, hash, 0, id, is_anytime[move->step] ? ANYTIME_EDGE : 0};
+        Recent *last = recent + hash % RECENT;
+        if (last->number == EMPTY || differ(&last->root, &root, ROOT_BYTES)) *last = (Recent){root, PENDING}, foresee(states, hash);
+        else if (!keeps_graph) continue;
+        PUSH(successors, Successor) = (Successor){root, hash, 0, id, is_anytime[move->step] ? ANYTIME_EDGE : 0, last->number};
     }
 
     if (checks_pairs) {
@@ -133,7 +144,7 @@ void explore_join(Common *search, Goal *wanted, int count) {
     rank = crew->size++;
     memset(findings, 0, sizeof findings), memset(fired, 0, sizeof fired), counts = (Counts){0};
     memset(&here, 0, sizeof here), work = here, memset(&here_root, 0, sizeof here_root);
-    memset(consulted, 0, sizeof consulted);
+    memset(consulted, 0, sizeof consulted), memset(recent, 0, sizeof recent);
     taken = (Range){0};
     wrapped = unclaimed = edges_left = public_here = 0;
     goals = wanted, goal_count = goals_left = count;
@@ -148,7 +159,7 @@ void explore_join(Common *search, Goal *wanted, int count) {
 
 /* A search with no thread in it yet, or null if there is no memory even for that. */
 Common *explore_open(uint64_t memory) {
-    Common *search = map_zeros(sizeof(Common), 0);
+    Common *search = map_zeros(sizeof(Common), sizeof(Common));
     if (!search) return 0;
     pthread_mutex_init(&search->crew.lock, 0), pthread_cond_init(&search->crew.news, 0);
     search->crew.memory_cap = memory;
@@ -190,6 +201,7 @@ static __attribute__((noinline)) int run(uint64_t until, int stops_at_finding) {
         if (counts.expanded >= until || counts.findings > most_findings) return RUNNING;
         do {
             uint64_t first = successors.count;
+            if (taken.next + 2 < taken.end) foresee_visit(taken.next + 2);
             int is_exit = expand(taken.next);
             if (keeps_graph) {
                 uint64_t edge = add_node(taken.next, successors.count - first, is_exit);

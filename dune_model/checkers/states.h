@@ -55,6 +55,8 @@ INLINE int seal(Root *root) {
     return differ(root, &here_root, ROOT_BYTES);
 }
 
+#define foresee_visit(id) (void)0
+
 INLINE void visit(uint32_t id) {
     uint64_t unpacked[STATE_BYTES / 8] = {0};
     here_root = ON(&states->records, Root, id);
@@ -89,14 +91,16 @@ INLINE int number_at(int level, int at) { return level_at[level + 1] + (at - lev
 
 /* After `compare`: the root of `work`, which is then undone to `here`. Returns whether the two were different. */
 static int seal(Root *root) {
+    static uint64_t hashes[sizeof changes / sizeof *changes];
     note_changes(GAME_AT); /* Monitors have had their turn at the ledgers since. */
     for (int level = 0; level < LEVELS; level++) {
         int count = change_count;
         change_count = 0;
+        for (int i = 0; i < count; i++) foresee(blocks, hashes[i] = hash_of(work.bytes + changes[i], BLOCK));
         for (int i = 0; i < count; i++) {
             int at = changes[i], above = number_at(level, at);
             if (!differ(work.bytes + at, here.bytes + at, BLOCK)) continue; /* It was listed twice. */
-            work.numbers[above / 4] = intern(blocks, work.bytes + at, hash_of(work.bytes + at, BLOCK), BLOCK, BLOCK).number;
+            work.numbers[above / 4] = intern(blocks, work.bytes + at, hashes[i], BLOCK, BLOCK).number;
             memcpy(work.bytes + at, here.bytes + at, BLOCK);
             changes[change_count++] = above / BLOCK * BLOCK;
         }
@@ -116,6 +120,11 @@ static void fetch(int level, int from, int until) {
         if (level) fetch(level - 1, at, at + BLOCK);
         else changes[change_count++] = at;
     }
+}
+
+INLINE void foresee_visit(uint32_t id) {
+    const uint32_t *numbers = shelved(&states->records, id, ROOT_BYTES);
+    for (int n = 0; n < ROOT_BYTES / 4; n++) __builtin_prefetch(shelved(&blocks->records, numbers[n], BLOCK));
 }
 
 /* Make a stored state both `here` and `work`, which must be equal. */

@@ -28,12 +28,13 @@ INLINE void *extend(Vector *v, size_t size) {
 
 static void drop_vector(Vector *v) { free(v->items), *v = (Vector){0}; }
 
-/* Zeroed pages, which take no memory until they are written. Large ones spare a table many cache misses. */
-static void *map_zeros(uint64_t bytes, int prefers_large) {
-    void *start = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+/* Zeroed pages, which take no memory until they are written. After the first `small` bytes they are large ones,
+   where the system has them: those spare a table many misses, but a short search would only spend time clearing them. */
+static void *map_zeros(uint64_t bytes, uint64_t small) {
+    char *start = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return 0;
 #ifdef MADV_HUGEPAGE
-    madvise(start, bytes, prefers_large ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(start, small, MADV_NOHUGEPAGE), madvise(start + small, bytes - small, MADV_HUGEPAGE);
 #endif
     return start;
 }
@@ -42,7 +43,7 @@ typedef struct { void *start; uint64_t bytes; } Pages;
 
 static Pages map_pages(uint64_t bytes) {
     charge(++bytes);
-    void *start = map_zeros(bytes, 1);
+    void *start = map_zeros(bytes, 0);
     if (!start) give_up(OUT_OF_MEMORY);
     return (Pages){start, bytes};
 }
@@ -66,9 +67,9 @@ static uint64_t lengthen(Shelf *shelf, uint64_t count, size_t size) {
     if (first + count > (uint64_t)SEGMENT * MOST_SEGMENTS) give_up(OUT_OF_MEMORY);
     charge(count * size);
     shelf->size = size;
-    /* Most searches are small, and would spend their time in clearing large pages. */
     for (uint64_t n = first / SEGMENT; n * SEGMENT < first + count; n++)
-        if (!shelf->segments[n] && !(shelf->segments[n] = map_zeros(SEGMENT * size, n > 0))) give_up(OUT_OF_MEMORY);
+        if (!shelf->segments[n] && !(shelf->segments[n] = map_zeros(SEGMENT * size, n ? 0 : 1 << 20)))
+            give_up(OUT_OF_MEMORY);
     shelf->count += count;
     return first;
 }
