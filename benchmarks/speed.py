@@ -1,87 +1,133 @@
-"""The explorer against SPIN and against the Python back end, side by side, on one thread.
+"""The explorer's speed and memory: against SPIN, on two threads, on a large Dune scenario, and under a cap.
 
-Run it with the package installed, and with `spin` and `gcc` on the path. Only the ratios mean anything on
-another machine. Compile time is left out on both sides. It exits 1 if a ratio misses its target.
+    python benchmarks/speed.py [spin] [threads] [dune] [cap]
+
+With no argument it runs all four. It needs Linux, the package, `spin`, `gcc`, two idle cores and 6 GB.
+Only the ratios mean anything on another machine. It exits 1 if a figure misses its target.
+
+Each search has a fresh process. Times leave out compiling and start-up. Memory is the peak resident size of the
+whole process, so the explorer's includes Python and the compiled model, which the column `at start` shows.
+"Safety" is every property but secrecy, `no-livelock` and `chains-end`.
 """
 
-import os
-import re
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
-from dune_model import catalog
-from dune_model.checkers.explore_native import explore_native
-from dune_model.checkers.explore_python import explore_python
-from dune_model.spec.model import Model
-from dune_model.spec.properties import Family, Property
-from dune_model.spec.survey import Budget
+from searches import Search, build_spin, explore, run_spin
 
-HERE = Path(__file__).parent
-MANAGERS, ROUNDS, PYTHON_SECONDS = 8, 5, 20
-
-
-def properties(model: Model, *without: Family) -> list[Property]:
-    return [prop for prop in model.properties if prop.is_searched and prop.family not in without]
+#: A target in words, with the figure, and whether it is met.
+Target = tuple[str, bool]
+MB = 10**6
+ROUNDS, PYTHON_SECONDS = 3, 15
+TENTH, WHOLE = {"max-bid": 1}, {}
+PROPERTIES = {False: "safety", True: "every property"}
 
 
-def build_spin(folder: str) -> None:
-    shutil.copy(HERE / "two_phase.pml", folder)
-    flags = ["-w", "-O2", "-DSAFETY", "-DNOREDUCE", "-DNOFAIR", "-DNOBOUNDCHECK", "-DNOCOMP"]
-    for command in (["spin", f"-DN={MANAGERS}", "-a", "two_phase.pml"], ["gcc", *flags, "-o", "pan", "pan.c"]):
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+def show(name: str, search: Search) -> Search:
+    figures = f"{search.states:>12,}{search.seconds:>9.2f}{search.cpu:>9.2f}{search.rate:>12,.0f}"
+    memory = f"{search.peak / MB:>9,.0f}{search.before / MB:>10,.0f}{search.peak / search.states:>9,.0f}"
+    print(f"{name:<52}{figures}{memory}  {search.stopped or ''}".rstrip(), flush=True)
+    return search
 
 
-def run_spin(folder: str) -> tuple[int, float]:
-    """Its count of states, and the time that it reports for its own search."""
-    environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-    out = subprocess.check_output(["./pan", "-n", "-m100", "-w23"], cwd=folder, env=environment, text=True)
-    (states,), (seconds,) = re.findall(r"(\d+) states, stored", out), re.findall(r"elapsed time ([\d.]+)", out)
-    return int(states), float(seconds)
+def in_turns(rounds: int, searches: dict[str, Callable[[], Search]]) -> list[Search]:
+    """The median run of each. They take turns, so that a slow spell falls on all, and they must agree."""
+    runs = [[search() for search in searches.values()] for _ in range(rounds)]
+    outcomes = {search.outcome for turn in runs for search in turn}
+    if len(outcomes) > 1 or runs[0][0].stopped:
+        sys.exit(f"{', '.join(searches)} must all be exhausted with the same counts: {outcomes}")
+    medians = (sorted(its, key=lambda search: search.seconds)[rounds // 2] for its in zip(*runs, strict=True))
+    return list(map(show, searches, medians))
 
 
-def against_spin() -> float:
-    subject = catalog.load("two-phase")
-    model, (scenario,) = subject.model, subject.scenarios(settings={"managers": MANAGERS})
-    rates: dict[str, list[float]] = {"SPIN, safety": [], "native, safety": [], "native, with livelock": []}
-    with tempfile.TemporaryDirectory() as folder:
-        build_spin(folder)
-        for _ in range(ROUNDS):
-            states, seconds = run_spin(folder)
-            rates["SPIN, safety"].append(states / seconds)
-            for name, without in (("native, safety", [Family.PROGRESS]), ("native, with livelock", [])):
-                survey = explore_native(model, scenario, properties(model, *without), Budget())
-                if survey.stopped or survey.states != states:
-                    sys.exit(f"the explorer found {survey.states:,} states, and SPIN {states:,}")
-                rates[name].append(states / survey.seconds)
-    print(f"two-phase commit, {MANAGERS} managers, {states:,} states, median of {ROUNDS} rounds")
-    medians = {name: statistics.median(its) for name, its in rates.items()}
-    for name, rate in medians.items():
-        print(f"  {name:<24}{rate:>12,.0f} states/s {rate / medians['SPIN, safety']:>8.2f}x")
-    return medians["native, safety"] / medians["SPIN, safety"]
+def at_least(what: str, figure: float, target: float) -> Target:
+    return f"{what}: {figure:,.2f}, at least {target:,}", figure >= target
 
 
-def against_python() -> float:
-    subject = catalog.load()
-    model, (scenario,) = subject.model, subject.scenarios([str(HERE / "large.toml")])
-    native = explore_native(model, scenario, properties(model), Budget())
-    if native.stopped or native.states < 1_000_000:
-        sys.exit(f"the scenario must be exhausted at a million states or more: {native.stopped}, {native.extent}")
-    # Python is credited with every state that it found, even those that it had not yet checked.
-    python = explore_python(model, scenario, properties(model), Budget(deadline=time.time() + PYTHON_SECONDS))
-    fast, slow = native.states / native.seconds, python.states / python.seconds
-    print(f"Dune, every property on, {native.states:,} states (Python: the first {python.states:,})")
-    print(f"  {'Python':<24}{slow:>12,.0f} states/s {1:>8.2f}x")
-    print(f"  {'native':<24}{fast:>12,.0f} states/s {fast / slow:>8.2f}x")
-    return fast / slow
+def at_most(what: str, figure: float, target: float) -> Target:
+    return f"{what}: {figure:,.2f}, at most {target:,}", figure <= target
 
 
-if __name__ == "__main__":
+@cache
+def built(model: str) -> str:
+    """Fill the build cache first, or the C compiler's memory would count as the explorer's."""
+    explore(model, {"lots": 0} if model == "dune" else {})
+    return model
+
+
+def against_spin() -> Iterator[Target]:
     if not (shutil.which("spin") and shutil.which("gcc")):
         sys.exit("this needs spin and gcc, such as from `apt install spin gcc`")
-    ratios = against_spin(), against_python()
-    sys.exit(ratios[0] < 1 or ratios[1] < 100)
+    for managers, rounds in ((8, ROUNDS), (9, 1)):
+        name = f"{managers} managers"
+        with tempfile.TemporaryDirectory() as folder:
+            build_spin(folder, managers)
+            searches = {
+                f"{name}, safety, SPIN": partial(run_spin, folder, managers),
+                f"{name}, safety, 1 thread": partial(explore, built("two-phase"), {"managers": managers}),
+            }
+            spin, native = in_turns(rounds, searches)
+        yield at_least(f"{name}, states a second over SPIN's", native.rate / spin.rate, 2)
+        yield at_most(f"{name}, memory over SPIN's", native.peak / spin.peak, 0.5)
+
+
+def on_two_threads() -> Iterator[Target]:
+    for name, model, settings, rounds in (
+        ("9 managers", "two-phase", {"managers": 9}, ROUNDS),
+        ("Dune, a tenth", "dune", TENTH, 1),
+    ):
+        for everything, properties in PROPERTIES.items():
+            search = partial(explore, built(model), settings, everything=everything)
+            row = f"{name}, {properties}"
+            one, two = in_turns(rounds, {f"{row}, 1 thread": search, f"{row}, 2 threads": partial(search, threads=2)})
+            yield at_least(f"{row}, two threads over one", two.rate / one.rate, 1.6)
+
+
+def on_dune() -> Iterator[Target]:
+    search = partial(explore, built("dune"))
+    # Python is credited with every state that it found, even those that it had not yet checked.
+    python = show(f"Dune, safety, Python for {PYTHON_SECONDS} s", search(WHOLE, python_seconds=PYTHON_SECONDS))
+    (tenth,) = in_turns(ROUNDS, {"Dune, a tenth, safety, 1 thread": partial(search, TENTH)})
+    whole, _ = in_turns(
+        1,
+        {
+            "Dune, safety, 1 thread": partial(search, WHOLE),
+            "Dune, every property, 2 threads": partial(search, WHOLE, everything=True, threads=2),
+        },
+    )
+    yield at_least("Dune, millions of states", whole.states / 10**6, 20)
+    yield at_most("Dune, safety, bytes a state", whole.peak / whole.states, 64)
+    yield at_least("Dune, safety, states a second over Python's", whole.rate / python.rate, 100)
+    yield at_most("Dune, the time for ten times the states", 10 * tenth.rate / whole.rate, 13)
+
+
+def under_a_cap() -> Iterator[Target]:
+    for name, model, settings, options, cap in (
+        ("9 managers, safety, 1 thread", "two-phase", {"managers": 9}, {}, 100),
+        (
+            "9 managers, every property, 2 threads",
+            "two-phase",
+            {"managers": 9},
+            {"everything": True, "threads": 2},
+            300,
+        ),
+        ("Dune, every property, 2 threads", "dune", WHOLE, {"everything": True, "threads": 2}, 200),
+    ):
+        search = show(f"{name}, {cap} MB", explore(built(model), settings, memory=cap * MB, **options))
+        yield f"{name}, under {cap} MB: {search.stopped or 'exhausted'}", search.stopped == "out of memory"
+        yield at_most(f"{name}, growth over the cap", (search.peak - search.before) / (cap * MB), 1.1)
+
+
+PARTS = {"spin": against_spin, "threads": on_two_threads, "dune": on_dune, "cap": under_a_cap}
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or list(PARTS)
+    if not set(chosen) <= set(PARTS):
+        sys.exit(__doc__)
+    print(f"{'':<52}{'states':>12}{'seconds':>9}{'CPU':>9}{'states/s':>12}{'peak MB':>9}{'at start':>10}{'B/state':>9}")
+    targets = [target for part in chosen for target in PARTS[part]()]
+    print("", *(f"{'met' if is_met else 'MISSED':<8}{text}" for text, is_met in targets), sep="\n")
+    sys.exit(not all(is_met for _, is_met in targets))
