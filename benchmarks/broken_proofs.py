@@ -1,4 +1,4 @@
-"""Each bundled fault and each broken ruling breaks an obligation that is closed for the clean rules.
+"""Each bundled fault of the rules and each broken ruling breaks an obligation that is closed for the clean rules.
 
 Its fixture is a real trace, so if the prover is sound, an obligation of some rule along that trace must fail. Those
 are tried, the last one first. That obligation may be open already, so the other steps that the fault changes are
@@ -21,6 +21,7 @@ from dune_model.checkers.prove import CAN_FIRE, EMPTY, GAVE_UP, LISTED, Failure,
 from dune_model.checkers.proved_rules import Task
 from dune_model.compiler.digests import digest_of
 from dune_model.compiler.program import compile_model
+from dune_model.counterexamples.fault import read_fault
 from dune_model.counterexamples.fixture import BUNDLED, Fixture, read_fixture
 from dune_model.counterexamples.replay import Finding
 from dune_model.findings import replay_fixture
@@ -30,9 +31,14 @@ from dune_model.spec.model import Model
 WITH_A_STATE, WITHOUT_ONE, NOTHING = "with a state", "without a state", "breaks nothing"
 
 
+def is_of_rules(fixture: Fixture) -> bool:
+    """Proofs cover neither rooms nor bots."""
+    return not fixture.is_of_rooms and all(read_fault(name).changes_rules for name in fixture.faults)
+
+
 def cases() -> dict[str, Fixture]:
     fixtures = {path.stem: read_fixture(path) for path in sorted(BUNDLED.glob("*.json"))}
-    return {name: one for name, one in fixtures.items() if one.violates and not one.revoked}
+    return {name: one for name, one in fixtures.items() if one.violates and not one.revoked and is_of_rules(one)}
 
 
 def rules_along(finding: Finding) -> list[str]:

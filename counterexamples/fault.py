@@ -1,4 +1,4 @@
-"""Seeded faults: small patches, applied to a private copy of the rules' source in memory."""
+"""Seeded faults: small patches, applied in memory to a private copy of the rules' or the room's source."""
 
 import importlib
 import sys
@@ -22,7 +22,9 @@ BUNDLED = Path(__file__).parent / "faults"
 FORMAT = 1
 #: The packages that hold a model. Only the rules in them may be patched, never the specification.
 _COPIED = ("dune_model.game", "dune_model.invariants", "dune_model.samples")
-_PATCHED = ("game/", "samples/")
+#: A room knows no game, so it is copied apart from the model.
+ROOM = "dune_model.room"
+_PATCHED = ("game/", "samples/", "room/")
 
 
 @attrs.frozen
@@ -30,6 +32,10 @@ class Patch:
     file: str
     old: str
     new: str
+
+    @property
+    def is_of_room(self) -> bool:
+        return self.file.startswith("room/")
 
 
 @attrs.frozen
@@ -39,6 +45,11 @@ class Fault:
     family: str
     about: str
     patches: tuple[Patch, ...]
+
+    @property
+    def changes_rules(self) -> bool:
+        """One that patches only the room or the bots is out of a proof's sight."""
+        return any(not patch.file.startswith(("room/", "game/bots/")) for patch in self.patches)
 
 
 def bundled_faults() -> list[Fault]:
@@ -62,7 +73,7 @@ def read_fault(name: str, folder: Path = Path()) -> Fault:
                     Patch(*(expect(given[key], str).replace("\r\n", "\n") for key in ("file", "old", "new")))
                 )
                 if not patches[-1].file.startswith(_PATCHED):
-                    raise InputError("a fault patches the rules: its file starts with game/ or samples/")
+                    raise InputError("a fault patches the rules or the room: its file is in game/, samples/ or room/")
         family = pick("family", data["family"], [one.value for one in Family]) if "family" in data else ""
         identity = normal(name) if normal(name) in bundled else str(path.resolve())
         return Fault(identity, family, expect(data.get("about", ""), str), tuple(patches))
@@ -94,15 +105,24 @@ class _Loader(SourceLoader):
         super().exec_module(module)
 
 
+def _modules_of(packages: tuple[str, ...]) -> dict[str, ModuleType]:
+    return {name: module for name, module in sys.modules.copy().items() if _is_in(name, packages)}
+
+
+def _is_in(name: str, packages: tuple[str, ...]) -> bool:
+    return ".".join(name.split(".")[:2]) in packages
+
+
 class _Finder(MetaPathFinder):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        self.pending = [(fault, patch) for fault in faults for patch in fault.patches]
+    def __init__(self, faults: Sequence[Fault], is_of_room: bool) -> None:
+        self.packages = (ROOM,) if is_of_room else _COPIED
+        self.pending = [(fault, patch) for fault in faults for patch in fault.patches if patch.is_of_room == is_of_room]
 
     def find_spec(self, fullname: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         file = f"{fullname.removeprefix('dune_model.').replace('.', '/')}.py"
         mine = [(fault, patch) for fault, patch in self.pending if patch.file == file]
         origin = Path(next(iter(path or ()), "")) / Path(file).name
-        if not (fullname.startswith(_COPIED) and origin.is_file()):
+        if not (_is_in(fullname, self.packages) and origin.is_file()):
             return None
         source = origin.read_text(encoding="utf-8")
         for fault, patch in mine:
@@ -114,9 +134,9 @@ class _Finder(MetaPathFinder):
 
 
 @contextmanager
-def _private_modules() -> Iterator[None]:
+def _private_modules(packages: tuple[str, ...]) -> Iterator[None]:
     def take() -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith(_COPIED)}
+        return {name: sys.modules.pop(name) for name in _modules_of(packages)}
 
     package, kept = vars(sys.modules["dune_model"]), take()
     try:
@@ -124,19 +144,22 @@ def _private_modules() -> Iterator[None]:
     finally:
         take()
         sys.modules.update(kept)
-        for name in _COPIED:
+        for name in packages:
             package.pop(short := name.rpartition(".")[2], None)
             package.update({short: kept[name]} if name in kept else {})
 
 
 def import_with(faults: Sequence[Fault], module: str) -> ModuleType:
-    """A fresh copy of a module and the rules behind it, which it keeps in `__copies__`. The clean ones stay."""
-    finder = _Finder(faults)
-    with _private_modules():
+    """A fresh copy of a module and the rules behind it, which it keeps in `__copies__`. The clean ones stay.
+
+    `ROOM` gets the patches of the room, and any other module gets those of the rules.
+    """
+    finder = _Finder(faults, module == ROOM)
+    with _private_modules(finder.packages):
         sys.meta_path.insert(0, finder)
         try:
             patched = importlib.import_module(module)
-            vars(patched)["__copies__"] = {name: its for name, its in sys.modules.items() if name.startswith(_COPIED)}
+            vars(patched)["__copies__"] = _modules_of(finder.packages)
         except InputError:
             raise
         except Exception as error:

@@ -43,6 +43,7 @@ _KEYS = (
     "limits",
     "observer",
     "worlds",
+    "rooms",
     "probe",
     "telling",
     "bot",
@@ -63,6 +64,11 @@ class Fixture:
     #: False once the bug that it shows has been fixed in the rules themselves.
     violates: bool
     data: dict[str, Any]
+
+    @property
+    def is_of_rooms(self) -> bool:
+        """Then `open_room_fixture` reads it, and not `open`."""
+        return "rooms" in self.data
 
     def open(self, model: Model, rulings: dict[str, str]) -> tuple[Setting, list[Witness]]:
         """One witness, or for a trace that names no property, one for each that it might break."""
@@ -104,7 +110,11 @@ def read_fixture(path: Path) -> Fixture:
         version = {key.lower(): item for key, item in given.items()}.get("format")
         if version != FORMAT or isinstance(version, bool):
             raise InputError(f"format: this version reads fixture format {FORMAT}, and the file has {version!r}")
-        data = table(given, _KEYS, ["model", "worlds"])
+        data = table(given, _KEYS, ["model"])
+        if "rooms" not in data:
+            table(data, _KEYS, ["worlds"])
+        elif stray := [key for key in ("worlds", "limits", "observer", "probe", "revoked") if key in data]:
+            raise InputError(f"a fixture with 'rooms' has no {stray[0]!r}")
         with at("rulings"):
             rulings = {name: expect(choice, str) for name, choice in expect(data.get("rulings", {}), dict).items()}
         with at("faults"):

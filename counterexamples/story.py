@@ -48,7 +48,7 @@ def _events(game: Any) -> list[str]:
     return [str(event) + (f" (seen by {words(to)})" if to is not None else "") for event, to in game.log.entries]
 
 
-def _deal(model: Model, setup: Setup) -> Iterator[tuple[str, str]]:
+def deal(model: Model, setup: Setup) -> Iterator[tuple[str, str]]:
     parts = _outline(model, setup[SAVE]) if SAVE in setup else setup
     return ((key, words(item)) for key, item in parts.items() if words(item) not in ("", "nothing"))
 
@@ -72,7 +72,7 @@ def _headings(moves: list[Move]) -> list[str]:
 def _single(setting: Setting, finding: Finding) -> list[str]:
     violation, (stops,), (trace,) = finding.violation, finding.lines, finding.witness.worlds
     lines = [f"{violation.message[0].upper()}{violation.message[1:]}.", ""]
-    for key, text in _deal(setting.model, trace.setup):
+    for key, text in deal(setting.model, trace.setup):
         lines += wrap(text, 100, initial_indent=f"      {key:<14} ", subsequent_indent=" " * 21)
     probe = [finding.witness.probe] if finding.witness.probe else []
     headings = iter(_headings([*trace.moves, *probe]))
@@ -104,7 +104,7 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
     subject = "what happened" if leak.property is UNSEEN else setting.model.secret(*games) or "these worlds apart"
     lines = [f"{who} can tell {subject}, {tells}.", ""]
 
-    deals = [dict(_deal(setting.model, world.setup)) for world in worlds]
+    deals = [dict(deal(setting.model, world.setup)) for world in worlds]
     rows: list[Row] = [("", "World A", "World B")]
     rows += [(f"    {key}", deals[0].get(key, "nothing"), deals[1].get(key, "nothing")) for key in deals[0] | deals[1]]
     last = [leak.moves[0], leak.moves[-1]] if leak.moves else []
@@ -114,12 +114,12 @@ def _leak(setting: Setting, finding: Finding) -> list[str]:
         rows.append((heading, _cell(moves[0], at, longer[at]), _cell(moves[1], at, longer[at])))
     rows += [
         ("    hidden", *pair)
-        for pair in list(_differences(*(to_json(setting.model.rules.state, game) for game in games)))[:3]
+        for pair in list(differences(*(to_json(setting.model.rules.state, game) for game in games)))[:3]
     ]
-    lines += [line for row in rows for line in _columns(row)]
-    differences, causes = _what_differs(pairing, games, observer, finding)
-    for row in differences[:3]:
-        first, *rest = _columns(row)
+    lines += [line for row in rows for line in columns(row)]
+    observed, causes = _what_differs(pairing, games, observer, finding)
+    for row in observed[:3]:
+        first, *rest = columns(row)
         lines += [f"{first:<{21 + 2 * _COLUMN}} <- differs", *rest]
     return [*lines, "", f"Decided at {where}."] if (where := _parting(causes)) else lines
 
@@ -130,16 +130,16 @@ def _cell(moves: list[Move], at: int, heading: Move) -> str:
     return ("" if moves[at].by is heading.by else f"({moves[at].by or 'the table'}) ") + _move(moves[at])
 
 
-def _columns(row: Row) -> list[str]:
+def columns(row: Row) -> list[str]:
     heading, first, second = row
     cells = [wrap(text, _COLUMN - 2) for text in (first, "the same" if first == second else second)]
     return [f"  {head:<18} {a:<{_COLUMN}}{b}".rstrip() for head, a, b in zip_longest([heading], *cells, fillvalue="")]
 
 
-def _differences(first: Any, second: Any, path: str = "") -> Iterator[tuple[str, str]]:
+def differences(first: Any, second: Any, path: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(first, dict) and isinstance(second, dict) and first.keys() == second.keys():
         for key in first:
-            yield from _differences(first[key], second[key], f"{path} {key}".strip())
+            yield from differences(first[key], second[key], f"{path} {key}".strip())
     elif (
         isinstance(first, list)
         and isinstance(second, list)
@@ -148,7 +148,7 @@ def _differences(first: Any, second: Any, path: str = "") -> Iterator[tuple[str,
         and isinstance(first[0], dict)
     ):
         for pair in zip(first, second, strict=True):
-            yield from _differences(*pair, path)
+            yield from differences(*pair, path)
     elif first != second and not (isinstance(first, list) and len(first) > 12):
         yield f"{path}: {words(first)}", f"{path}: {words(second)}"
 
@@ -164,7 +164,7 @@ def _what_differs(
         return [("    waiting for", first, second)], [partial(engine.waiting, game) for game in games]
     if leak.property is VIEWS:
         views = [_plain(pairing.views(game, observer)[0]) for game in games]
-        return [("    view", *pair) for pair in _differences(*views)], [
+        return [("    view", *pair) for pair in differences(*views)], [
             partial(pairing.views, game, observer) for game in games
         ]
     moves = [leak.moves[0], leak.moves[-1]]

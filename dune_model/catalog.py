@@ -10,8 +10,10 @@ from typing import Any
 import attrs
 
 from dune_model.compiler.program import compile_model
-from dune_model.counterexamples.fault import Fault, bundled_faults, import_with
+from dune_model.counterexamples.fault import ROOM, Fault, bundled_faults, import_with
+from dune_model.counterexamples.room_properties import ROOM_PROPERTIES
 from dune_model.game.rulings import PRESETS, parse_rulings
+from dune_model.room import Room
 from dune_model.spec.codec import at, normal, pick, read_depth, table
 from dune_model.spec.errors import InputError, unknown
 from dune_model.spec.files import read_toml
@@ -52,6 +54,8 @@ class Subject:
     module: ModuleType
     #: For a search from a save, where the model has limits of its own for one.
     narrow: Narrow | None = None
+    #: The room to check, with the faults that patch it.
+    room: type[Room] = Room
 
     def rulings(self, given: Mapping[str, str], preset: str | None = None) -> dict[str, str]:
         if self.model.name != DUNE:
@@ -105,7 +109,7 @@ class Subject:
                         "family": one.family,
                         "about": ("" if one.is_searched else notes[one.form]) + one.about,
                     }
-                    for one in model.properties
+                    for one in (*model.properties, *(ROOM_PROPERTIES if model.name == DUNE else ()))
                 ]
             case "faults":
                 faults = bundled_faults() if model.name == DUNE else []
@@ -158,6 +162,8 @@ def _stricter(name: str, faults: tuple[Fault, ...], revoked: frozenset[str]) -> 
 def _imported(name: str, faults: tuple[Fault, ...]) -> Subject:
     path, attribute, _ = MODELS[pick("model", name, MODELS)]
     path = _SAVED_GAMES if path == MODELS[DUNE][0] else path
-    entry = import_with(faults, path) if faults else importlib.import_module(path)
+    patched = {patch.is_of_room for fault in faults for patch in fault.patches}
+    room = import_with(faults, ROOM).Room if True in patched else Room
+    entry = import_with(faults, path) if False in patched else importlib.import_module(path)
     module, narrow = (entry.dune, entry.narrow) if path == _SAVED_GAMES else (entry, None)
-    return Subject(getattr(module, attribute), faults, module, narrow)
+    return Subject(getattr(module, attribute), faults, module, narrow, room)

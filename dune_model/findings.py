@@ -12,16 +12,34 @@ from dune_model.checkers.result import Method, Result, Verdict
 from dune_model.counterexamples.fault import BUNDLED, Fault, read_fault
 from dune_model.counterexamples.fixture import Fixture, fixture_text
 from dune_model.counterexamples.replay import DoesNotApply, Finding, Replayer, Setting
+from dune_model.counterexamples.room_fixture import open_room_fixture, room_fixture_text
+from dune_model.counterexamples.room_properties import ROOM_PROPERTIES
+from dune_model.counterexamples.room_replay import RoomFinding, RoomReplayer
+from dune_model.counterexamples.room_server import Stage
+from dune_model.counterexamples.room_session import Inapplicable
+from dune_model.counterexamples.room_shrink import shrink_room
+from dune_model.counterexamples.room_story import tell_room
 from dune_model.counterexamples.shrink import shrink
 from dune_model.counterexamples.story import tell
 from dune_model.spec.codec import at, normal
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import write_text
-from dune_model.spec.properties import Family
+from dune_model.spec.properties import Family, Property
+from dune_model.spec.scenario import UNLIMITED
+
+#: Seconds after which a room hangs, while shrinking. The result is confirmed with the full patience.
+_HASTE = 0.25
 
 
 def describe(setting: Setting, finding: Finding, scenario: str, method: Method) -> Result:
-    prop, story = finding.witness.property, tuple(tell(setting, finding))
+    return _violated(
+        finding.witness.property, tell(setting, finding), finding.actions, setting.rulings, scenario, method
+    )
+
+
+def _violated(
+    prop: Property, story: list[str], steps: int, rulings: Mapping[str, str], scenario: str, method: Method
+) -> Result:
     return Result(
         scenario,
         prop.name,
@@ -29,10 +47,14 @@ def describe(setting: Setting, finding: Finding, scenario: str, method: Method) 
         method,
         Verdict.VIOLATED,
         story[0],
-        rulings=dict(setting.rulings),
-        steps=finding.actions,
-        story=story,
+        rulings=dict(rulings),
+        steps=steps,
+        story=tuple(story),
     )
+
+
+def _describe_room(stage: Stage, finding: RoomFinding, scenario: str, method: Method) -> Result:
+    return _violated(finding.broken, tell_room(stage, finding), finding.actions, stage.rulings, scenario, method)
 
 
 def keep(
@@ -44,11 +66,36 @@ def keep(
     out: Path,
     deadline: float | None,
 ) -> Result:
-    """Shrink a finding and save it. Its name holds a digest, so it never replaces a different fixture."""
+    """Shrink a finding and save it."""
     finding = shrink(setting, finding, deadline)
     result = describe(setting, finding, scenario, method)
-    text = fixture_text(setting, finding, scenario, [Path(fault.name).name for fault in faults], list(result.story))
-    stem = re.sub(r"[^a-z0-9]+", "-", scenario.lower()).strip("-")[:60] or "scenario"
+    return _saved(result, fixture_text(setting, finding, scenario, _names(faults), list(result.story)), out)
+
+
+def keep_room(
+    stage: Stage,
+    finding: RoomFinding,
+    scenario: str,
+    method: Method,
+    faults: Sequence[Fault],
+    out: Path,
+    deadline: float | None,
+) -> Result:
+    """As `keep`, for a room."""
+    shrunk = shrink_room(RoomReplayer(stage, [finding.broken], _HASTE), finding, deadline)
+    if shrunk is not finding and (again := RoomReplayer(stage, [finding.broken]).replay(shrunk.worlds)):
+        finding = again if again.broken is finding.broken else finding
+    result = _describe_room(stage, finding, scenario, method)
+    return _saved(result, room_fixture_text(stage, finding, scenario, _names(faults), list(result.story)), out)
+
+
+def _names(faults: Sequence[Fault]) -> list[str]:
+    return [Path(fault.name).name for fault in faults]
+
+
+def _saved(result: Result, text: str, out: Path) -> Result:
+    """The file's name holds a digest, so it never replaces a different fixture."""
+    stem = re.sub(r"[^a-z0-9]+", "-", result.scenario.lower()).strip("-")[:60] or "scenario"
     path = out / f"{stem}-{result.property}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.json"
     write_text(path, text)
     return attrs.evolve(result, fixture=str(path))
@@ -60,6 +107,16 @@ class Replay:
     faults: tuple[Fault, ...]
     finding: Finding | None
     result: Result
+    #: In place of `finding`, for a fixture of rooms.
+    in_room: tuple[Stage, RoomFinding] | None = None
+
+    def keep(self, out: Path, deadline: float | None) -> Result:
+        """Shrink and save the violation, if there is one."""
+        rest = (self.result.scenario, Method.REPLAY, self.faults, out, deadline)
+        if self.in_room:
+            stage, found = self.in_room
+            return keep_room(stage, found, *rest)
+        return keep(self.setting, self.finding, *rest) if self.finding else self.result
 
 
 def replay_fixture(
@@ -87,18 +144,11 @@ def replay_fixture(
             fixture.model, faults, [*(() if clean else fixture.revoked), *revoked], compiled=compiled
         )
         own = {} if clean else subject.rulings(fixture.rulings)
-    setting, witnesses = fixture.open(subject.model, own | subject.rulings(rulings, preset))
-    first = witnesses[0].property
-    name, family = (first.name, first.family) if len(witnesses) == 1 else ("any-property", Family.RULE)
-    result = Result(
-        fixture.scenario,
-        name,
-        family,
-        Method.REPLAY,
-        Verdict.SAMPLED,
-        "the trace breaks nothing",
-        rulings=dict(setting.rulings),
-    )
+    chosen = own | subject.rulings(rulings, preset)
+    if fixture.is_of_rooms:
+        return _replay_rooms(fixture, subject, chosen)
+    setting, witnesses = fixture.open(subject.model, chosen)
+    result = _unbroken(fixture, witnesses[0].property if len(witnesses) == 1 else None, chosen)
     finding = None
     for witness in witnesses:
         try:
@@ -108,6 +158,26 @@ def replay_fixture(
         except DoesNotApply as error:
             result = attrs.evolve(result, verdict=Verdict.UNDECIDED, detail=str(error))
     return Replay(setting, subject.faults, finding, attrs.evolve(result, fixture=str(fixture.path)))
+
+
+def _unbroken(fixture: Fixture, prop: Property | None, rulings: dict[str, str]) -> Result:
+    name, family = (prop.name, prop.family) if prop else ("any-property", Family.RULE)
+    detail = "the trace breaks nothing"
+    return Result(fixture.scenario, name, family, Method.REPLAY, Verdict.SAMPLED, detail, rulings=rulings)
+
+
+def _replay_rooms(fixture: Fixture, subject: catalog.Subject, rulings: dict[str, str]) -> Replay:
+    stage, in_room = Stage(subject.model, subject.room, rulings), None
+    prop, scripts = open_room_fixture(fixture, stage)
+    result = _unbroken(fixture, prop, rulings)
+    try:
+        # A room that breaks another property on the way is not fixed, so that is reported too.
+        if found := RoomReplayer(stage, [prop] if prop else ROOM_PROPERTIES).replay(scripts):
+            result, in_room = _describe_room(stage, found, fixture.scenario, Method.REPLAY), (stage, found)
+    except Inapplicable as error:
+        result = attrs.evolve(result, verdict=Verdict.UNDECIDED, detail=str(error))
+    setting = Setting(subject.model, rulings, UNLIMITED)
+    return Replay(setting, subject.faults, None, attrs.evolve(result, fixture=str(fixture.path)), in_room)
 
 
 def complaint_about(fixture: Fixture) -> str | None:

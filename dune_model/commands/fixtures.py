@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dune_model import terminal
-from dune_model.checkers.result import Method, Result, Verdict, exit_status
+from dune_model.checkers.result import Result, Verdict, exit_status
 from dune_model.commands.options import (
     Faults,
     Json,
@@ -22,7 +22,7 @@ from dune_model.commands.options import (
     write_reports,
 )
 from dune_model.counterexamples.fixture import read_fixture
-from dune_model.findings import keep, replay_fixture
+from dune_model.findings import replay_fixture
 from dune_model.spec.files import check_writable
 from dune_model.spec.model import Model
 
@@ -81,11 +81,9 @@ def shrink(
     one = replay_fixture(
         fixture, faults=read_faults(fault), revoked=revoke or (), rulings=pairs("--ruling", ruling), preset=preset
     )
-    result = one.result
-    if one.finding:
-        result = keep(one.setting, one.finding, fixture.scenario, Method.REPLAY, one.faults, out, deadline)
+    result = one.keep(out, deadline)
     _show_replay(result, one.setting.model)
-    if one.finding:
-        terminal.say(f"Shrunk from {one.finding.actions} player actions to {result.steps}: {result.fixture}")
+    if result.verdict is Verdict.VIOLATED:
+        terminal.say(f"Shrunk from {one.result.steps} player actions to {result.steps}: {result.fixture}")
     write_reports([result], one.setting.model, dict(one.setting.rulings), one.faults, 0, json_file, None)
     raise typer.Exit(exit_status([result]))

@@ -130,9 +130,13 @@ class Room:
                 self._loaded = (new.save, after)
                 return receipt
 
+    def position(self) -> Any:
+        """A copy of the game, with every secret."""
+        return self._engine.copy(self._read()[1])
+
     def save(self, path: Path | str) -> None:
         """Write the position as a save, which holds every secret but the random generator."""
-        saves.write_save(Path(path), self._model, self._read()[1])
+        saves.write_save(Path(path), self._model, self.position())
 
     def _read(self) -> tuple[Head, Any]:
         head = self._store.head()

@@ -102,7 +102,7 @@ def _document(model: Model, game: Any) -> dict[str, Any]:
 def _unwrap(model: Model, text: str) -> tuple[Any, dict[str, str]]:
     data = expect(parse_json(text), dict)
     given = {normal(key): item for key, item in data.items()}
-    if "worlds" in given:
+    if "worlds" in given or "rooms" in given:
         raise InputError("this is a fixture, not a save: use `dune-model replay`")
     if "format" not in given:
         raise InputError("this is not a save: the key 'format' is missing")

@@ -23,7 +23,8 @@ SAMPLE = {
 
 
 def test_the_script_has_a_case_for_every_fault_and_every_broken_ruling():
-    assert {name for one in CASES.values() for name in one.faults} == {fault.name for fault in bundled_faults()}
+    of_rules = {fault.name for fault in bundled_faults() if fault.changes_rules}
+    assert {name for one in CASES.values() for name in one.faults} == of_rules
     rulings = [dict(one.rulings) for one in CASES.values()]
     for choice in BROKEN_RULINGS:
         assert dict([choice.split("=")]) in rulings

@@ -1,0 +1,51 @@
+"""A room's finding as a fixture (docs/fixtures.md)."""
+
+from typing import Any
+
+import attrs
+
+from dune_model.counterexamples.fixture import FORMAT, Fixture
+from dune_model.counterexamples.room_properties import ALIKE, ROOM_PROPERTIES
+from dune_model.counterexamples.room_replay import RoomFinding, Scripts
+from dune_model.counterexamples.room_script import script_from_json, script_to_json
+from dune_model.counterexamples.room_server import Stage
+from dune_model.spec.codec import at, expect, pick
+from dune_model.spec.errors import InputError
+from dune_model.spec.files import json_text
+from dune_model.spec.properties import Property
+
+
+def open_room_fixture(fixture: Fixture, stage: Stage) -> tuple[Property | None, Scripts]:
+    """The property, if it names one, and the scripts."""
+    data, named, prop = fixture.data, {prop.name: prop for prop in ROOM_PROPERTIES}, None
+    with at(fixture.path):
+        with at("property"):
+            if "property" in data:
+                prop = named[pick("property", expect(data["property"], str).rpartition("/")[2], named)]
+        with at("rooms"):
+            count = len(expect(data["rooms"], list))
+            if count not in ((1, 2) if prop is None else (2,) if prop is ALIKE else (1,)):
+                raise InputError(f"{ALIKE.name} takes two rooms and any other property takes one, not {count}")
+        scripts = []
+        for name, room in zip("AB", data["rooms"], strict=False):
+            with at(f"room {name}"):
+                scripts.append(script_from_json(room))
+                with at("setup"):
+                    scripts[-1] = attrs.evolve(scripts[-1], setup=stage.model.normalise(scripts[-1].setup))
+                    stage.model.start(scripts[-1].setup, stage.rulings)
+    return prop, tuple(scripts)
+
+
+def room_fixture_text(stage: Stage, finding: RoomFinding, scenario: str, faults: list[str], story: list[str]) -> str:
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "model": stage.model.name,
+        "property": str(finding.broken),
+        "scenario": scenario,
+        "expect": "violated",
+        "rulings": stage.rulings,
+        "faults": faults,
+        "rooms": list(map(script_to_json, finding.worlds)),
+        "story": story,
+    }
+    return json_text(data) + "\n"
