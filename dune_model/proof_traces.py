@@ -110,7 +110,7 @@ class _Search:
         request = self.request
         for scenario in request.scenarios or request.subject.scenarios((), request.rulings):
             is_alike = all(one.under(scenario.rulings) == one.under(request.rulings) for one in self.model.rulings)
-            if is_alike and not is_whole_games(scenario):
+            if is_alike and scenario.setups:
                 yield scenario
 
     def _simulator(self, scenario: Scenario, properties: list[Property]) -> NativeSimulator | PythonSimulator:

@@ -27,6 +27,7 @@ from dune_model.play.whole_games import (
     simulate_whole_games,
 )
 from dune_model.request import Request
+from dune_model.room_checks import ROOMS, check_rooms, room_properties
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import BOTS, PAIRED, REFUSALS, RELOADS, Property
@@ -81,6 +82,8 @@ class Search:
     def properties(self, request: Request) -> list[Property]:
         if self.is_of_lemmas:
             return lemmas_of(request)
+        if _is_rooms(self.scenario):
+            return room_properties(request)
         searched, is_whole = [prop for prop in request.properties if prop.is_searched], is_whole_games(self.scenario)
         properties = list(filter(_CAN_DECIDE[self.method], searched))
         if self.method is Method.SIMULATE:
@@ -99,6 +102,8 @@ class Search:
         return request.native and (is_whole_games(self.scenario) or not is_exhausted)
 
     def run(self, request: Request, progress: Progress) -> Answer:
+        if _is_rooms(self.scenario):
+            return Answer(check_rooms(request, request.budget(progress)))
         survey = self.survey(request, request.budget(progress))
         results = results_of(request, self.method, self.scenario, survey, progress)
         return Answer(results, survey.reached, survey.fired, survey.covered)
@@ -141,10 +146,12 @@ def plan(request: Request) -> list[Search]:
 
 def _searches(request: Request) -> Iterator[Search]:
     whole = [scenario for scenario in request.scenarios if is_whole_games(scenario)]
-    others = [scenario for scenario in request.scenarios if not is_whole_games(scenario)]
+    others = [scenario for scenario in request.scenarios if scenario.setups]
     yield from (Search(Method.EXPLORE, scenario) for scenario in others)
+    yield from (Search(Method.SIMULATE, scenario) for scenario in whole)
+    yield from (Search(Method.FUZZ, scenario) for scenario in filter(_is_rooms, request.scenarios))
     for scenario in whole:
-        yield from (Search(Method.SIMULATE, scenario, part) for part in range(parts_of(request)))
+        yield from (Search(Method.SIMULATE, scenario, part) for part in range(1, parts_of(request)))
         if request.native and lemmas_of(request):
             yield Search(Method.SIMULATE, scenario, is_of_lemmas=True)
     for method in SAMPLERS:
@@ -152,9 +159,13 @@ def _searches(request: Request) -> Iterator[Search]:
     yield from (Search(Method.BMC, scenario) for scenario in others)
 
 
+def _is_rooms(scenario: Scenario) -> bool:
+    return scenario.name == ROOMS and not scenario.setups
+
+
 def _with_spare_workers(request: Request, budget: Budget) -> Budget:
     """With fewer scenarios than workers, each explorer gets the threads and the memory of several."""
-    scenarios = sum(not is_whole_games(scenario) for scenario in request.scenarios)
+    scenarios = sum(bool(scenario.setups) for scenario in request.scenarios)
     share = 1 if request.cluster else max(1, request.workers // scenarios)
     return attrs.evolve(budget, threads=share, memory=budget.memory and budget.memory * share)
 

@@ -40,6 +40,7 @@ from dune_model.commands.options import (
 from dune_model.jobs import cores
 from dune_model.play.schedule import SAMPLERS, WHOLE_GAMES, whole_games
 from dune_model.request import SEARCHES, Request
+from dune_model.room_checks import ROOMS, rooms
 from dune_model.spec.codec import normal, pick
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import check_writable
@@ -48,7 +49,7 @@ from dune_model.spec.scenario import Scenario
 
 def check(
     scenarios: Annotated[
-        Texts, typer.Argument(help="Bundled names, whole-games, TOML files or saves. The default: the first two.")
+        Texts, typer.Argument(help="Bundled names, whole-games, rooms, TOML files or saves. Default: all built in.")
     ] = None,
     method: Annotated[
         Texts,
@@ -135,12 +136,14 @@ def _scenarios(
 ) -> list[Scenario]:
     if subject.model.name != catalog.DUNE:
         return subject.scenarios(names, rulings, settings)
-    others = [name for name in names if normal(name) != WHOLE_GAMES]
-    is_named, is_sampled = len(others) < len(names), bool(set(SAMPLERS) & set(methods))
-    if is_named and not is_sampled:
-        raise InputError(f"{WHOLE_GAMES} are too large for this method: use --method simulate or fuzz")
-    if is_named and settings and not others:
-        raise InputError(f"--set: {WHOLE_GAMES} have no limits to set")
-    found = subject.scenarios(others, rulings, settings) if others or not names else []
-    # They take longest, so they start first.
-    return [whole_games(rulings), *found] if is_sampled and (is_named or not names) else found
+    # Neither has set-ups to search, so only some methods apply.
+    sampled = {WHOLE_GAMES: (whole_games(rulings), SAMPLERS), ROOMS: (rooms(rulings), (Method.FUZZ,))}
+    others, found = [name for name in names if normal(name) not in sampled], []
+    for name, (scenario, its) in sampled.items():
+        is_named, applies = name in map(normal, names), bool(set(its) & set(methods))
+        if is_named and not applies:
+            raise InputError(f"{name} are too large for this method: use --method {' or '.join(its)}")
+        if is_named and settings and not others:
+            raise InputError(f"--set: {name} have no limits to set")
+        found += [scenario] if applies and (is_named or not names) else []
+    return found + (subject.scenarios(others, rulings, settings) if others or not names else [])

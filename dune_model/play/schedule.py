@@ -52,7 +52,7 @@ def whole_games(rulings: Mapping[str, str]) -> Scenario:
 
 
 def is_whole_games(scenario: Scenario) -> bool:
-    return not scenario.setups
+    return scenario.name == WHOLE_GAMES and not scenario.setups
 
 
 @attrs.frozen
