@@ -9,6 +9,7 @@ import typer
 
 from dune_model import terminal
 from dune_model.commands import check, conform, fixtures, listing, mutate, play, prove, rulings
+from dune_model.commands.interrupts import interruptible
 from dune_model.compiler.c.native import BuildError
 from dune_model.jobs import InternalError
 from dune_model.spec.errors import InputError
@@ -21,14 +22,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(check.check)
-app.command()(prove.prove)
+app.command()(interruptible(check.check))
+app.command()(interruptible(prove.prove))
 app.command()(fixtures.replay)
 app.command()(fixtures.shrink)
-app.command()(rulings.rulings)
-app.command()(play.play)
+app.command()(interruptible(rulings.rulings))
+app.command()(interruptible(play.play))
 app.command()(conform.conform)
-app.command()(mutate.mutate)
+app.command()(interruptible(mutate.mutate))
 app.command("list")(listing.list_)
 
 

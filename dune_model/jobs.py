@@ -27,6 +27,10 @@ class InternalError(Exception):
     """The verifier itself went wrong, so the run says nothing about the rules."""
 
 
+class Stopped(Exception):
+    """No more jobs can be run, for this reason. Those that have ended stand."""
+
+
 @attrs.frozen
 class Job(Generic[T]):
     """To run on a cluster, `run` must pickle: a `partial` of a module's function does. An answer always must."""
@@ -194,15 +198,15 @@ def follow(jobs: Sequence[Job[T]], events: Events, show: Progress, gaps: Gaps) -
                 notes = (f"{jobs[at].name}: {note}" if note else jobs[at].name for at, note in gaps.notes.items())
                 show(f"{ended} of {len(jobs)} jobs done; {content or '; '.join(notes)}")
             else:
-                answer = content if kind is Kind.ANSWER else gaps.explain(number, content)
+                why = gaps.explain(number, content) if kind is Kind.LOSS else None
                 gaps.notes.pop(number, None)
                 ended += 1
-                if kind is Kind.ANSWER:
-                    yield number, answer
+                if why is None:
+                    yield number, content
                 elif otherwise := jobs[number].otherwise:
-                    yield number, otherwise(answer)
+                    yield number, otherwise(why)
                 else:
-                    gaps.losses[number] = answer
+                    gaps.losses[number] = why
 
 
 def run_jobs(

@@ -2,23 +2,21 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import closing, suppress
 from functools import partial
 
 import attrs
 
 from dune_model.catalog import DUNE
-from dune_model.checkers.explore_native import explore_native, native_explorer
+from dune_model.checkers.explore_native import explore_native
 from dune_model.checkers.explore_python import explore_python
 from dune_model.checkers.result import Method, Result, Verdict
 from dune_model.checkers.simulate import is_simulated, sample, simulate
-from dune_model.checkers.simulate_native import NativeSimulator, native_simulator
+from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
-from dune_model.compiler.program import compile_model
-from dune_model.jobs import Job, Progress, run_jobs
+from dune_model.jobs import Job, Progress
 from dune_model.play.schedule import bots_of, is_whole_games, whole_games
 from dune_model.play.whole_games import mixed_schedule
-from dune_model.request import Request
+from dune_model.request import Request, run_all
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge, with_keepers
 from dune_model.spec.properties import CHAINS, LIVELOCK, REFUSALS, RELOADS, Family, Form, Property
@@ -45,18 +43,19 @@ def with_traces(request: Request, results: list[Result], show: Progress) -> list
         and (rules := [one.rule for one in result.obligations if not one.is_listed])
     }
     is_late = request.deadline is not None and time.time() >= request.deadline
-    if not failed or not request.search or is_late:
+    if not failed or not request.search or is_late or request.interruption.has_come:
         return results
     search = _Search(request, failed)
-    with suppress(KeyboardInterrupt):
+    with request.interruption:
         search.run(show)
+    ending = "the search for a real trace was interrupted" if request.interruption.has_come else NO_TRACE
     judged = []
     for result in results:
         if trace := search.found.pop(result.property, None):
             warning = [_UNSOUND] * (result.verdict is Verdict.PROVED)
             judged.append(attrs.evolve(trace, story=(*trace.story, *warning), obligations=result.obligations))
         elif result.property in failed:
-            judged.append(attrs.evolve(result, detail=f"{result.detail}\n{NO_TRACE}"))
+            judged.append(attrs.evolve(result, detail=f"{result.detail}\n{ending}"))
         else:
             judged.append(result)
     # A step that breaks its bounds is found whatever is asked for, and so is a property that no proof tries.
@@ -78,10 +77,10 @@ class _Search:
         self.claims = [prop for prop in self.claims if prop not in (REFUSALS, RELOADS)]
 
     def run(self, show: Progress) -> None:
+        self.request = attrs.evolve(self.request, methods=(Method.EXPLORE, Method.SIMULATE))
         if self.request.native:  # Before the workers are forked and the clock starts.
             show("compiling the rules, to search for a real trace")
-            native_explorer(compile_model(self.model))
-            native_simulator(self.model, self._bots())
+            self.request.prepare()
         scenarios = list(self._scenarios())
         near = [scenario for scenario in scenarios if self._fires_a_rule(scenario)]
         far = [scenario for scenario in scenarios if scenario not in near]
@@ -90,14 +89,15 @@ class _Search:
         self.request = attrs.evolve(self.request, deadline=deadline)
         for stage in (near, games, far):
             jobs = [Job(f"search {scenario.name}", partial(self._search, scenario)) for scenario in stage]
-            # Each job is forked as it starts, so it leaves out what the earlier ones have found.
-            with closing(run_jobs(jobs, self.request.workers, show, deadline)) as running:
-                for _, traces in running:
-                    self.found = {trace.property: trace for trace in traces} | self.found
-                    if self.found and (self.request.fail_fast or not self._left([*self.claims, *self.lemmas])):
-                        return
-            if any(prop.name in self.found for prop in self.claims):
+            # Each job is forked or sent as it starts, so it leaves out what the earlier ones have found.
+            run_all(attrs.evolve(self.request, fail_fast=True), jobs, show, self._is_enough)
+            if self._is_enough([]) or any(prop.name in self.found for prop in self.claims):
                 return
+
+    def _is_enough(self, traces: list[Result]) -> bool:
+        """Keep these, and say whether to stop."""
+        self.found = {trace.property: trace for trace in traces} | self.found
+        return bool(self.found) and (self.request.fail_fast or not self._left([*self.claims, *self.lemmas]))
 
     def _left(self, properties: list[Property]) -> list[Property]:
         return [prop for prop in properties if prop.name not in self.found]

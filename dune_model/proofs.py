@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import attrs
 
@@ -42,10 +43,12 @@ _LIMITS = ("any state that play can lead to from the model's start", "stacks of 
 _UNTIL_A_BREACH = (
     "moves that stay within bounds, since in-bounds is not proved; one that does not still counts as a move"
 )
+#: A job's proofs, and from another machine the entries for this one's store.
+_Answer = tuple[list[Proof], dict[str, Any]]
 
 
 def prove(request: Request, show: Progress, is_interrupted: bool = False) -> list[Result]:
-    if is_interrupted:
+    if is_interrupted or request.interruption.has_come:
         return verdicts(request, [], INTERRUPTED)
     model, task, checked = request.subject.model, task_of(request), None
     with TemporaryDirectory(prefix="dune-model-") as scratch:
@@ -98,6 +101,32 @@ def _export_scripts(proof: Proof, folder: Path) -> None:
         proof.scripts[prop] = [str(one.path) for one in export(folder, proof.rule, questions)]
 
 
+def _unlisted(proofs: list[Proof]) -> list[Failure]:
+    return [one for proof in proofs for one in proof.failures if not one.why.startswith(LISTED)]
+
+
+def _prove_several(
+    request: Request,
+    task: Task,
+    most_open: int | None,
+    folder: Path | None,
+    is_remote: bool,
+    rules: list[str],
+    progress: Progress,
+) -> _Answer:
+    gc.disable()  # The terms all stay until the job ends.
+    proofs = []
+    for rule in rules:
+        progress(rule)
+        proofs.append(task.prove(rule, request.budget(progress)))
+        if folder:
+            _export_scripts(proofs[-1], folder)
+        if most_open is not None and len(_unlisted(proofs)) >= most_open:
+            break
+    task.store.close()
+    return proofs, task.store.in_use if is_remote and not task.keeps_scripts else {}
+
+
 def prove_rules(
     request: Request,
     task: Task,
@@ -112,37 +141,30 @@ def prove_rules(
     """
     most_open, failed = most_open or (1 if request.fail_fast else None), list[Failure]()
 
-    def is_enough(proofs: list[Proof]) -> bool:
-        failed.extend(one for proof in proofs for one in proof.failures if not one.why.startswith(LISTED))
+    def is_enough(answer: _Answer) -> bool:
+        failed.extend(_unlisted(answer[0]))
         return most_open is not None and len(failed) >= most_open
 
-    def several(batch: list[str], progress: Progress) -> list[Proof]:
-        gc.disable()  # The terms all stay until the job ends.
-        proofs = []
-        for rule in batch:
-            progress(rule)
-            proofs.append(task.prove(rule, request.budget(progress)))
-            if folder:
-                _export_scripts(proofs[-1], folder)
-            if is_enough(proofs[-1:]):
-                break
-        task.store.close()
-        return proofs
-
-    try:
+    with request.interruption:
         recalled = {rule: task.recall(rule) for rule in rules}
         task.store.close()
         left = sorted((rule for rule in rules if recalled[rule][1]), key=lambda rule: rule.removeprefix("waiting in "))
-        if left:
+        if left and not request.cluster:
             task.prepare()
-    except KeyboardInterrupt:
+    if request.interruption.has_come:
         return [], INTERRUPTED
     size = max(1, min(_RULES_A_JOB, len(left) // (4 * request.workers)))
-    batches = [left[at : at + size] for at in range(0, len(left), size)]
-    jobs = [Job("prove", partial(several, batch)) for batch in batches]
-    answers, why_not = run_all(attrs.evolve(request, fail_fast=most_open is not None), jobs, show, is_enough)
+    # A task keeps what it has worked out, which cannot be sent.
+    its = attrs.evolve(task) if request.cluster else task
+    several = partial(_prove_several, request, its, most_open, folder, bool(request.cluster))
+    jobs = [Job("prove", partial(several, left[at : at + size])) for at in range(0, len(left), size)]
+    answers, why_not = run_all(attrs.evolve(request, fail_fast=most_open is not None), jobs, show, is_enough, its)
+    for _, learnt in answers.values():
+        for key, entry in learnt.items():
+            task.store.put(key, entry)
+    task.store.close()
     done = {rule: proof for rule, (proof, more) in recalled.items() if not more}
-    done |= {proof.rule: proof for proofs in answers.values() for proof in proofs}
+    done |= {proof.rule: proof for proofs, _ in answers.values() for proof in proofs}
     return [done[rule] for rule in rules if rule in done], why_not
 
 

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import attrs
 
 from dune_model.checkers.result import Method, Result, Verdict
-from dune_model.checkers.second_opinion import Exported, Opinion, ask_cvc5, content
+from dune_model.checkers.second_opinion import Exported, Opinion, ask_cvc5, content, require_cvc5
 from dune_model.jobs import Job, Progress
 from dune_model.request import Request, run_all
 from dune_model.spec.properties import Family
@@ -48,23 +49,41 @@ class Recheck:
         return Result("any", AGREEMENT, Family.REACH, Method.PROVE, verdict, "\n".join(lines), rulings=request.rulings)
 
 
-def recheck(request: Request, questions: Sequence[Exported], show: Progress) -> Recheck:
-    def ask(batch: Sequence[Exported], progress: Progress) -> list[tuple[Opinion, str]]:
-        budget, opinions = request.budget(progress), []
-        for one in batch:
-            if budget.seconds_left <= 0:
-                break
-            progress(f"{one.property}: {one.rule}")
-            opinions.append(ask_cvc5(one.path.read_text(encoding="utf-8")))
-        return opinions
+@attrs.frozen
+class _Question:
+    """All the texts would not fit in memory, so each is read when it is asked, or sent to another machine."""
 
+    name: str
+    source: Path | str
+
+    @property
+    def text(self) -> str:
+        return self.source.read_text(encoding="utf-8") if isinstance(self.source, Path) else self.source
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return _Question, (self.name, self.text)
+
+
+def _ask(request: Request, batch: Sequence[_Question], progress: Progress) -> list[tuple[Opinion, str]]:
+    require_cvc5()
+    budget, opinions = request.budget(progress), []
+    for one in batch:
+        if budget.seconds_left <= 0:
+            break
+        progress(one.name)
+        opinions.append(ask_cvc5(one.text))
+    return opinions
+
+
+def recheck(request: Request, questions: Sequence[Exported], show: Progress) -> Recheck:
     first: dict[str, Exported] = {}
     alike = {one: first.setdefault(content(one), one) for one in questions}
     distinct = list(first.values())
     batches = [distinct[at : at + _BATCH] for at in range(0, len(distinct), _BATCH)]
+    asked = ([_Question(f"{one.property}: {one.rule}", one.path) for one in batch] for batch in batches)
     answers, why_not = run_all(
         request,
-        [Job("cvc5", partial(ask, batch)) for batch in batches],
+        [Job("cvc5", partial(_ask, request, batch)) for batch in asked],
         show,
         lambda opinions: any(opinion is Opinion.CONTRADICTED for opinion, _ in opinions),
     )

@@ -1,13 +1,12 @@
 """One row of the table: a few alternatives together, against each family in every scenario."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import attrs
 
 from dune_model.alternatives.searches import Search, search
 from dune_model.checkers.result import Method, Result, Verdict
-from dune_model.counterexamples.fixture import read_fixture
+from dune_model.counterexamples.fixture import Fixture
 from dune_model.counterexamples.replay import DoesNotApply, Replayer
 from dune_model.findings import keep
 from dune_model.jobs import Progress
@@ -22,6 +21,8 @@ FAMILIES = (Family.CONSERVATION, Family.EXACTLY_ONCE, Family.PROGRESS, Family.SE
 NEVER_CONSULTED = "never consulted"
 #: By scenario.
 Searches = dict[str, list[Search]]
+#: A violation in another row, with its fixture.
+Suspect = tuple[Result, Fixture]
 
 
 @attrs.frozen
@@ -67,11 +68,11 @@ class RowSearch:
     def may_meet(self) -> bool:
         return any(not self._searches(one) or self._meets_in(one) for one in self.request.scenarios)
 
-    def run(self, suspects: list[Result], progress: Progress) -> Row:
+    def run(self, suspects: list[Suspect], progress: Progress) -> Row:
         """`suspects` are violations under some of these rulings, which are replayed before anything is searched."""
-        for suspect in suspects:
+        for suspect, fixture in suspects:
             if suspect.family not in self.violated:
-                self._replay(suspect)
+                self._replay(suspect, fixture)
         # The smallest go first, so that a violation is found cheaply, and spares the large ones its family.
         scenarios = self.request.scenarios
         for scenario in sorted(scenarios, key=lambda its: max((one.states for one in self.known[its.name]), default=0)):
@@ -105,10 +106,10 @@ class RowSearch:
             one for one in left if (scenario.name, one) not in self.open and not self._searches(scenario, one)
         )
 
-    def _replay(self, suspect: Result) -> None:
+    def _replay(self, suspect: Result, fixture: Fixture) -> None:
         request = self.request
         try:
-            setting, (witness,) = read_fixture(Path(suspect.fixture or "")).open(request.subject.model, self.chosen)
+            setting, (witness,) = fixture.open(request.subject.model, self.chosen)
             finding = Replayer(setting, witness.property).replay(witness)
         except (DoesNotApply, InputError):
             return

@@ -1,18 +1,20 @@
 """The rows of the table in rounds, so that each round can use the searches of those before it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import attrs
 
-from dune_model.alternatives.rows import Row, RowSearch, Searches, name_of, unstarted
-from dune_model.checkers.explore_native import native_explorer
-from dune_model.checkers.result import Result, Verdict
-from dune_model.compiler.program import compile_model
+from dune_model.alternatives.rows import Row, RowSearch, Searches, Suspect, name_of, unstarted
+from dune_model.checkers.result import Method, Result, Verdict
+from dune_model.counterexamples.fixture import read_fixture
 from dune_model.jobs import Job, Progress
-from dune_model.request import INTERRUPTED, Request, run_all
+from dune_model.request import Request, run_all
 from dune_model.spec.consulting import Choice
+from dune_model.spec.errors import InputError
 
 #: Rows that are wanted, by name.
 Wanted = dict[str, dict[str, str]]
@@ -43,9 +45,11 @@ def tabulate(
     *,
     has_pairs: bool = True,
 ) -> Table:
-    if request.native:
-        show("compiling the rules")
-        native_explorer(compile_model(request.subject.model))
+    request = attrs.evolve(request, methods=(Method.EXPLORE,))
+    if request.native and not request.cluster:
+        with request.interruption:
+            show("compiling the rules")
+            request.prepare()
     singles = [dict([choice]) for choice in choices]
     pairs = [one | other for one, other in combinations(singles, 2) if has_pairs and one.keys() != other.keys()]
     rounds = _Rounds(request, show)
@@ -61,31 +65,34 @@ class _Rounds:
         self.request, self.show = request, show
         self.known: Searches = {scenario.name: [] for scenario in request.scenarios}
         self.rows: list[Row] = []
-        self.why_not = ""
 
     def play(self, wanted: Wanted) -> None:
         searches = [RowSearch(self.request, name, chosen, self.known) for name, chosen in wanted.items()]
         needed = [one for one in searches if len(one.chosen) != 2 or one.may_meet()]
-        answers: dict[int, tuple[Row, Searches]] = {}
-        if self.why_not != INTERRUPTED:
-            jobs = [Job(one.name, partial(_run, one, self._suspects(one.chosen))) for one in needed]
-            answers, self.why_not = run_all(self.request, jobs, self.show, lambda _: False)
+        jobs = [Job(one.name, partial(_run, one, self._suspects(one.chosen))) for one in needed]
+        answers, _ = run_all(self.request, jobs, self.show, lambda _: False)
         for one in searches:
             if one not in needed:
                 self.rows.append(Row(one.name, one.chosen, {}, may_meet=False))
                 continue
-            row, made = answers.get(needed.index(one)) or (
-                unstarted(self.request, one.name, one.chosen, self.why_not),
+            row, made = answers.get(number := needed.index(one)) or (
+                unstarted(self.request, one.name, one.chosen, answers.why_not(number)),
                 {},
             )
             self.rows.append(row)
             for scenario, its in made.items():
                 self.known[scenario] += its
 
-    def _suspects(self, chosen: dict[str, str]) -> list[Result]:
+    def _suspects(self, chosen: dict[str, str]) -> list[Suspect]:
+        """Their fixtures are read here, since a job may run where they are not."""
         cells = [cell for row in self.rows if row.chosen.items() <= chosen.items() for cell in row.cells.values()]
-        return [cell for cell in cells if cell.verdict is Verdict.VIOLATED]
+        found = []
+        for cell in cells:
+            if cell.fixture:
+                with suppress(InputError):
+                    found.append((cell, read_fixture(Path(cell.fixture))))
+        return found
 
 
-def _run(search: RowSearch, suspects: list[Result], progress: Progress) -> tuple[Row, Searches]:
+def _run(search: RowSearch, suspects: list[Suspect], progress: Progress) -> tuple[Row, Searches]:
     return search.run(suspects, progress), search.made

@@ -43,6 +43,15 @@ class Store:
     def of_this_user(cls) -> "Store":
         return cls(cache_folder())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """On another machine, the user's store is that machine's own, and any other is empty."""
+        return (Store.of_this_user, ()) if self._file and self._file.parent == cache_folder() else (Store, (None,))
+
+    @property
+    def in_use(self) -> dict[str, Any]:
+        """All that this process has read or put."""
+        return dict(self._known)
+
     def get(self, key: str) -> Any:
         if key not in self._known and self._file:
             with suppress(sqlite3.Error, TypeError, ValueError):

@@ -2,6 +2,8 @@
 
 import math
 import time
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -92,7 +94,11 @@ def is_native(backend: str | None, is_needed: bool = True) -> bool:
 
 def reachable(cluster: str | None) -> str | None:
     if cluster is not None:
-        raise InputError("--cluster: this version runs jobs only on local processes")
+        if not find_spec("distributed"):
+            raise InputError("--cluster needs Dask: pip install 'dune-model[cluster]'")
+        from dune_model.cluster.client import inspect  # Dask takes a second to load.
+
+        inspect(cluster, partial(terminal.say, error=True))
     return cluster
 
 

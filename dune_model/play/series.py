@@ -13,7 +13,7 @@ from dune_model.checkers.simulate import sample
 from dune_model.jobs import Job, Progress
 from dune_model.play.replays import Mishap, explain_refusal, replay
 from dune_model.play.schedule import Schedule
-from dune_model.request import run_all
+from dune_model.request import INTERRUPTED, run_all
 from dune_model.spec.properties import counted_by
 from dune_model.spec.survey import Budget, Survey
 from dune_model.verdicts import results_of
@@ -91,28 +91,41 @@ class Series:
 
 def play_series(schedule: Schedule, games: int, replays: int, show: Progress) -> Series:
     request, size = schedule.request, _BATCH[schedule.request.native]
-    show("compiling the rules")
-    schedule.simulator()
+    with request.interruption:  # Even beside a cluster, since failed games are played again here.
+        show("compiling the rules")
+        schedule.simulator()
     began, replays = time.perf_counter(), min(replays, games)
     jobs = [Job(f"replay of game {number}", partial(_replay, schedule, number)) for number in range(replays)]
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]
     # The first batch goes ahead of the slow replays, so that a short budget still buys games.
     for at, batch in enumerate(batches):
         jobs.insert(len(jobs) if at else 0, Job(f"games from {batch.start:,}", partial(_play, schedule, batch)))
-    answers, why_not = run_all(request, jobs, show, lambda its: bool(its.failures or its.mishaps))
+    answers, why_not = run_all(
+        attrs.evolve(request, methods=(Method.SIMULATE,)), jobs, show, lambda its: bool(its.failures or its.mishaps)
+    )
     tally = Tally()
     for number in sorted(answers):
         tally.add(answers[number])
     seconds = time.perf_counter() - began
 
+    results = None
+    with request.interruption:
+        results = _explain(schedule, tally, show) if tally.failures else []
+    if results is None:
+        return Series(tally, [], INTERRUPTED, seconds)
+    is_whole = tally.endings.total() == games and tally.replayed + len(tally.mishaps) >= replays
+    cut_off = why_not if answers.gaps.losses else why_not.partition(":")[0]
+    return Series(tally, results, None if is_whole else cut_off, seconds)
+
+
+def _explain(schedule: Schedule, tally: Tally, show: Progress) -> list[Result]:
+    """Play the shortest game of each failure again, for its trace."""
     if refused := tally.failures.get(Ending.REFUSED):
         tally.mishaps.append(explain_refusal(schedule, refused[1]))
     survey = Survey([])
     again = sorted({number for _, number in tally.failures.values()})
     sample(schedule.simulator(), map(schedule.sitting, again), survey, Budget())
-    results = results_of(request, Method.SIMULATE, schedule.scenario, survey, show)
-    is_whole = tally.endings.total() == games and tally.replayed + len(tally.mishaps) >= replays
-    return Series(tally, results, None if is_whole else why_not.partition(":")[0], seconds)
+    return results_of(schedule.request, Method.SIMULATE, schedule.scenario, survey, show)
 
 
 def _play(schedule: Schedule, numbers: range, progress: Progress) -> Tally:

@@ -1,20 +1,54 @@
 """Reading users' files as people really save them, and writing ours so that none is ever half there."""
 
 import codecs
+import hashlib
 import json
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from dune_model.spec.errors import InputError
 
 MOST_BYTES = 4_000_000
 
 
+class Outbox:
+    """Holds what a job writes, for the machine that asked for the job. It is on disk, so the job's forks share it."""
+
+    current: ClassVar["Outbox | None"] = None
+
+    def __init__(self, folder: Path, cache: Path) -> None:
+        #: What is written here, or in the cache, stays on this machine.
+        self.scratch = folder / "scratch"
+        self._letters, self._own = folder / "letters", (folder, cache)
+        self.scratch.mkdir()
+
+    @contextmanager
+    def diverting(self) -> Iterator[None]:
+        Outbox.current = self
+        try:
+            yield
+        finally:
+            Outbox.current = None
+
+    def letter_for(self, path: Path) -> Path | None:
+        if any(map(path.is_relative_to, self._own)):
+            return None
+        return self._letters / hashlib.sha256(os.fsencode(path)).hexdigest()
+
+    def letters(self) -> tuple[tuple[Path, str, bool], ...]:
+        """The arguments of each `write_text`."""
+        found = (json.loads(letter.read_bytes()) for letter in self._letters.glob("[!.]*"))
+        return tuple((Path(name), text, is_durable) for name, text, is_durable in found)
+
+
 def read_text(path: Path) -> str:
+    if Outbox.current and (letter := Outbox.current.letter_for(path)) and letter.exists():
+        return str(json.loads(letter.read_bytes())[1])
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -106,6 +140,8 @@ def check_writable(files: list[Path | None], folder: Path | None = None) -> None
 
 
 def write_text(path: Path, text: str, *, is_durable: bool = True) -> None:
+    if Outbox.current and (letter := Outbox.current.letter_for(path)):
+        path, text, is_durable = letter, json.dumps([str(path), text, is_durable]), False
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
