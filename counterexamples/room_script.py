@@ -30,8 +30,8 @@ class Send:
     id: str
     version: Version = Version.CURRENT
     is_on_second_connection: bool = False
-    #: Whether it is meant to be. Any other that must be refused no longer applies.
-    is_refused: bool = False
+    #: Without this, a move that the rules refuse no longer applies.
+    may_be_refused: bool = False
     #: What cuts in, which may be a submission on the other connection.
     meets: "Mishap | Send | None" = None
     #: The SQL statement before which it does, such as "update room".
@@ -76,7 +76,7 @@ def step_to_json(step: RoomStep) -> Any:
     options = {
         "version": step.version is not Version.CURRENT and step.version.value,
         "connection": step.is_on_second_connection and "second",
-        "refused": step.is_refused,
+        "may-be-refused": step.may_be_refused,
         "meets": step_to_json(step.meets) if isinstance(step.meets, Send) else step.meets and step.meets.value,
         "before": step.before,
     }
@@ -99,7 +99,7 @@ def script_from_json(data: object) -> Script:
 
 
 def _read_send(data: object, is_rival: bool = False) -> Send:
-    keys = ["send", "id", "version", *(() if is_rival else ("connection", "refused", "meets", "before"))]
+    keys = ["send", "id", "version", *(() if is_rival else ("connection", "may-be-refused", "meets", "before"))]
     given = table(data, keys, ["send", "id"])
     if ("meets" in given) != ("before" in given):
         raise InputError("give both 'meets' and 'before', or neither")
@@ -114,7 +114,7 @@ def _read_send(data: object, is_rival: bool = False) -> Send:
         expect(given["id"], str),
         Version(pick("version", given.get("version", "current"), [one.value for one in Version])),
         pick("connection", given.get("connection", "first"), ["first", "second"]) == "second",
-        expect(given.get("refused", False), bool),
+        expect(given.get("may-be-refused", False), bool),
         meets,
         expect(given.get("before", ""), str),
     )

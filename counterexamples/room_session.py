@@ -87,7 +87,7 @@ class Session:
             return
         sent = self._expected(step)
         later, due = self.reference.answer(sent)
-        if due not in (ACCEPTED, REPEATED) and not step.is_refused:
+        if due not in (ACCEPTED, REPEATED) and not step.may_be_refused:
             raise Inapplicable(f"it is refused ({due})")
         self._ask(claims.SERVES, "be opened", lambda: self.server.room(step.is_on_second_connection))
         if isinstance(step.meets, Send):

@@ -3,12 +3,14 @@
 import json
 import time
 from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from itertools import islice, takewhile, zip_longest
 from typing import Any
 
 import attrs
 
-from dune_model.counterexamples.replay import Finding, Replayer, Setting
+from dune_model.counterexamples.deletions import deletions
+from dune_model.counterexamples.replay import DoesNotApply, Finding, Replayer, Setting
 from dune_model.spec.errors import InputError, Refused
 from dune_model.spec.properties import RELOADS, ledgers_of
 from dune_model.spec.saves import complaint, snapshot
@@ -18,7 +20,10 @@ from dune_model.spec.walk import Trace, Walk
 
 Worlds = tuple[Trace, ...]
 _MOST_FILLED = 12
-_MOST_FROM_THE_START, _LEAST_KEPT = 60, 8
+#: A trace starts from a late save if it has more moves than the first, or shrinks to more actions than the second.
+_MOST_FROM_THE_START, _MOST_ACTIONS = 60, 12
+#: Moves after that save. With a refused move, or the one that shows a leak, they make eight.
+_KEPT = 7
 #: Values tried of one large choice.
 _MOST_TRIED = 200
 #: Moves played in all. It is a count and not a time, so that a finding always shrinks to the same fixture.
@@ -56,39 +61,67 @@ def _weight(arg: Any) -> int:
     return arg.index if isinstance(arg, Symbol) else abs(arg or 0)
 
 
+def is_shorter(finding: Finding, other: Finding) -> bool:
+    return simplicity(finding)[:2] < simplicity(other)[:2]
+
+
+def without_steps(worlds: Worlds) -> Iterator[Worlds]:
+    for kept in deletions([world.moves for world in worlds]):
+        yield tuple(Trace(world.setup, moves) for world, moves in zip(worlds, kept, strict=True))
+
+
 def shrink(setting: Setting, finding: Finding, deadline: float | None = None) -> Finding:
-    return _Shrinker(setting, _start_late(setting, finding)).run(deadline)
+    """Unless the deadline cuts it short, deleting one step or two from the result gives nothing shorter."""
+    if max(len(world.moves) for world in finding.witness.worlds) > _MOST_FROM_THE_START:
+        finding = _start_late(setting, finding)
+    shrinker = _Shrinker(setting, finding, deadline)
+    shrinker.run()
+    # A deal reads better than a save, but not at any length.
+    if shrinker.best.actions > _MOST_ACTIONS and (late := _start_late(setting, shrinker.best)) is not shrinker.best:
+        shrinker = _Shrinker(setting, late, deadline)
+        shrinker.run()
+    return shrinker.finish()
 
 
 def _start_late(setting: Setting, finding: Finding) -> Finding:
     """A long trace, from a save made a few moves before its end. Deleting steps would only derail it."""
     model, witness = setting.model, finding.witness
-    moves, replayer = witness.worlds[0].moves, Replayer(setting, witness.property)
-    if len(witness.worlds) > 1 or len(moves) <= _MOST_FROM_THE_START:
-        return finding
-    positions = {stop.chosen: stop.position for stop in finding.lines[0]}
+    replayer, longest = Replayer(setting, witness.property), max(len(world.moves) for world in witness.worlds)
+    positions = [{stop.chosen: stop.position for stop in line} for line in finding.lines]
     ledgers = ledgers_of(witness.property.function).values() if witness.property.function else ()
-    kept = _LEAST_KEPT
-    while kept < len(moves):
-        game, real = positions[len(moves) - kept]
+
+    def last_of(side: int, kept: int) -> Trace | None:
+        world = witness.worlds[side]
+        if (start := len(world.moves) - kept) <= 0:
+            return world
+        game, real = positions[side][start]
         # A monitor that lost count in the save could complain of something that never happened.
-        if not complaint(model, game) and all(replayer.judge.begin(game).ledgers[one] == real[one] for one in ledgers):
-            late = attrs.evolve(witness, worlds=(Trace(snapshot(model, game), moves[-kept:]),))
-            if (found := replayer.replay(late)) and found.violation == finding.violation:
-                return found
-        kept += kept // 2
+        if complaint(model, game) or any(replayer.judge.begin(game).ledgers[one] != real[one] for one in ledgers):
+            return None
+        return Trace(snapshot(model, game), world.moves[start:])
+
+    counts = list(range(_KEPT, 0, -1))
+    while max(counts) < longest:
+        counts.append(max(counts) * 3 // 2)
+    for kept in (count for count in counts if count < longest):
+        worlds = tuple(filter(None, (last_of(side, kept) for side in range(len(positions)))))
+        if len(worlds) == len(positions):
+            with suppress(DoesNotApply):
+                found = replayer.replay(attrs.evolve(witness, worlds=worlds))
+                if found and found.violation == finding.violation:
+                    return found
     return finding
 
 
 class _Shrinker:
-    def __init__(self, setting: Setting, finding: Finding) -> None:
-        self.model, self.best = setting.model, finding
+    def __init__(self, setting: Setting, finding: Finding, deadline: float | None) -> None:
+        self.model, self.best, self.deadline = setting.model, finding, deadline
         self.replayer = Replayer(setting, finding.witness.property)
         self.tried: set[tuple[object, ...]] = set()
         self.played: dict[tuple[object, ...], Walk] = {}
         self.effort = 0
 
-    def run(self, deadline: float | None) -> Finding:
+    def run(self) -> None:
         passes: list[Callable[[Worlds], Iterator[Worlds]]] = [
             self._copy_the_other_world,
             self._simplify_the_deal,
@@ -98,7 +131,7 @@ class _Shrinker:
         ]
 
         def may_go_on(_: Worlds) -> bool:
-            return self.effort < _MOST_EFFORT and (deadline is None or time.time() < deadline)
+            return self.effort < _MOST_EFFORT and self._has_time()
 
         improved = True
         while improved:
@@ -107,7 +140,38 @@ class _Shrinker:
             for propose in passes:
                 while any(map(self._consider, takewhile(may_go_on, propose(self.best.witness.worlds)))):
                     improved = True
+
+    def finish(self) -> Finding:
+        """Every deletion of one step or two, whatever effort has been spent. Most fail at once, so they are cheap."""
+        while any(map(self._shortens, takewhile(self._has_time, without_steps(self.best.witness.worlds)))):
+            self.run()
         return self.best
+
+    def _has_time(self, _: Worlds = ()) -> bool:
+        return self.deadline is None or time.time() < self.deadline
+
+    def _shortens(self, worlds: Worlds) -> bool:
+        walks = []
+        for world in worlds:
+            if not (walk := self._play_all(world)):
+                return False
+            walks.append(walk.fork())
+        found = self.replayer.conclude(self.best.witness, walks)
+        if found and is_shorter(found, self.best):
+            self.best = found
+        return self.best is found
+
+    def _play_all(self, trace: Trace) -> Walk | None:
+        """None if a step does not apply."""
+        walk = self._play(Trace(trace.setup), False)
+        for move in trace.moves:
+            if walk.violations:
+                break
+            key = (walk, move, False)
+            if (further := self.played.get(key) or self.played.setdefault(key, self._step(walk, move, False))) is walk:
+                return None
+            walk = further
+        return walk
 
     def _try_a_spectator(self) -> None:
         """If a spectator can tell, then so can everybody, and the seat that did may leave the table."""

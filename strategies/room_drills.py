@@ -53,13 +53,13 @@ def _drilled(line: Line, new: tuple[int, ...], statements: Mapping[str, bool], d
         yield from _delivered(line, at, send, statements, dice)
         yield again
         if not dice.below(3):  # A second click that got an id of its own.
-            yield attrs.evolve(send, id=f"{send.id}b", version=Version.PREVIOUS, is_refused=True)
+            yield attrs.evolve(send, id=f"{send.id}b", version=Version.PREVIOUS, may_be_refused=True)
         yield Restart()
         if not dice.below(3):
             yield attrs.evolve(dice.choice(sends[: at + 1]), version=again.version)
     # What a refusal, a retry or a restart did to the room may show only in the next move.
-    if not dice.below(3) and (move := _some_move(line.references[-1], dice, is_accepted=True)):
-        yield Send(move, "last", is_refused=True)
+    if not dice.below(3) and (move := move_on_offer(line.references[-1], dice, is_accepted=True)):
+        yield Send(move, "last", may_be_refused=True)
 
 
 def _delivered(line: Line, at: int, send: Send, statements: Mapping[str, bool], dice: Dice) -> Iterator[RoomStep]:
@@ -68,7 +68,7 @@ def _delivered(line: Line, at: int, send: Send, statements: Mapping[str, bool], 
         case 0 | 1:
             rival = Send(send.move, dice.choice([send.id, f"{send.id}r"]))
             # The script goes on with this move, so that is what wins: it cuts in on another.
-            other = _some_move(line.references[at], dice, is_accepted=True) if dice.below(2) else None
+            other = move_on_offer(line.references[at], dice, is_accepted=True) if dice.below(2) else None
             loser = attrs.evolve(send, move=other, id="rival") if other else attrs.evolve(send, id=rival.id)
             yield attrs.evolve(loser, meets=Send(send.move, send.id), before=dice.choice(gaps))
         case 2:
@@ -80,19 +80,19 @@ def _delivered(line: Line, at: int, send: Send, statements: Mapping[str, bool], 
 
 def _refused(reference: Reference, send: Send, earlier: list[Send], dice: Dice) -> Send:
     """A submission near to a legal one. It has the same id, which a refusal must leave free."""
-    refused = attrs.evolve(send, is_refused=True)
+    refused = attrs.evolve(send, may_be_refused=True)
     used = [one.id for one in earlier if one.move["by"] == send.move["by"] and one.move != send.move]
     match dice.below(6):
         case 0 if used:
             return attrs.evolve(refused, id=used[-1])
         case 1:
             return attrs.evolve(refused, move=send.move | dice.choice([{"action": "unheard-of"}, {"unheard-of": 1}]))
-        case 2 | 3 | 4 if move := _some_move(reference, dice, is_accepted=False):
+        case 2 | 3 | 4 if move := move_on_offer(reference, dice, is_accepted=False):
             return attrs.evolve(refused, move=move, id=send.id if move["by"] == send.move["by"] else "refused")
     return attrs.evolve(refused, version=Version.PREVIOUS if earlier else Version.AHEAD)
 
 
-def _some_move(reference: Reference, dice: Dice, *, is_accepted: bool) -> dict[str, Any] | None:
+def move_on_offer(reference: Reference, dice: Dice, *, is_accepted: bool) -> dict[str, Any] | None:
     """A random move on offer that the rules accept, or refuse."""
     engine, game = reference.engine, reference.game
     turns = [turn for turn in engine.turns(game) if turn.by]
@@ -119,12 +119,12 @@ def _some_move(reference: Reference, dice: Dice, *, is_accepted: bool) -> dict[s
 
 def _in_step(lines: tuple[Line, ...], dice: Dice) -> list[tuple[RoomStep, ...]]:
     """Both rooms get the same treatment. At the end a seat is refused, and everybody connects again."""
-    probe = _some_move(lines[0].references[-1], dice, is_accepted=False)
+    probe = move_on_offer(lines[0].references[-1], dice, is_accepted=False)
     worlds = []
     for line in lines:
         sends = list(_sends(line))
         steps: list[RoomStep] = [*sends, *(attrs.evolve(send, version=Version.PREVIOUS) for send in sends[-1:])]
         for version in (Version.AHEAD, Version.CURRENT) if probe else ():
-            steps.append(Send(probe or {}, "probe", version, is_refused=True))
+            steps.append(Send(probe or {}, "probe", version, may_be_refused=True))
         worlds.append((*steps, Restart()))
     return worlds

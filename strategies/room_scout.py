@@ -6,7 +6,8 @@ action, and to each new kind of hidden difference.
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import count
+from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 
 import attrs
@@ -17,15 +18,17 @@ from dune_model.spec.engine import BREACHES, Engine, Turn
 from dune_model.spec.errors import Refused
 from dune_model.spec.model import Model
 from dune_model.spec.policy import Who
-from dune_model.spec.random_moves import Weights, draw_move, draw_weights, random_move
+from dune_model.spec.random_moves import Weights, draw_arguments, draw_move, draw_weights, random_move
 from dune_model.spec.saves import snapshot
-from dune_model.spec.scenario import Scenario, Setup
+from dune_model.spec.scenario import Scenario, Scope, Setup
 from dune_model.spec.steps import Kind, Move
 
 #: A room can begin only with a new generator, so the scout takes one after this many moves.
 _STRETCH = 3
 _MOST_STRETCHES = 14
 _MOST_OPENING = 200
+_HASTY_DRAWS = 6
+_EACH_SECRET = 2
 _SEEDS = 1000
 
 
@@ -63,6 +66,12 @@ class Scout:
         self.model, self.engine, self.dice = model, Engine(model.rules), Dice(seed)
         self.scenarios, self.pairs = self.dice.sample(scenarios, len(scenarios)), pairs and bool(model.policy)
         self.actions, self.draws, self.contrasts = set[str](), set[str](), set[Hashable]()
+        policies = pairing_of(model).steps if self.pairs else {}
+        #: The steps with an argument that somebody may not know, and how often each scenario has been led to each.
+        self.secretive = {
+            step for step, its in policies.items() if any(one.to is not Who.EVERYONE for one in its.arguments.values())
+        }
+        self.secrets = Counter[tuple[str, str]]()
         #: Transitions made so far.
         self.effort = 0
         self._starts: dict[tuple[str, int], tuple[Setup | None, Any]] = {}
@@ -88,8 +97,8 @@ class Scout:
         named = {goal.action for goal in scenario.goals if goal.action}
         return {action for action in named - self.actions if not self.model.rules.actions[action].by_table}
 
-    def _start(self, scenario: Scenario) -> tuple[Setup | None, Any]:
-        setup = scenario.setups[at := self.dice.below(len(scenario.setups))]
+    def _start(self, scenario: Scenario, at: int) -> tuple[Setup | None, Any]:
+        setup = scenario.setups[at]
         if (scenario.name, at) not in self._starts:
             game = self.model.start(setup, scenario.rulings)
             self._starts[scenario.name, at] = (
@@ -122,7 +131,10 @@ class Scout:
 
     def _play(self, scenario: Scenario) -> Iterator[Lead]:
         dice, weights = self.dice, draw_weights(self.model.rules, self.dice)
-        start, other = self._start(scenario), self._start(scenario)
+        # Set-ups that are listed side by side tend to differ in one secret.
+        at, setups = dice.below(len(scenario.setups)), len(scenario.setups)
+        beside = at ^ 1 if dice.below(2) else at + 1 + dice.below(max(1, setups - 1))
+        start, other = self._start(scenario, at), self._start(scenario, beside % setups)
         for _ in range(_MOST_STRETCHES):
             line = self._line(*start, dice.below(_SEEDS))
             twin = self._twin(line, other) if self.pairs else None
@@ -155,18 +167,36 @@ class Scout:
         self.effort += len(line.references[-1].latest)
 
     def _choose(self, game: Any, scenario: Scenario, weights: Weights) -> Move | None:
-        """A new action if one is accepted. Any-time actions are many and mostly refused, so few of them are tried."""
-        engine, dice, scope = self.engine, self.dice, scenario.scope
-        turns = [turn for turn in engine.turns(game, scope) if turn.by and turn.step.action not in self.actions]
-        owed = self._owed(scenario)
-        likely = [
-            one for one in turns if one.step.kind is not Kind.ANYTIME or one.step.frame or one.step.action in owed
+        """If one is accepted: a new action, or one with a secret argument that this scenario has seldom had."""
+        engine, dice, scope, owed = self.engine, self.dice, scenario.scope, self._owed(scenario)
+        turns = [
+            turn
+            for turn in engine.turns(game, scope)
+            if turn.by
+            and (
+                turn.step.action not in self.actions
+                or (turn.step in self.secretive and self.secrets[scenario.name, turn.step.action] < _EACH_SECRET)
+            )
         ]
-        for turn in dice.sample(likely, min(len(likely), 4)) + dice.sample(turns, min(len(turns), 1)):
-            if (tried := draw_move(engine, game, turn, scope, dice)) and not tried.error:
-                return tried.move
+        likely = [one for one in turns if one.step.frame or one.step.action in owed]
+        draws = (draw_move(engine, game, turn, scope, dice) for turn in dice.sample(likely, min(len(likely), 4)))
+        # Actions that are always on offer are many and mostly refused, so each gets a single draw.
+        others = [one for one in turns if not one.step.frame]
+        hasty = (self._one_draw(game, turn, scope) for turn in dice.sample(others, min(len(others), _HASTY_DRAWS)))
+        move = next(filter(None, chain((one and one.move for one in draws), hasty)), None)
+        if move:
+            self.secrets[scenario.name, move.action] += 1
+            return move
         tried = random_move(engine, game, self.model.rules.seated(game), scope, weights, dice)
         return tried.move if tried and tried.move.by else None
+
+    def _one_draw(self, game: Any, turn: Turn, scope: Scope) -> Move | None:
+        args: list[Any] = []
+        with suppress(Refused):
+            if draw_arguments(game, turn, scope, self.dice, args):
+                self.engine.apply(game, move := Move(turn.step.action, turn.by, tuple(args)))
+                return move
+        return None
 
     def _twin(self, line: Line, other: tuple[Setup | None, Any]) -> Line:
         """Another deal or seed that a spectator may not tell from this one, or failing that the same."""
@@ -188,8 +218,8 @@ class Scout:
     def _follow(self, twin: Line, line: Line, scenario: Scenario) -> bool:
         """Make the same move in the twin, with other arguments where those are secret."""
         now, tried = twin.references[-1], line.references[-1].latest[0].tried
-        moves, policy = [tried.move], pairing_of(self.model).steps[tried.step]
-        if any(label.to is not Who.EVERYONE for label in policy.arguments.values()):
+        moves = [tried.move]
+        if tried.step in self.secretive:
             drawn = draw_move(self.engine, now.game, Turn(tried.step, tried.move.by), scenario.scope, self.dice)
             moves[:0] = [drawn.move] if drawn and drawn.move != tried.move else []
         for move in moves:

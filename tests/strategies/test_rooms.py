@@ -1,18 +1,28 @@
 """The room machine passes a sound room, and catches broken ones."""
 
-from contextlib import contextmanager
+import re
+from collections import Counter
 
 import hypothesis
 import pytest
 from hypothesis.stateful import run_state_machine_as_test
 
+from dune_model.counterexamples.room_properties import RACES, RETRIES, WRITES
+from dune_model.counterexamples.room_session import Broken
 from dune_model.invariants.dune import MODEL
-from dune_model.room.store import Store
+from dune_model.room import Room
 from dune_model.strategies.rooms import room_machine
-from support.rooms import DICE, GAME
+from support.rooms import DICE, GAME, patched_room
 
 
-def run(model, setup, store=Store, examples=6):
+def run(model, setup, room=Room, examples=6):
+    judged = Counter()
+
+    class Counted(room_machine(model, (setup,), room)):
+        def teardown(self):
+            judged.update(self.session.judged)
+            super().teardown()
+
     settings = hypothesis.settings(
         max_examples=examples,
         stateful_step_count=20,
@@ -22,76 +32,33 @@ def run(model, setup, store=Store, examples=6):
         suppress_health_check=list(hypothesis.HealthCheck),
         report_multiple_bugs=False,
     )
-    run_state_machine_as_test(hypothesis.seed(0)(room_machine(model, (setup,), store)), settings=settings)
+    run_state_machine_as_test(hypothesis.seed(0)(Counted), settings=settings)
+    return judged
 
 
-class Counted(Store):
-    swaps = lost = 0
-
-    def swap(self, *args):
-        won = super().swap(*args)
-        Counted.swaps, Counted.lost = Counted.swaps + 1, Counted.lost + (not won)
-        return won
+def test_a_room_with_private_steps_agrees_with_its_reference():
+    judged = run(DICE, {}, examples=12)
+    assert judged[RACES] and judged[RETRIES] and judged[WRITES]
 
 
-@pytest.mark.parametrize(("model", "setup"), [(MODEL, GAME), (DICE, {})], ids=["dune", "private steps"])
-def test_a_room_agrees_with_its_reference(model, setup):
-    Counted.swaps = Counted.lost = 0
-    run(model, setup, Counted)
-    assert Counted.swaps > 50 and Counted.lost
-
-
-class Unguarded(Store):
-    """No key or checksum gives a fault away, so the machine has to notice it."""
-
-    def _run(self, sql, *values):
-        return super()._run(sql.replace("INSERT", "REPLACE"), *values)
-
-    def _verify(self):
-        pass
-
-
-class NoIdCheck(Unguarded):
-    def action(self, seat, action_id):
-        return None
-
-
-class NoCompare(Unguarded):
-    def swap(self, expected, *rest):
-        return super().swap(self.head().revision, *rest)
-
-
-class NoTransaction(Unguarded):
-    """It still compares, but each statement commits by itself."""
-
-    @contextmanager
-    def _transaction(self, kind):
-        yield
-
-
-class GeneratorNotStored(Store):
-    """It is right for as long as one connection does all the writing."""
-
-    rolled = 0
-
-    def head(self):
-        return super().head()._replace(rolled=self.rolled)
-
-    def swap(self, expected, head, *rest):
-        won = super().swap(expected, head._replace(rolled=0), *rest)
-        self.rolled = head.rolled if won else self.rolled
-        return won
+def test_a_room_of_six_factions_agrees_with_its_reference():
+    assert run(MODEL, GAME, examples=2).total() > 50
 
 
 @pytest.mark.parametrize(
-    ("store", "symptom"),
+    ("old", "new", "broken"),
     [
-        (NoIdCheck, "the room answered|no order of two submissions"),
-        (NoCompare, "no order of two submissions|another game|another state"),
-        (NoTransaction, "the room answered|no order of two submissions|count is off"),
-        (GeneratorNotStored, "generator is in another state|told other events"),
+        ("return Action(*rows[0]) if rows else None", "return None", "room-(retries|races|refusals)"),
+        ('if self._run("SELECT revision FROM room") != [(expected,)]:', "if False:", "room-races"),
+        (
+            '?)", *action)\n',
+            '?)", *action)\n            self._run("COMMIT")\n            self._run("BEGIN")\n',
+            "room-(writes|tells-each)",
+        ),
     ],
+    ids=["no ids", "no comparison", "two transactions"],
 )
-def test_a_broken_room_is_caught(store, symptom):
-    with pytest.raises(AssertionError, match=symptom):
-        run(DICE, {}, store, examples=50)
+def test_a_broken_store_is_caught(old, new, broken):
+    with pytest.raises(Broken) as caught:
+        run(DICE, {}, patched_room("store", old, new), examples=50)
+    assert re.match(broken, caught.value.property.name)

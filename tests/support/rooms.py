@@ -3,6 +3,7 @@
 import sys
 from typing import Annotated
 
+from dune_model.counterexamples.fault import ROOM, Fault, Patch, import_with
 from dune_model.spec import (
     Array,
     Capacity,
@@ -30,6 +31,10 @@ from dune_model.spec.dice import Dice
 from dune_model.strategies.rooms import some_move
 
 GAME = {"factions": ["atreides", "bene-gesserit", "emperor", "fremen", "guild", "harkonnen"], "phase": "setup"}
+
+
+def patched_room(file, old, new):
+    return import_with([Fault("a test's fault", "", "", (Patch(f"room/{file}.py", old, new),))], ROOM).Room
 
 
 def next_move(room, pick):
