@@ -155,9 +155,12 @@ def test_a_malformed_address_is_refused(run, address):
     assert "--cluster takes a scheduler's address" in run.err
 
 
-def test_an_address_at_which_nothing_answers_is_refused(run):
-    with socket.socket() as held, dask.config.set({"distributed.comm.timeouts.connect": "200ms"}):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_at_which_nothing_answers_is_refused(run, listens):
+    with socket.socket() as held, dask.config.set({"distributed.comm.timeouts.connect": "100ms"}):
         held.bind(("127.0.0.1", 0))
+        if listens:
+            held.listen()
         assert run(f"{CHECK} --cluster 127.0.0.1:{held.getsockname()[1]}") == 2
     assert "no Dask scheduler answers at 127.0.0.1:" in run.err
 

@@ -41,18 +41,40 @@ def _patience() -> float:
     return float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
 
 
+def _connect(address: str) -> Any:
+    """In a thread, since Dask would wait for ever on a port that accepts it and then says nothing."""
+    outcome: SimpleQueue[Any] = SimpleQueue()
+
+    def connect() -> None:
+        try:
+            outcome.put(distributed.Client(address, timeout=_patience(), set_as_default=False, name="dune-model"))
+        except Exception as error:
+            outcome.put(error)
+
+    with warnings.catch_warnings(action="ignore"):
+        threading.Thread(target=connect, daemon=True).start()
+        try:
+            client = outcome.get(timeout=_patience() + 1)
+        except Empty:
+            client = TimeoutError("timed out")
+    if isinstance(client, Exception):
+        raise ConnectionError(f"no Dask scheduler answers at {address}: {client.__cause__ or client}")
+    return client
+
+
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     # Dask logs tracebacks for what is reported here in words.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    logging.getLogger("tornado").setLevel(logging.CRITICAL)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            client = distributed.Client(address, timeout=_patience(), set_as_default=False, name="dune-model")
-    except Exception as error:
-        raise ConnectionError(f"no Dask scheduler answers at {address}: {error.__cause__ or error}") from None
+    for logger in ("distributed", "distributed.client", "tornado", "tornado.application"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    client = _connect(address)
     try:
         yield client
+    except Exception as error:
+        # Without its scheduler, a client fails in many ways.
+        if client.status == "running" or isinstance(error, Stopped | InputError):
+            raise
+        raise ConnectionError(f"{address} no longer answers") from None
     finally:
         with suppress(OSError):
             client.close(timeout=5)
