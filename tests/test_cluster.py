@@ -149,7 +149,7 @@ def test_a_cluster_that_cannot_do_the_work_is_refused(run, tmp_path):
         cluster.close()
 
 
-@pytest.mark.parametrize("address", ["", "scheduler", "127.0.0.1:port", "tcp://:8786"])
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:port", "tcp://"])
 def test_a_malformed_address_is_refused(run, address):
     assert run(f"{CHECK} --cluster", address) == 2
     assert "--cluster takes a scheduler's address" in run.err

@@ -33,6 +33,7 @@ from dune_model.spec.files import write_text
 
 #: As it was when the run began: that is what this process has loaded.
 _source = cache(manifest)
+_SCHEMES = ("tcp", "tls", "ucx", "ws", "wss")
 _INSTALL = "install the same dune-model there"
 
 
@@ -84,7 +85,7 @@ def inspect(address: str, say: Progress) -> None:
     """Refuse a cluster that cannot do the work, before any is done."""
     try:
         parts = urlsplit(address if "://" in address else f"tcp://{address}")
-        is_address = bool(parts.hostname and parts.port)
+        is_address = bool(parts.hostname and parts.port) and parts.scheme in _SCHEMES
     except ValueError:
         is_address = False
     if not is_address:
