@@ -87,3 +87,17 @@ def test_a_leak_shrinks_to_one_difference():
     assert [key for key in one.setup if one.setup[key] != other.setup[key]] == ["hands"]
     assert one.setup["hands"] == {"guild": ["karama-1"], "choam": ["ix-kull-wahad"]}
     assert len(other.setup["hands"]["choam"]) == 1
+
+
+def test_a_long_leak_starts_again_from_two_late_saves():
+    model = dune().model
+    table = {"factions": ["guild", "choam"], "card-sets": ["base", "ix"], "spice": {"guild": 70, "choam": 70}}
+    raises = ", ".join(f"{('choam', 'guild')[amount % 2]} bid {amount}" for amount in range(1, 63))
+    play = f"draw chaumas, draw baliset, {raises}, guild buy-with-karama karama-1"
+    worlds = tuple(
+        trace(model, table | {"hands": {"guild": ["karama"], "choam": [card]}}, play)
+        for card in ("kull wahad", "shield")
+    )
+    _, finding = shrunk(model, {"kull-window": "auto-pass"}, "reaction-timing", worlds, model.rules.seats.none())
+    assert [list(world.setup) for world in finding.witness.worlds] == [["save"], ["save"]]
+    assert finding.actions <= 2
