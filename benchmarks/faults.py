@@ -113,10 +113,15 @@ def run() -> int:
         tried = [row.seconds[name] for row in rows if name in row.seconds]
         if times := [one for one in tried if one is not None]:
             print(f"{name}: {len(times)} of {len(tried)}, median {median(times):.1f} s, longest {max(times):.1f} s")
-    lengths = {"the gate's": [row.found["steps"] for row in rows if row.found], "bundled": [row.bundled for row in rows]}
+    lengths = {
+        "the gate's": [row.found["steps"] for row in rows if row.found],
+        "bundled": [row.bundled for row in rows],
+    }
     for whose, its in lengths.items():
         print(f"player actions in {whose} fixtures: median {median(its or [0]):g}, most {max(its, default=0)}")
-    return int(any(row.complaints for row in rows) or any(median(its or [0]) > MOST_ACTIONS for its in lengths.values()))
+    return int(
+        any(row.complaints for row in rows) or any(median(its or [0]) > MOST_ACTIONS for its in lengths.values())
+    )
 
 
 if __name__ == "__main__":

@@ -4,21 +4,18 @@ from collections import Counter, defaultdict
 from functools import partial
 
 import attrs
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from dune_model.checkers.result import Method, Result, Verdict
-from dune_model.compiler.c.native import cache_folder
 from dune_model.jobs import Job, Progress
 from dune_model.proof_traces import with_traces
 from dune_model.proofs import prove
 from dune_model.request import INTERRUPTED, SEARCHES, Request, run_all, unfired
-from dune_model.searches import Answer, Search, build, plan
+from dune_model.searches import Answer, Search, plan
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import Family, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import in_words
 from dune_model.spec.walk import OpeningRefused, openings
-from dune_model.strategies.fuzz import warm_up
 from dune_model.verdicts import result_for
 
 
@@ -27,13 +24,10 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
     unplayable = _unplayable(request)
     request = attrs.evolve(request, scenarios=[one for one in request.scenarios if one.name not in unplayable])
     searches = plan(request)
-    if request.native and not request.cluster:
+    if not request.cluster:
         show("compiling the rules")
-        build(request, {search.method for search in searches})
-    if Method.FUZZ in request.methods:
-        set_hypothesis_home_dir(cache_folder() / "hypothesis")  # Otherwise it litters the user's folder.
-        warm_up()
-
+        with request.interruption:
+            attrs.evolve(request, methods=tuple({search.method for search in searches})).prepare()
     jobs = [Job(search.name, partial(search.run, request)) for search in searches]
     answers, why_not = run_all(request, jobs, show, lambda answer: answer.is_violation)
     results = list(unplayable.values())
@@ -41,7 +35,8 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
         parts: dict[Method, list[Answer]] = defaultdict(list)
         for number, search in enumerate(searches):
             if search.scenario is scenario:
-                parts[search.method].append(answers.get(number) or _unanswered(request, search, why_not))
+                answer = answers.get(number) or _unanswered(request, search, answers.why_not(number))
+                parts[search.method].append(answer)
         mine = {method: _merged(parts[method]) for method in SEARCHES if method in parts}
         results += [result for answer in mine.values() for result in answer.results]
         results += _goals(request, scenario, mine) if mine else []

@@ -14,6 +14,7 @@ from dune_model.checkers.result import Method, Verdict
 from dune_model.checkers.simulate_native import native_simulator
 from dune_model.cluster.orders import Shared
 from dune_model.cluster.parcels import Host, Portable
+from dune_model.compiler.c.native import cache_folder
 from dune_model.compiler.program import compile_model
 from dune_model.jobs import Events, Gaps, Job, Progress, Stopped, T, cores, follow, run_here
 from dune_model.spec.properties import Family, Property
@@ -86,11 +87,11 @@ class Request(Portable):
         if self.native and Method.EXPLORE in self.methods:
             native_explorer(compile_model(model))
         if self.native and Method.SIMULATE in self.methods:
-            native_simulator(model, getattr(self.subject.module, "BOTS", None))
+            native_simulator(model, model.bots)
         if Method.FUZZ in self.methods:
             from dune_model.strategies.fuzz import warm_up  # Hypothesis takes a while to load.
 
-            warm_up()
+            warm_up(cache_folder() / "hypothesis")
 
     @property
     def properties(self) -> list[Property]:

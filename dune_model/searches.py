@@ -8,14 +8,13 @@ import attrs
 from dune_model.catalog import DUNE
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.conditions import is_encoded
-from dune_model.checkers.explore_native import explore_native, native_explorer
+from dune_model.checkers.explore_native import explore_native
 from dune_model.checkers.explore_python import explore_python
 from dune_model.checkers.guided import guide_scenario
 from dune_model.checkers.result import Method, Result, Verdict
 from dune_model.checkers.simulate import is_simulated, simulate
-from dune_model.checkers.simulate_native import NativeSimulator, native_simulator
+from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
-from dune_model.compiler.program import compile_model
 from dune_model.jobs import Progress
 from dune_model.play.schedule import SAMPLERS, bots_of, is_whole_games
 from dune_model.play.whole_games import (
@@ -173,12 +172,3 @@ def _with_spare_workers(request: Request, budget: Budget) -> Budget:
 def bots_for(request: Request) -> Bots | None:
     """Scenarios need none, but then one library serves them, whole games and `play`."""
     return bots_of(request.subject) if request.subject.model.name == DUNE else None
-
-
-def build(request: Request, methods: set[Method]) -> None:
-    """Before the workers are forked, so that each library is built once."""
-    model = request.subject.model
-    if Method.EXPLORE in methods:
-        native_explorer(compile_model(model))
-    if Method.SIMULATE in methods:
-        native_simulator(model, bots_for(request))

@@ -2,9 +2,11 @@
 
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.stateful import run_state_machine_as_test
 
 from dune_model.spec.judge import Judge
@@ -25,8 +27,9 @@ def is_sampled(prop: Property) -> bool:
     return prop not in (LIVELOCK, CHAINS)
 
 
-def warm_up() -> None:
+def warm_up(home: Path) -> None:
     """Hypothesis reads every loaded module before its first game. Done before forking, that happens once."""
+    set_hypothesis_home_dir(home)  # Otherwise it litters the user's folder.
     settings = hypothesis.settings(max_examples=20, database=None, phases=[Phase.generate], derandomize=True)
     settings(hypothesis.given(picks)(lambda pick: None))()
 

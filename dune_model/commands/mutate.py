@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dune_model import catalog, terminal
+from dune_model.checkers.result import Method
 from dune_model.commands.options import (
     Cluster,
     Json,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from dune_model.mutation.campaign import Campaign
     from dune_model.mutation.mutants import Mutant
 
+SEARCHES = (Method.EXPLORE, Method.SIMULATE)
 _WIDEST = 90
 
 
@@ -62,7 +64,13 @@ def mutate(
     subject = catalog.load(model)
     scenarios = subject.scenarios() + [whole_games({})] * (subject.model.name == catalog.DUNE)
     request = Request(
-        subject, scenarios, seed=seed, workers=workers or cores(), cluster=reachable(cluster), deadline=deadline
+        subject,
+        scenarios,
+        SEARCHES,
+        seed=seed,
+        workers=workers or cores(),
+        cluster=reachable(cluster),
+        deadline=deadline,
     )
     mutants = all_mutants(request, places or ())
     with terminal.progress() as show:

@@ -7,14 +7,12 @@ from typing import Any
 
 import attrs
 
-from dune_model.checkers.result import Method
 from dune_model.jobs import Job, Progress
 from dune_model.mutation.baseline import Explored, Plays, baseline_jobs
 from dune_model.mutation.mutants import Mutant, mutants_of
 from dune_model.mutation.targets import targets
 from dune_model.mutation.trial import Case, Fate, Outcome, try_mutant
 from dune_model.request import Request, run_all
-from dune_model.searches import build
 from dune_model.spec.dice import Dice
 from dune_model.spec.errors import InputError
 
@@ -73,7 +71,8 @@ def run_campaign(request: Request, mutants: list[Mutant], sample: int, seconds: 
     """Until `sample` mutants that change behaviour have been tried. Each gets at most `seconds`."""
     if not request.cluster:
         show("compiling the rules")
-        build(request, {Method.EXPLORE, Method.SIMULATE})
+        with request.interruption:
+            request.prepare()
     jobs = baseline_jobs(request)
     clean, why_not = run_all(request, jobs, show, lambda answer: False)
     if len(clean) < len(jobs):
