@@ -6,8 +6,8 @@ Every figure is the time of one `dune-model check --fault NAME --fail-fast --wor
 loading and building the faulty rules, which `build` gives. Faults run side by side, one on each core.
 
 `gate` has no other option, and `simulate` only its `--method`, so neither is told where to look. The explorer is the
-gate's first search. Hypothesis and bounded search would take minutes to come to the right scenario, so `explore`, `fuzz`
-and `bmc` are given the one in which the gate found the fault. Each method alone has `--cap` seconds, and `-` is a miss.
+gate's first search. Hypothesis and bounded search would take minutes to come to the right scenario, so `explore`,
+`fuzz` and `bmc` are given the one in which the gate found the fault. A method has `--cap` seconds, and `-` is a miss.
 
 It exits 1 if the gate misses a fault, if a fixture is not minimal, or if the median is over 8 player actions.
 """
@@ -113,15 +113,10 @@ def run() -> int:
         tried = [row.seconds[name] for row in rows if name in row.seconds]
         if times := [one for one in tried if one is not None]:
             print(f"{name}: {len(times)} of {len(tried)}, median {median(times):.1f} s, longest {max(times):.1f} s")
-    lengths = {
-        "the gate's": [row.found["steps"] for row in rows if row.found],
-        "bundled": [row.bundled for row in rows],
-    }
-    for whose, its in lengths.items():
-        print(f"player actions in {whose} fixtures: median {median(its or [0]):g}, most {max(its, default=0)}")
-    return int(
-        any(row.complaints for row in rows) or any(median(its or [0]) > MOST_ACTIONS for its in lengths.values())
-    )
+    found, bundled = [row.found["steps"] for row in rows if row.found] or [0], [row.bundled for row in rows]
+    for whose, lengths in (("the gate's", found), ("bundled", bundled)):
+        print(f"player actions in {whose} fixtures: median {median(lengths):g}, most {max(lengths)}")
+    return int(any(row.complaints for row in rows) or max(median(found), median(bundled)) > MOST_ACTIONS)
 
 
 if __name__ == "__main__":
