@@ -20,7 +20,7 @@ INLINE uint64_t add_node(uint32_t id, uint64_t count, int is_exit) {
     if (count > edges_left) {
         if (count > MOST_EDGES) give_up(OUT_OF_MEMORY);
         edges_left = count > EDGE_LEASE ? count : EDGE_LEASE;
-        lock(), next_edge = lengthen(edges, edges_left, sizeof(uint32_t)), unlock();
+        lock(), next_edge = lengthen(edges, edges_left, sizeof(uint32_t)), unlock_and_ready();
     }
     NODE(id) = (Node){next_edge, count, !is_exit};
     next_edge += count, edges_left -= count;

@@ -57,7 +57,7 @@ static void lease_states(void) {
     lengthen(parents, LEASE, sizeof(uint32_t));
     if (checks_pairs) lengthen(spectators, LEASE, sizeof(uint32_t));
     if (keeps_graph) lengthen(nodes, LEASE, sizeof(Node));
-    unlock();
+    unlock_and_ready();
 }
 
 INLINE uint32_t store(const Root *root, uint64_t hash, uint32_t parent) {
@@ -145,7 +145,7 @@ void explore_join(Common *search, Goal *wanted, int count) {
     memset(findings, 0, sizeof findings), memset(fired, 0, sizeof fired), counts = (Counts){0};
     memset(&here, 0, sizeof here), work = here, memset(&here_root, 0, sizeof here_root);
     memset(consulted, 0, sizeof consulted), memset(recent, 0, sizeof recent);
-    taken = (Range){0};
+    taken = (Range){0}, to_ready = 0;
     wrapped = unclaimed = edges_left = public_here = 0;
     goals = wanted, goal_count = goals_left = count;
     checks_pairs = HAS_POLICY && (enabled[TIMING] | enabled[VIEWS] | enabled[OPTIONS] | enabled[RELEASES] | enabled[UNSEEN]);

@@ -64,11 +64,13 @@ static void pairs_answer(const Move *move, int refusal) {
 static void pairs_step(uint32_t id, const Move *move) {
     uint64_t actor = is_by_table[move->step] ? 0 : (uint64_t)1 << move->by;
     uint64_t public = SHOWN(model_public_rest(&work.state, 0), public_work());
+    uint64_t event_hashes[MOST_EVENTS];
+    for (int e = 0; e < event_count; e++) event_hashes[e] = hash_of(events[e].words, sizeof events[e].words);
     for (int o = 0; o < observer_count; o++) {
         set1 observer = observers[o];
         uint64_t effect = SHOWN(model_private(&work.state, observer), mix(public, observers[o]));
         for (const Event *e = events; e < events + event_count; e++)
-            if (e->is_public || e->to & observers[o]) effect = mix(mix(effect, e->kind + 1), hash_of(e->words, sizeof e->words));
+            if (e->is_public || e->to & observers[o]) effect = mix(mix(effect, e->kind + 1), event_hashes[e - events]);
         if (is_private[move->step] && !(observers[o] & actor)) {
             if (effect != knowledge[o]) report(UNSEEN, id, id, observers[o], 0);
             continue;

@@ -56,21 +56,36 @@ static void unmap_pages(Pages *pages) {
 
 /* An array that grows by segments. Its items start as zeros and never move, so threads use them without the lock. */
 enum { SEGMENT = 1 << 19, MOST_SEGMENTS = 1 << 14 };
-typedef struct { uint64_t count, size; GAP(gap); char *segments[MOST_SEGMENTS]; } Shelf;
+typedef struct { uint64_t count, size, last_readied; GAP(gap); char *segments[MOST_SEGMENTS]; } Shelf;
 
 INLINE void *shelved(const Shelf *shelf, uint64_t i, size_t size) { return shelf->segments[i / SEGMENT] + i % SEGMENT * size; }
 #define ON(shelf, type, i) (*(type *)shelved(shelf, i, sizeof(type)))
 
+/* Threads that come to a new large page together would each clear one. So one of them asks for it a little early. */
+enum { LARGE_PAGE = 2 << 20, EARLY = 256 << 10 };
+static char *to_ready;
+
+static void unlock_and_ready(void) {
+    unlock();
+#ifdef MADV_POPULATE_WRITE
+    if (to_ready) madvise((void *)((uintptr_t)to_ready / 4096 * 4096), 1, MADV_POPULATE_WRITE);
+#endif
+    to_ready = 0;
+}
+
 /* Add items, with the lock, and return the number of the first. */
 static uint64_t lengthen(Shelf *shelf, uint64_t count, size_t size) {
-    uint64_t first = shelf->count;
-    if (first + count > (uint64_t)SEGMENT * MOST_SEGMENTS) give_up(OUT_OF_MEMORY);
+    uint64_t first = shelf->count, ahead = first + count + EARLY / size;
+    if (ahead >= (uint64_t)SEGMENT * MOST_SEGMENTS) give_up(OUT_OF_MEMORY);
     charge(count * size);
     shelf->size = size;
-    for (uint64_t n = first / SEGMENT; n * SEGMENT < first + count; n++)
+    for (uint64_t n = first / SEGMENT; n <= ahead / SEGMENT; n++)
         if (!shelf->segments[n] && !(shelf->segments[n] = map_zeros(SEGMENT * size, n ? 0 : 1 << 20)))
             give_up(OUT_OF_MEMORY);
     shelf->count += count;
+    uint64_t page = (uintptr_t)shelved(shelf, ahead, size) / LARGE_PAGE;
+    if (crew->size > 1 && !to_ready && page != shelf->last_readied)
+        to_ready = shelved(shelf, ahead, size), shelf->last_readied = page;
     return first;
 }
 

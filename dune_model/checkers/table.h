@@ -103,7 +103,7 @@ typedef struct { uint32_t number, is_new; } Entry;
 /* The record with this key. A missing one is added as a copy of `record`. */
 INLINE Entry intern(Table *t, const void *record, uint64_t hash, size_t key_size, size_t size) {
     Lease *lease = t->leases + rank;
-    if (__builtin_expect(lease->next == lease->end, 0)) lock(), renew(t, key_size, size), unlock();
+    if (__builtin_expect(lease->next == lease->end, 0)) lock(), renew(t, key_size, size), unlock_and_ready();
     uint32_t tag = tag_of(t, hash);
     for (uint32_t at = home_of(t, hash);; at = slot_after(t, at)) {
         uint32_t slot = ACQUIRE(slot_at(t, at));
