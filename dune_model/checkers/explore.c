@@ -187,7 +187,13 @@ int explore_add(const State *state, uint32_t *id) {
     return RUNNING;
 }
 
-void explore_call_off(void) { halt(CALLED_OFF); }
+/* This is called from outside the crew while a thread runs this very copy, so it leaves `holds_lock` alone. */
+void explore_call_off(Common *search) {
+    pthread_mutex_lock(&search->crew.lock);
+    if (!search->crew.halted) search->crew.halted = CALLED_OFF;
+    pthread_cond_broadcast(&search->crew.news);
+    pthread_mutex_unlock(&search->crew.lock);
+}
 
 /* Which finding several threads come to first is chance, so any finding ends their search. */
 static void take_stock(void) {

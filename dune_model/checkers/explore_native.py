@@ -186,7 +186,7 @@ class _Search:
                     self.budget.progress(f"{self.total('states'):,} states")
             finally:
                 if is_late:
-                    self.c.explore_call_off()
+                    self.c.explore_call_off(self.common)
         return OUT_OF_TIME if is_late else _STOPPED.get(max(task.result() for task in tasks))
 
     def _collect(self) -> None:

@@ -106,13 +106,17 @@ def test_memory_can_run_out_under_any_thread():
     assert not any(survey.witnesses for survey in surveys)
 
 
-def test_the_clock_stops_every_thread(monkeypatch, searches):
-    monkeypatch.setattr(module, "_GLANCE", 0.001)
-    is_under_way = lambda: searches and searches[0].total("expanded") > 20_000  # noqa: E731
-    monkeypatch.setattr(Budget, "seconds_left", property(lambda _: 0 if is_under_way() else 1))
-    survey = run(*sample("two-phase", managers=10), threads=4)
-    assert survey.stopped == OUT_OF_TIME
-    assert survey.states > 20_000
+def test_the_clock_stops_every_thread_wherever_it_is(monkeypatch, searches):
+    def seconds_left(budget):
+        return 0 if searches[-1].total("expanded") > enough else 1
+
+    monkeypatch.setattr(module, "_GLANCE", 0.0002)
+    monkeypatch.setattr(Budget, "seconds_left", property(seconds_left))
+    model, its = sample("two-phase", managers=10)
+    for enough in range(20, 4_000, 100):
+        survey = run(model, its, threads=7)
+        assert survey.stopped == OUT_OF_TIME
+        assert survey.states > enough
 
 
 def test_an_interrupt_ends_every_thread_and_spoils_no_later_search(monkeypatch, searches):
