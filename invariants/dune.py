@@ -21,6 +21,7 @@ from dune_model.invariants import (
     pieces,
     progress,
     rule_claims,
+    steps,
     tokens,
     witnesses,
 )
@@ -40,6 +41,7 @@ CLAIMS = (
     goals,
     progress,
     rule_claims,
+    steps,
     board_claims,
     lemmas,
     measure,

@@ -1,0 +1,1 @@
+"""The steps of a battle and of its aftermath."""

@@ -1,0 +1,1 @@
+"""The steps of the storm, the spice blow, Shipment and Movement, and entering a territory."""
