@@ -65,8 +65,8 @@ def build_spin(folder: str, managers: int) -> None:
 def run_spin(folder: str, managers: int) -> Search:
     environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
     out, usage = _run(["./pan", "-n", "-m100", f"-w{SPIN_WIDTHS[managers]}"], cwd=folder, env=environment)
-    (states,), (arrivals,) = re.findall(r"(\d+) states, stored", out), re.findall(r"(\d+) states, matched", out)
+    (states,), (arrivals,) = re.findall(r"(\d+) states, stored", out), re.findall(r"(\S+) states, matched", out)
     (seconds,) = re.findall(r"elapsed time ([\d.]+)", out)
     # No transition leads to the first state.
-    transitions = int(states) + int(arrivals) - 1
+    transitions = int(states) + int(float(arrivals)) - 1
     return Search(int(states), transitions, float(seconds), usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss)
