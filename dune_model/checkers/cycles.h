@@ -58,15 +58,19 @@ static void find_cycle(uint32_t count) {
 /* Spread "can end" backwards from the exits. The first state that it misses is the nearest trap. */
 static void find_trap(uint32_t count) {
     uint8_t *can_end = (scratch[0] = map_pages(count)).start;
-    uint64_t open_edges = 0;
-    uint32_t open = 0, queued = 0;
-    /* Most edges lead to a later state, so one pass from the last leaves few that need their edges reversed. */
-    for (uint32_t id = count; id--;) {
-        Node node = NODE(id);
-        uint8_t ends = !node.is_no_exit;
-        for (uint32_t i = node.count; i && !ends;) ends = can_end[TARGET((uint64_t)node.first + --i)];
-        if (!(can_end[id] = ends)) open++, open_edges += node.count;
-    }
+    uint64_t open_edges;
+    uint32_t open = count, before, queued = 0;
+    /* Most edges lead to a later state, so passes from the last leave few that need their edges reversed. */
+    do {
+        before = open, open = open_edges = 0;
+        for (uint32_t id = count; id--;) {
+            if (can_end[id]) continue;
+            Node node = NODE(id);
+            uint8_t ends = !node.is_no_exit;
+            for (uint32_t i = node.count; i && !ends;) ends = can_end[TARGET((uint64_t)node.first + --i)];
+            if (!(can_end[id] = ends)) open++, open_edges += node.count;
+        }
+    } while (open && open < before / 2);
     if (!open) return;
     uint64_t *starts = (scratch[1] = map_pages(8ull * (count + 1))).start;
     uint32_t *sources = (scratch[2] = map_pages(4 * open_edges)).start, *queue = (scratch[3] = map_pages(4ull * count)).start;

@@ -169,8 +169,9 @@ Common *explore_open(uint64_t memory) {
 /* Each thread leaves once all are at rest, and the first leaves last. */
 void explore_leave(void) {
     drop_vector(&moves), drop_vector(&successors), drop_vector(&attesting), drop_vector(&seen_effects);
+    drop_vector(&frontier->queues[rank].ranges);
     if (rank) return;
-    drop_table(blocks), drop_table(states), drop_shelf(parents), drop_vector(&frontier->queue);
+    drop_table(blocks), drop_table(states), drop_shelf(parents);
     drop_shelf(nodes), drop_shelf(edges), drop_scratch(), pairs_drop();
     pthread_mutex_destroy(&crew->lock), pthread_cond_destroy(&crew->news);
     munmap(common, sizeof(Common));
