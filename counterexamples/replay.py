@@ -18,7 +18,8 @@ from dune_model.spec.steps import Kind, Move
 from dune_model.spec.survey import Witness
 from dune_model.spec.walk import Stop, Trace, Walk
 
-_MOST_STATES = 20_000
+#: Moves tried in looking for the end of play: within a scenario's limits, and without them.
+_MOST_MOVES, _MOST_UNLIMITED = 100_000, 10_000
 
 
 @attrs.frozen
@@ -61,6 +62,8 @@ class Replayer:
     def __init__(self, setting: Setting, prop: Property) -> None:
         self.setting, self.property = setting, prop
         self.judge = Judge(setting.model, with_keepers(setting.model, [prop]))
+        #: Moves tried so far in looking for the end of play.
+        self.effort = 0
         self.pairing = Pairing(setting.model) if setting.model.policy else None
 
     def begin(self, trace: Trace) -> Walk:
@@ -165,29 +168,30 @@ class Replayer:
 
     def _endless(self, walk: Walk) -> list[Violation]:
         if self.property is CHAINS:
-            graph = self._onward(walk.game, self.setting.scope, chains_only=True)
+            graph = self._onward(walk.game, self.setting.scope, _MOST_MOVES, chains_only=True)
             if graph and (cycle := find_cycle(graph)):
                 return [Violation(CHAINS, f"from here, {len(cycle)} steps can repeat for ever")]
             return []
-        graph = self._onward(walk.game, self.setting.scope, chains_only=False)
+        graph = self._onward(walk.game, self.setting.scope, _MOST_MOVES, chains_only=False)
         # A trap that only the scenario's limits make is no fault of the rules.
-        if graph and (wider := self._onward(walk.game, UNLIMITED, chains_only=False)) is not None:
-            limit = "" if wider else f", nor do the first {_MOST_STATES:,} without the scenario's limits"
+        if graph and (wider := self._onward(walk.game, UNLIMITED, _MOST_UNLIMITED, chains_only=False)) is not None:
+            limit = "" if wider else f", nor do {_MOST_UNLIMITED:,} moves without the scenario's limits"
             return [Violation(LIVELOCK, f"none of the {len(graph):,} states that play can reach from here ends{limit}")]
         return []
 
-    def _onward(self, game: Any, scope: Scope, *, chains_only: bool) -> list[list[tuple[int, bool]]] | None:
-        """The graph from a state: empty if it has too many states, and None if it cannot show a fault.
+    def _onward(self, game: Any, scope: Scope, most: int, *, chains_only: bool) -> list[list[tuple[int, bool]]] | None:
+        """The graph from a state: empty if it takes over `most` moves, and None if it cannot show a fault.
 
         That is when a trap was sought and play can end, or when one choice is too large to list.
         """
-        engine = self.judge.engine
+        engine, enough = self.judge.engine, self.effort + most
         numbers, pending, edges = {engine.key(game): 0}, [(0, game)], [list[tuple[int, bool]]()]
         while pending:
             number, game = pending.pop()
             if not engine.can_list(game, scope):
                 return None
             attempts = list(engine.attempts(game, scope))
+            self.effort += len(attempts)
             if not chains_only and (self.setting.model.rules.is_over(game) or self.judge.stall(game, attempts)):
                 return None
             for tried in reversed(attempts):
@@ -199,6 +203,6 @@ class Replayer:
                 if to == len(edges):
                     edges.append([])
                     pending.append((to, tried.after))
-            if len(edges) > _MOST_STATES:
+            if pending and self.effort > enough:
                 return edges if chains_only else []
         return edges

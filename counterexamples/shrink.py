@@ -131,7 +131,7 @@ class _Shrinker:
         ]
 
         def may_go_on(_: Worlds) -> bool:
-            return self.effort < _MOST_EFFORT and self._has_time()
+            return self.effort + self.replayer.effort < _MOST_EFFORT and self._has_time()
 
         improved = True
         while improved:

@@ -217,7 +217,7 @@ class _Search:
                 ).items():
                     breaks[prop].append(t.and_(both, *chosen, t.or_(*ways)))
             for prop, function in self.claims.items():
-                if prop.form is Form.MONITOR:
+                if prop.form is Form.MONITOR and prop.judges(code.step):
                     stops = encoder.run(function, [world, tried.after], log=tried.events).stops
                     breaks[prop].append(t.and_(accepted, t.or_(*(when for when, _ in stops))))
         return edges

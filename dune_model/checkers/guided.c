@@ -74,7 +74,7 @@ static int pick_kept(void) {
 
 /* Each run switches other actions off. Some favour the any-time actions, and some the steps that were seldom made. */
 static void draw_style(int has_bots) {
-    int eagerness = 3 * below(3), favours_rare = below(2), players = guide->levels && has_bots ? below(4) : 0;
+    int eagerness = 3 * below(3), favours_rare = below(2), players = has_bots ? below(4) : 0;
     for (int step = 0; step < STEPS; step++) {
         int32_t weight = guide->weights[step][below(guide->weight_counts[step])];
         if (favours_rare && !is_by_table[step]) weight = weight / 8 + (1 << 22) / (16 + times_made[step]);
@@ -114,14 +114,27 @@ static int stride_on(Stride *stride, uint64_t seated, uint64_t waiting, int pati
     }
 }
 
+/* Random play comes to positions that bots avoid, so now and then they are asked what they would do there. */
+static int would_bots_fail(uint64_t seated, uint64_t waiting) {
+    int32_t levels[SEATS];
+    Move move;
+    memcpy(levels, game->levels, sizeof levels);
+    for (int seat = 0; seat < SEATS; seat++) game->levels[seat] = below(guide->levels);
+    if (bot_move(&move, any_seat(waiting), seated) == NO_MOVE) return 1;
+    memcpy(game->levels, levels, sizeof levels), after = before;
+    return 0;
+}
+
 static int run(int number) {
-    sit_at(number), draw_style(kept[kept[number]->start]->kin.has_bots);
+    int has_bots = guide->levels && kept[kept[number]->start]->kin.has_bots;
+    sit_at(number), draw_style(has_bots);
     int patience = 4 * below(3);
     for (int left = LONGEST_RUN >> (below(4) + (number < guide->starts ? 0 : 3)); left; left--) {
         uint64_t seated, waiting;
         int stop, frame = top_kind(), ending = arrive(&seated, &waiting);
         if (ending != BROKEN && has_twin && !policy_failed && (guide->compared++, tells_apart(seated, waiting))) return BROKEN;
         if (ending != GOING) return ending;
+        if (has_bots && waiting && !below(2) && would_bots_fail(seated, waiting)) return REFUSED;
         Stride *stride = strides + length;
         if ((ending = stride_on(stride, seated, waiting, patience, &stop)) != GOING) return ending;
         length++, times_made[stride->move.step]++;

@@ -14,6 +14,8 @@ from dune_model.spec.symbols import kebab
 
 #: A stalled game is replayed only if it was already going round within this many transitions.
 _MOST_REPLAYED = 10_000
+#: Each costs as much as a hundred games that end.
+_MOST_STALLS = 3
 
 
 def is_simulated(prop: Property) -> bool:
@@ -59,6 +61,9 @@ def sample(
         budget.progress(f"{endings.total():,} games")
         if budget.fail_fast and shortest:
             break
+        if endings[Ending.STALLED] == _MOST_STALLS:
+            survey.stopped = f"{_MOST_STALLS} games did not end"
+            break
     survey.seconds += time.perf_counter() - began
     for prop, (sitting, moves, asked) in shortest.items():
         survey.witnesses.setdefault(prop, Witness(prop, (trace_of(sitting.start, moves),), asked=asked))
@@ -71,10 +76,12 @@ def sample(
 
 def _note_stall(survey: Survey, sitting: Sitting, moves: list[Move]) -> None:
     """Only a replay can tell a trap from bad luck. It starts where the last state was first seen."""
-    engine, game = sitting.start.judge.engine, sitting.start.game
+    engine = sitting.start.judge.engine
+    game = engine.copy(sitting.start.game)
     first_seen = {engine.key(game): 0}
     for number, move in enumerate(moves, 1):
-        game = engine.apply(game, move)
+        game.log.entries.clear()
+        engine.apply_in_place(game, move)
         if number <= _MOST_REPLAYED:
             first_seen.setdefault(engine.key(game), number)
     top, last = kebab(type(game.stack.items[-1]).__name__), ", ".join(move.action for move in moves[-4:])

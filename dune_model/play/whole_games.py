@@ -62,7 +62,7 @@ def simulate_whole_games(request: Request, properties: list[Property], budget: B
 def lemmas_of(request: Request) -> list[Property]:
     """What only proofs otherwise look at. The measures are written for the default rulings."""
     is_default = all(one.is_default(request.rulings) for one in request.subject.model.rulings)
-    return [prop for prop in request.properties if prop.form is Form.LEMMA or (prop.falls_on and is_default)]
+    return [prop for prop in request.properties if prop.form is Form.LEMMA or (prop.is_measure and is_default)]
 
 
 def guide_with_lemmas(request: Request, budget: Budget) -> Survey:

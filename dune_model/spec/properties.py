@@ -35,15 +35,16 @@ class Property:
     about: str
     form: Form = Form.BUILT_IN
     function: Function | None = None
-    #: For a measure, whether a step must lower it.
+    #: For a monitor of some steps only, whether a step is one of them.
     falls_on: Callable[[Step], bool] | None = None
     #: It is proved once, from the other invariants of the same state, and not step by step.
     follows: bool = False
+    is_measure: bool = False
 
     @property
     def is_searched(self) -> bool:
         """Lemmas and measures are for proofs, so searches do not pay for them."""
-        return self.form is not Form.LEMMA and self.falls_on is None
+        return self.form is not Form.LEMMA and not self.is_measure
 
     def judges(self, step: Step) -> bool:
         return self.falls_on is None or self.falls_on(step)
@@ -97,9 +98,9 @@ class Specification:
         """Claims about every reachable state. With `follows`, the other invariants and lemmas imply them."""
         return self._adder(family, Form.INVARIANT, follows=follows)
 
-    def monitor(self, family: Family) -> Callable[[Fn], Fn]:
-        """Claims about every step."""
-        return self._adder(family, Form.MONITOR)
+    def monitor(self, family: Family, *, of: Callable[[Step], bool] | None = None) -> Callable[[Fn], Fn]:
+        """Claims about every step, or about those that `of` picks."""
+        return self._adder(family, Form.MONITOR, falls_on=of)
 
     def lemma(self, family: Family, *, follows: bool = False) -> Callable[[Fn], Fn]:
         """An invariant that only makes the others inductive. Proofs prove it; searches leave it out."""
@@ -107,7 +108,7 @@ class Specification:
 
     def measure(self, falls_on: Callable[[Step], bool]) -> Callable[[Fn], Fn]:
         """A monitor of some steps only, which claims that they cannot go on for ever. Searches leave it out."""
-        return self._adder(Family.PROGRESS, Form.MONITOR, falls_on)
+        return self._adder(Family.PROGRESS, Form.MONITOR, falls_on=falls_on, is_measure=True)
 
     def witness(self, step: Function, **arguments: Function) -> None:
         """The value to try for each of these arguments, when a proof looks for a move that the step accepts.
@@ -146,12 +147,10 @@ class Specification:
 
         return add(function) if function else add
 
-    def _adder(
-        self, family: Family, form: Form, falls_on: Callable[[Step], bool] | None = None, *, follows: bool = False
-    ) -> Callable[[Fn], Fn]:
+    def _adder(self, family: Family, form: Form, **more: Any) -> Callable[[Fn], Fn]:
         def add(function: Fn) -> Fn:
             about = " ".join((function.__doc__ or "").split("\n\n")[0].split())
-            self.properties.append(Property(kebab(function.__name__), family, about, form, function, falls_on, follows))
+            self.properties.append(Property(kebab(function.__name__), family, about, form, function, **more))
             return function
 
         return add

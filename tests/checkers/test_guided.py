@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dune_model import catalog
-from dune_model.checkers.simulate import simulate
+from dune_model.checkers.playout import Sitting
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.counterexamples.fixture import read_fixture
 from dune_model.findings import complaint_about
@@ -16,6 +16,7 @@ from dune_model.spec.errors import InputError
 from dune_model.spec.judge import Judge
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import OUT_OF_TIME, Budget
+from dune_model.spec.walk import openings
 from support.models import confirmed, dune, guided, searched
 from support.small_games import edited
 
@@ -69,8 +70,9 @@ BRANCHES = "\n        ".join(f"if game.depth == {n}:\n            game.depth = {
 
 def test_new_branches_lead_it_through_a_maze_that_random_play_is_lost_in(tmp_path):
     model = edited(tmp_path, MAZE, {"# notes": BRANCHES})
-    random = simulate(NativeSimulator(Judge(model, searched(model)), ENTRANCE, most=1000), Budget(), 0, 300)
-    assert (random.transitions, random.witnesses) == (300_000, {})
+    judge = Judge(model, searched(model))
+    at_random = NativeSimulator(judge, ENTRANCE, most=300_000).play(Sitting(openings(judge, ENTRANCE)[0], (0,)))
+    assert (at_random.transitions, at_random.broken) == (300_000, ())
     survey = guided(model, ENTRANCE, searched(model), Budget(), transitions=300_000)
     assert list(confirmed(model, ENTRANCE, survey)) == ["nobody-gets-through"]
 

@@ -15,7 +15,7 @@ from support.models import dune
 
 def judge_of_lemmas():
     """The monitors run too, since they keep the ledgers."""
-    return Judge(dune().model, [prop for prop in dune().model.properties if prop.function and not prop.falls_on])
+    return Judge(dune().model, [prop for prop in dune().model.properties if prop.function and not prop.is_measure])
 
 
 def rulings_for(seed):

@@ -26,7 +26,7 @@ from support.models import dune, searched
 from support.slips import dune_with
 from support.walks import random_walks
 
-MEASURES = [prop for prop in MODEL.properties if prop.falls_on]
+MEASURES = [prop for prop in MODEL.properties if prop.is_measure]
 
 
 def test_searches_leave_the_measures_out():
