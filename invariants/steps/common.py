@@ -60,7 +60,10 @@ def forgets_the_battle(game: Game) -> None:
 
 
 def forgets_the_phase(game: Game) -> None:
-    auction, traffic, battle, commerce = game.auction, game.traffic, game.battle, game.commerce
+    auction = game.auction
+    traffic = game.traffic
+    battle = game.battle
+    commerce = game.commerce
     claim(game.weather.distance == 0 and not game.weather.cloaked, "a storm has outlived its phase")
     claim(not game.blow.is_under_way and not game.blow.worm_came, "a spice blow has outlived its phase")
     claim(not game.blow.giedi_prime_paid and not game.blow.fremen_gain_is_odd, "a harvest has outlived its phase")
@@ -84,7 +87,7 @@ def forgets_the_phase(game: Game) -> None:
 @SPECIFICATION.always(Family.RULE)
 def each_occasion_starts_afresh(game: Game) -> None:
     """Nothing that was noted for one lot, mover, battle or phase is left over for the next."""
-    is_new_phase = game.stack.top_is(PhaseOpens)
+    is_new_phase = game.paused or game.stack.top_is(PhaseOpens)
     if is_new_phase:
         forgets_the_phase(game)
     if is_new_phase or game.stack.top_is(NextLot):
