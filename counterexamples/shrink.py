@@ -19,7 +19,8 @@ from dune_model.spec.symbols import SetOf, Symbol
 from dune_model.spec.walk import Trace, Walk
 
 Worlds = tuple[Trace, ...]
-_MOST_FILLED = 12
+#: Moves added to make a step apply, and what each counts for, with the search for it and the automatic steps after it.
+_MOST_FILLED, _FILLER_COST = 12, 3
 #: A trace starts from a late save if it has more moves than the first, or shrinks to more actions than the second.
 _MOST_FROM_THE_START, _MOST_ACTIONS = 60, 12
 #: Moves after that save. With a refused move, or the one that shows a leak, they make eight.
@@ -120,6 +121,8 @@ class _Shrinker:
         self.tried: set[tuple[object, ...]] = set()
         self.played: dict[tuple[object, ...], Walk] = {}
         self.effort = 0
+        #: A pass starts again after each success. A new deal is costly, so each gets one try in a round.
+        self.changes_tried: set[str] = set()
 
     def run(self) -> None:
         passes: list[Callable[[Worlds], Iterator[Worlds]]] = [
@@ -130,12 +133,16 @@ class _Shrinker:
             self._replace_steps,
         ]
 
+        if self.best.actions > _MOST_ACTIONS:  # Every later try then has fewer moves to play.
+            passes.insert(0, self._delete_steps)
+
         def may_go_on(_: Worlds) -> bool:
             return self.effort + self.replayer.effort < _MOST_EFFORT and self._has_time()
 
         improved = True
         while improved:
             improved = False
+            self.changes_tried.clear()
             self._try_a_spectator()
             for propose in passes:
                 while any(map(self._consider, takewhile(may_go_on, propose(self.best.witness.worlds)))):
@@ -221,6 +228,7 @@ class _Shrinker:
                 if not (filler := fill and self._filler(walk)):
                     break
                 walk.play(filler)
+                self.effort += _FILLER_COST
                 if walk.violations or (filler.by is None and filler.action == move.action):
                     return walk
         return start
@@ -247,7 +255,8 @@ class _Shrinker:
 
     def _simplify_the_deal(self, worlds: Worlds) -> Iterator[Worlds]:
         choices = [dict(self.model.simpler(world.setup)) for world in worlds]
-        for change in choices[0] | choices[-1]:
+        for change in (one for one in choices[0] | choices[-1] if one not in self.changes_tried):
+            self.changes_tried.add(change)
             yield tuple(
                 Trace(its.get(change, world.setup), world.moves) for world, its in zip(worlds, choices, strict=True)
             )

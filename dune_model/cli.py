@@ -11,7 +11,7 @@ from dune_model import terminal
 from dune_model.commands import check, conform, fixtures, listing, mutate, play, prove, rulings
 from dune_model.commands.interrupts import interruptible
 from dune_model.compiler.c.native import BuildError
-from dune_model.jobs import InternalError
+from dune_model.jobs import InternalError, collect_seldom
 from dune_model.spec.errors import InputError
 
 app = typer.Typer(
@@ -49,6 +49,7 @@ def _options(
 
 
 def main(args: list[str] | None = None) -> None:
+    collect_seldom()
     try:
         app(args, prog_name="dune-model")
     except InputError as error:

@@ -1,5 +1,6 @@
 """Independent jobs, each in a process of its own, so that a crash or Ctrl-C loses only what is unfinished."""
 
+import gc
 import os
 import signal
 import sys
@@ -79,6 +80,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def collect_seldom() -> None:
+    """Searches keep most of the states that they copy, and Python would look through them after every few copies."""
+    gc.set_threshold(100_000)
+
+
 def end_with(parent: int) -> None:
     """A parent that is killed cannot end its children, so each watches for that, and ends the group that it leads."""
 
@@ -112,6 +118,7 @@ def _work(job: Job[Any], pipe: Connection, parent: int) -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         end_with(parent)
+        collect_seldom()
         try:
             answer = job.run(progress)
             sys.stdout.flush()

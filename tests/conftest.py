@@ -4,6 +4,11 @@ import pytest
 
 from dune_model.cli import main
 from dune_model.compiler.c.native import BuildError, find_compiler
+from dune_model.jobs import collect_seldom
+
+
+def pytest_configure():
+    collect_seldom()
 
 
 def pytest_addoption(parser):

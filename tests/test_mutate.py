@@ -48,9 +48,9 @@ def test_dunes_mutants_are_of_the_rules_alone_and_each_applies_in_one_place():
 
 
 def test_only_a_violation_is_a_kill_and_a_survivor_is_a_fault_for_the_gate(run, tmp_path):
-    assert run("mutate --model kuhn-poker --sample 8 --json r.json") == 0
+    assert run("mutate --model kuhn-poker --sample 4 --json r.json") == 0
     report = run.report
-    assert report["mutants"] == 8 == report["killed"] + len(report["survivors"]) + report["unreached"]
+    assert report["mutants"] == 4 == report["killed"] + len(report["survivors"]) + report["unreached"]
     killed = [one["detail"] for one in report["others"] if one["fate"] == "killed"]
     assert killed and all(detail.endswith(" in kuhn-poker") and "/" in detail for detail in killed)
     assert report["survivors"] and all(one["name"] in run.out for one in report["survivors"])

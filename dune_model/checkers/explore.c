@@ -247,6 +247,14 @@ int explore_cycles(void) {
     return DONE;
 }
 
+/* Of every stored state, in the order in which they came. With one thread, equal rules give equal digests. */
+uint64_t explore_digest(void) {
+    uint64_t digest = 1;
+    for (uint64_t n = 0; n < blocks->records.count; n++) digest = mix(digest, hash_of(shelved(&blocks->records, n, BLOCK), BLOCK));
+    for (uint64_t n = 0; n < states->records.count; n++) digest = mix(digest, hash_of(&ON(&states->records, Root, n), ROOT_BYTES));
+    return digest;
+}
+
 uint64_t explore_consulted(int ruling) { return consulted[ruling]; }
 
 /* The state from which `id` was first reached, and the move between them. */

@@ -73,6 +73,7 @@ def explore_from(model: Model, scenario: Scenario, walks: list[Walk], survey: Su
         survey.witnesses.setdefault(prop, witness)
     survey.stopped = search.stopped or (CUT_SHORT if search.total("pruned") or survey.witnesses else None)
     survey.states, survey.transitions = search.total("states"), search.total("transitions")
+    survey.digest = search.digest
     survey.paired, survey.seconds = bool(search.total("paired")), time.perf_counter() - began
     survey.extent = f"{search.total('expanded'):,} of the {survey.states:,} states found were expanded"
     for thread in search.crew:
@@ -118,6 +119,7 @@ class _Search:
         self.crew: list[_Thread] = []
         self.roots: dict[int, Walk] = {}
         self.stopped: str | None = None
+        self.digest: int | None = None
         self.witnesses: dict[Property, Witness] = {}
 
     def total(self, count: str) -> int:
@@ -137,6 +139,9 @@ class _Search:
                 self.stopped = self._together(lambda c: c.explore_review()) or self.stopped
             self.stopped = self.stopped or _STOPPED.get(self.c.explore_cycles())
             self._collect()
+            if self.budget.wants_digest:
+                self.c.explore_digest.restype = _u64
+                self.digest = self.c.explore_digest()
         finally:
             for thread in reversed(self.crew):
                 thread.c.explore_leave()

@@ -34,14 +34,15 @@ from dune_model.spec.survey import Survey, starts
 from dune_model.spec.walk import openings
 
 #: Guided transitions for each start that gather the states, the plays from each state, and the transitions of a play.
-_GATHERING, _PLAYS, PLAY_LENGTH = 2000, 4, 30
+_GATHERING, _PLAYS, PLAY_LENGTH = 4000, 8, 30
 _MOST_STARTS = 1000
 
 
 @attrs.frozen
 class Explored:
     scenario: str
-    counts: tuple[int, int]
+    #: Its transitions, and the digest of its states.
+    extent: tuple[int, int | None]
     reached: frozenset[str]
     #: The keys of the functions that ran.
     called: frozenset[str]
@@ -91,12 +92,12 @@ def _explore(request: Request, scenario: Scenario, progress: Progress) -> Explor
         walks = starts(Judge(model, survey.checked), scenario, survey)
     branches = _branches(native_explorer(compile_model(model)))
     branches.raw = bytes(BRANCHES)
-    explore_from(model, scenario, walks, survey, request.budget(progress))
+    explore_from(model, scenario, walks, survey, attrs.evolve(request.budget(progress), wants_digest=True))
     if survey.witnesses:
         raise InputError(f"{scenario.name} violates {next(iter(survey.witnesses))} with no mutant: run `check` first")
     hit = branches.raw
     called.update(key for key, places in entrances(request.subject).items() if any(hit[at] for at in places))
-    return Explored(scenario.name, (survey.states, survey.transitions), frozenset(survey.reached), frozenset(called))
+    return Explored(scenario.name, (survey.transitions, survey.digest), frozenset(survey.reached), frozenset(called))
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def run_campaign(request: Request, mutants: list[Mutant], sample: int, seconds: 
     clean, why_not = run_all(request, jobs, show, lambda answer: False)
     if len(clean) < len(jobs):
         return Campaign(len(mutants), [], why_not)
-    explored = sorted((one for one in clean.values() if isinstance(one, Explored)), key=lambda one: one.counts)
+    explored = sorted((one for one in clean.values() if isinstance(one, Explored)), key=lambda one: one.extent[0])
     plays: Plays = next(one for one in clean.values() if not isinstance(one, Explored))
     bare = attrs.evolve(request, scenarios=[])
 

@@ -105,14 +105,14 @@ class _Trial:
             self.unreached.append(f"{clean.scenario} cannot be set up: {error}")
             return
         if survey := self._search(Search(Method.EXPLORE, scenario)):
-            self.differs |= (survey.states, survey.transitions) != clean.counts
+            self.differs |= (survey.transitions, survey.digest) != clean.extent
             self.unreached += [f"{goal} in {scenario.name}" for goal in sorted(clean.reached - survey.reached)]
 
     def _search(self, search: Search) -> Survey | None:
         request, scenario = attrs.evolve(self.request, scenarios=[search.scenario], workers=1), search.scenario
         self.progress(search.name)
         try:
-            survey = search.survey(request, self.request.budget(lambda text: None))
+            survey = search.survey(request, attrs.evolve(self.request.budget(lambda text: None), wants_digest=True))
         except (InputError, Breach, Refused) as error:
             self.unreached.append(str(error))
             return None

@@ -50,6 +50,8 @@ class Survey:
     paired: bool = False
     #: A sampled game that did not end, in words.
     stall: str | None = None
+    #: Of every state that the native explorer found, if the budget asks for it.
+    digest: int | None = None
 
     def note(self, walk: Walk, probe: Move | None = None) -> None:
         for violation in walk.violations:
@@ -72,6 +74,7 @@ class Budget:
     fail_fast: bool = False
     progress: Callable[[str], None] = lambda text: None
     threads: int = 1
+    wants_digest: bool = False
 
     @property
     def seconds_left(self) -> float:

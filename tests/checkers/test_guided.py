@@ -2,21 +2,26 @@
 
 from pathlib import Path
 
+import attrs
 import pytest
 
 from dune_model import catalog
 from dune_model.checkers.playout import Sitting
+from dune_model.checkers.simulate import sample
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.counterexamples.fixture import read_fixture
+from dune_model.counterexamples.replay import Replayer, Setting
 from dune_model.findings import complaint_about
 from dune_model.game.hands import has_room
 from dune_model.play.extremes import extremes
 from dune_model.spec.dice import Dice
 from dune_model.spec.errors import InputError
 from dune_model.spec.judge import Judge
+from dune_model.spec.properties import BOTS
 from dune_model.spec.scenario import Scenario
-from dune_model.spec.survey import OUT_OF_TIME, Budget
+from dune_model.spec.survey import OUT_OF_TIME, Budget, Survey
 from dune_model.spec.walk import openings
+from support import caravan
 from support.models import confirmed, dune, guided, searched
 from support.small_games import edited
 
@@ -112,12 +117,21 @@ def test_the_extremes_have_full_hands_no_spice_and_empty_decks():
     assert any(len(game.deck.middle) + len(game.discard) < 4 for game in games)
 
 
-@pytest.mark.parametrize(
-    ("fault", "broken"),
-    [("kull-offered-only-when-held", "secrecy"), ("bot-proposes-karama-during-revival", "progress")],
-)
-def test_whole_games_find_a_leak_and_a_bad_bot_and_their_fixtures_replay(run, fault, broken):
-    assert run(f"check whole-games --method simulate --fault {fault} --fail-fast --workers 1 --json r.json") == 1
+def test_whole_games_find_a_leak_and_its_fixture_replays(run):
+    fault = "automatic-charity-reveals-poverty"
+    assert run(f"check whole-games --method simulate --fault {fault} --fail-fast --games 60 --json r.json") == 1
     found = next(result for result in run.report["results"] if result["verdict"] == "violated")
-    assert found["family"] == broken
+    assert found["family"] == "secrecy"
     assert complaint_about(read_fixture(Path(found["fixture"]))) is None
+
+
+@pytest.mark.parametrize("level", ["rash", "mute", "crashing"])
+def test_a_bad_bot_is_a_violation_that_replay_confirms_by_asking_it_again(level):
+    model = attrs.evolve(caravan.MODEL, bots=caravan.BOTS)
+    scenario, judge, survey = Scenario("caravan", ({},)), Judge(model, []), Survey([BOTS])
+    sitting = Sitting(openings(judge, scenario)[0], (0,), {caravan.Seat.SOUTH: caravan.BOTS.levels.index(level)})
+    sample(NativeSimulator(judge, scenario, caravan.BOTS), [sitting], survey, Budget())
+    finding = confirmed(model, scenario, survey)["bots-are-accepted"]
+    assert f"the {level} bot of south" in finding.violation.message
+    sound = finding.witness.asked._replace(level=caravan.BOTS.levels.index("sound"))
+    assert not Replayer(Setting(model, {}, scenario.scope), BOTS).replay(attrs.evolve(finding.witness, asked=sound))
