@@ -30,7 +30,7 @@ from dune_model.game.factions.missions import AmbassadorOffer, AmbassadorTrigger
 from dune_model.game.factions.proposals import EcazsBenefit, EcazsProposal, Proposal, can_leave_ally, duke_can_be_had
 from dune_model.game.factions.strikes import Strike, TerrorOffer, TerrorRevealed, Truce, TruceDeclared
 from dune_model.game.factions.terror import Extorting, GrummanOffer, PlantingOffer
-from dune_model.game.factions.terror_cards import Fallout, Robbery, SlipFailed, SlipOffer
+from dune_model.game.factions.terror_cards import Fallout, LosingCard, RobberDiscards, Robbery, SlipFailed, SlipOffer
 from dune_model.game.factions.terror_forces import Stalking
 from dune_model.game.forces import SentIn, full_strongholds
 from dune_model.game.geography import AROUND, MOBILE_STRONGHOLD, STRONGHOLDS
@@ -266,6 +266,16 @@ def tokens_run_their_course(before: Game, after: Game, log: Log) -> None:
         is_over = len(before.hands[victim]) > limit_of(after, victim)
         claim(victim in after.board.smaller_hands, "Atomics did not lower a hand limit")
         claim(opened(before, after) == int(is_over) - 1, "a hand loses a card to Atomics if it is over its limit")
+    elif stack.top_is(SlipOffer) and opened(before, after) < 0:
+        entrant = stack.top(SlipOffer).entrant
+        given = before.hands[MORITANI] - after.hands[MORITANI]
+        claim(after.hands[entrant] == before.hands[entrant] | given, "Sabotage's gift went the wrong way")
+    elif stack.top_is(LosingCard):
+        victim = stack.top(LosingCard).victim
+        claim(len(before.hands[victim] - after.hands[victim]) == 1, "Terror's victim did not lose one card")
+        claim(victim not in after.overdrawn, "a hand may stay over its limit")
+    elif stack.top_is(RobberDiscards):
+        claim(MORITANI not in after.overdrawn, "a robber may stay over its limit")
     for paid in log.of(Paid):
         payer = paid.payer
         if paid.charge is Charge.ROBBERY and payer is not None:

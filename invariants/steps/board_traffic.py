@@ -2,6 +2,7 @@
 
 from dune_model.game.alliances import AllianceChanged
 from dune_model.game.cards.baliset import BalisetOffer
+from dune_model.game.cards.weather import ShieldWallFell
 from dune_model.game.cards.worthless import PowerDeclared
 from dune_model.game.components import (
     ATREIDES,
@@ -40,8 +41,10 @@ from dune_model.game.promises import can_spend
 from dune_model.game.records.traffic import Flight, Flown
 from dune_model.game.state import Game, Phase, in_storm_order
 from dune_model.game.uses import Use, Uses
+from dune_model.game.windows import Offer, Window
 from dune_model.invariants.steps.board_desert import check_half_is_lost, in_the_open
 from dune_model.invariants.steps.board_terms import (
+    PENDING,
     check_forces_are_spare,
     choam_might_play,
     is_declared,
@@ -56,6 +59,7 @@ from dune_model.spec import Log, Summary, claim, value
 
 #: The Worthless cards whose powers concern the board (WOR-2 to WOR-4).
 BOARD_POWERS = Cards.of(Card.BALISET, Card.JUBBA_CLOAK, Card.KULON)
+AFTER_MOVEMENT = (Phase.BATTLE, Phase.COLLECTION, Phase.MENTAT_PAUSE)
 
 
 def check_opening(before: Game, after: Game) -> None:
@@ -371,3 +375,7 @@ def check_no_field_is_shown(before: Game, after: Game, log: Log) -> None:
     if before.stack.top_is(Shipping) or (before.stack.top_is(Moving) and before.stack.top(Moving).moves > 0):
         claim(not before.traffic.flown.no_field, "a No-Field was shown between two groups of a flight")
         check_forces_are_spare(before, RICHESE, filling)
+    is_asking = before.stack.top_is(Window) and bool(before.stack.top(Window).waits_for(before))
+    if (is_asking or before.stack.top_is(Offer)) and not any(True for _ in log.of(ShieldWallFell)):
+        is_calm = before.stack.top_is(AfterLastTurn) or PENDING.of(before.stack) == 1
+        claim(is_calm and before.phase not in AFTER_MOVEMENT, "a No-Field was shown at the wrong moment")
