@@ -29,7 +29,7 @@ from dune_model.request import Request
 from dune_model.room_checks import ROOMS, check_rooms, room_properties
 from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
-from dune_model.spec.properties import BOTS, PAIRED, REFUSALS, RELOADS, Property
+from dune_model.spec.properties import BOTS, PAIRED, REFUSALS, RELOADS, Family, Property
 from dune_model.spec.scenario import Scenario
 from dune_model.spec.survey import Budget, Survey
 from dune_model.strategies.fuzz import fuzz, fuzz_by_draws, is_sampled
@@ -104,6 +104,10 @@ class Search:
         if _is_rooms(self.scenario):
             return Answer(check_rooms(request, request.budget(progress)))
         survey = self.survey(request, request.budget(progress))
+        if {prop.family for prop in survey.witnesses} == {Family.RULE} and not self.is_of_lemmas:
+            # No search goes on from a broken step, so the claim about one rule could hide the harm that follows.
+            others = attrs.evolve(request, skip=request.skip | {Family.RULE})
+            survey.witnesses |= self.survey(others, request.budget(progress)).witnesses
         results = results_of(request, self.method, self.scenario, survey, progress)
         return Answer(results, survey.reached, survey.fired, survey.covered)
 
