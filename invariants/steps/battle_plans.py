@@ -42,7 +42,7 @@ from dune_model.game.components import (
     Factions,
 )
 from dune_model.game.dials import can_make_dial
-from dune_model.game.events import Discarded
+from dune_model.game.events import Discarded, KaramaAttempted
 from dune_model.game.factions.atreides import Foretelling, Foretold
 from dune_model.game.geography import HOMEWORLDS, TERRITORY
 from dune_model.game.phases.aftermath import BattleEnds
@@ -282,6 +282,14 @@ def check_calls(before: Game, after: Game, log: Log) -> None:
             check_reserves_apart(before, after, side)
 
 
+def check_attempt(before: Game, after: Game, by: Faction) -> None:
+    """TRU-2: the last Worthless card that a plan is promised does not serve as a Karama."""
+    if by in before.battle.sides - before.battle.sealed and free_cards(before, by) & WORTHLESS:
+        for promise in before.promises:
+            if promise.query.target is by and promise.query.kind is Kind.WORTHLESS and promise.yes:
+                claim(bool(free_cards(after, by) & WORTHLESS), "a promised card was played as a Karama")
+
+
 @monitor
 def plans_are_bound_and_shown(before: Game, after: Game, log: Log) -> None:
     """A plan obeys the Voice, Prescience and promises. It is shown as sealed, and late cards and calls follow."""
@@ -291,6 +299,8 @@ def plans_are_bound_and_shown(before: Game, after: Game, log: Log) -> None:
     if not battle.is_revealed:
         for side in after.battle.sealed - battle.sealed:
             check_sealing(before, after, log, side)
+        for attempt in log.of(KaramaAttempted):
+            check_attempt(before, after, attempt.by)
         for answer in log.of(Foretold):
             check_answer(before, after, answer)
         if after.battle.is_revealed:

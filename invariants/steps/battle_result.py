@@ -146,6 +146,9 @@ def check_result(before: Game, after: Game, log: Log, result: Outcome) -> None:
     check_kwisatz_losses(before, after)
     spice = 0 if result.is_explosion else before.board.spice.count(AROUND[battle.at])
     claim(after.board.spice.count(AROUND[battle.at]) == spice, "spice is destroyed just by an explosion")
+    for ambassador in before.intrigue.posted():  # AMB-4
+        is_hit = result.is_explosion and before.intrigue.posts[ambassador] in AROUND[battle.at]
+        claim((after.intrigue.posts[ambassador] is None) == is_hit, "an Ambassador goes home just from an explosion")
     if LEADERS_OF[HARKONNEN] <= after.board.fallen:
         claim(not after.courts[HARKONNEN].pool.minus(DUKE_VIDAL), "captives outstayed Harkonnen's last leader")
     called = before.reckoning.traitors_called
