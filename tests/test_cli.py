@@ -354,3 +354,9 @@ def test_ctrl_c_reports_what_was_established(tmp_path):
         out, _ = process.communicate(timeout=30)
     assert process.returncode == 3
     assert b"interrupted" in out
+
+
+@native
+def test_a_claim_about_one_rule_does_not_hide_the_harm_that_follows(run):
+    assert run("check last-card --method explore --fault unsold-lot-vanishes --fail-fast --json r.json") == 1
+    assert {one["family"] for one in run.report["results"] if one["verdict"] == "violated"} == {"rule", "conservation"}

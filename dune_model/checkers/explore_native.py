@@ -69,9 +69,10 @@ def explore_from(model: Model, scenario: Scenario, walks: list[Walk], survey: Su
         by_chance = search.witnesses
         search = _Search(native, scenario, survey.checked, budget, 1).run(walks)
         search.witnesses = search.witnesses or by_chance
+    # So far its witnesses are the starts that were left out. A leak or a deadlock hides no state.
+    survey.stopped = search.stopped or (CUT_SHORT if search.total("pruned") or survey.witnesses else None)
     for prop, witness in search.witnesses.items():
         survey.witnesses.setdefault(prop, witness)
-    survey.stopped = search.stopped or (CUT_SHORT if search.total("pruned") or survey.witnesses else None)
     survey.states, survey.transitions = search.total("states"), search.total("transitions")
     survey.digest = search.digest
     survey.paired, survey.seconds = bool(search.total("paired")), time.perf_counter() - began

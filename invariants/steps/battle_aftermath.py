@@ -44,10 +44,10 @@ from dune_model.invariants.steps.battle_terms import (
     fit_to_lead,
     foe_of,
     lives,
-    monitor,
     whose_dial,
     with_ally,
 )
+from dune_model.invariants.steps.terms import monitor
 from dune_model.invariants.terms import fighters_of, tokens_of, was_settled
 from dune_model.spec import Log, claim, known
 

@@ -49,10 +49,10 @@ from dune_model.invariants.steps.battle_terms import (
     foe_of,
     is_at_stake,
     may_turn_up,
-    monitor,
     whose_dial,
     with_ally,
 )
+from dune_model.invariants.steps.terms import monitor
 from dune_model.invariants.terms import fighters_of, free_cards, was_cancelled, was_settled
 from dune_model.spec import Log, claim
 

@@ -63,9 +63,9 @@ from dune_model.invariants.steps.battle_terms import (
     is_at_stake,
     is_native,
     may_turn_up,
-    monitor,
     with_ally,
 )
+from dune_model.invariants.steps.terms import monitor
 from dune_model.invariants.terms import free_cards, phase_ends
 from dune_model.spec import Log, claim, known
 

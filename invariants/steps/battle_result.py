@@ -33,10 +33,10 @@ from dune_model.invariants.steps.battle_terms import (
     check_kwisatz_losses,
     foe_of,
     is_native,
-    monitor,
     whose_dial,
     with_ally,
 )
+from dune_model.invariants.steps.terms import monitor
 from dune_model.spec import Log, claim, known
 
 

@@ -6,10 +6,7 @@ from dune_model.game.modules import NATIVE_OF, WORLD_AT
 from dune_model.game.roster import Leader, Leaders
 from dune_model.game.state import KWISATZ_LOSSES, Game
 from dune_model.game.uses import Use
-from dune_model.invariants.terms import SPECIFICATION
-from dune_model.spec import Family, claim
-
-monitor = SPECIFICATION.monitor(Family.RULE)
+from dune_model.spec import claim
 
 
 def with_ally(game: Game, faction: Faction) -> Factions:

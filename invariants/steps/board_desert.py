@@ -46,16 +46,8 @@ from dune_model.game.records.desert import Pile
 from dune_model.game.state import LAST_TURN, Game, Phase, ahead_of_storm
 from dune_model.game.uses import Use, Uses
 from dune_model.game.windows import Favour
-from dune_model.invariants.steps.board_terms import (
-    choam_might_play,
-    forces_in,
-    is_declared,
-    is_offered,
-    losses_of,
-    monitor,
-    opened,
-    stronghold_is_mobile,
-)
+from dune_model.invariants.steps.board_terms import forces_in, losses_of, opened, stronghold_is_mobile
+from dune_model.invariants.steps.terms import choam_might_play, is_declared, is_offered, monitor
 from dune_model.invariants.terms import cards_played, fighters_of, tokens_of, was_settled
 from dune_model.spec import Log, claim
 

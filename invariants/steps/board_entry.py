@@ -26,15 +26,8 @@ from dune_model.game.phases.shipment import Landed, Route, Shipped
 from dune_model.game.phases.worms import Rode
 from dune_model.game.state import Game
 from dune_model.game.uses import Use
-from dune_model.invariants.steps.board_terms import (
-    are_friends,
-    forces_in,
-    is_declared,
-    is_offered,
-    losses_of,
-    monitor,
-    opened,
-)
+from dune_model.invariants.steps.board_terms import are_friends, forces_in, losses_of, opened
+from dune_model.invariants.steps.terms import is_declared, is_offered, monitor
 from dune_model.invariants.terms import fighters_of, tokens_of, was_settled
 from dune_model.spec import Log, Summary, claim, evolve, value
 

@@ -1,18 +1,15 @@
 """The words that the claims about the board's steps share."""
 
-from dune_model.game.components import CHOAM, IXIANS, Card, Faction
+from dune_model.game.components import IXIANS, Faction
 from dune_model.game.fares import promised_cargo
 from dune_model.game.forces import ForcesLost
 from dune_model.game.geography import IN_SECTOR, MOBILE_STRONGHOLD, Location, Locations
 from dune_model.game.homeworlds import is_low
 from dune_model.game.modules import World
 from dune_model.game.state import Game
-from dune_model.game.uses import Use
-from dune_model.game.windows import Ability, Offer
-from dune_model.invariants.terms import SPECIFICATION, tokens_of
-from dune_model.spec import Family, Frame, Log, Summary, claim
+from dune_model.invariants.terms import tokens_of
+from dune_model.spec import Frame, Log, Summary, claim
 
-monitor = SPECIFICATION.monitor(Family.RULE)
 PENDING = Summary(0)
 
 
@@ -24,18 +21,6 @@ def _one_more(below: int, frame: Frame) -> int:
 def opened(before: Game, after: Game) -> int:
     """How many more matters are pending. It is negative once a choice is made and nothing follows from it."""
     return PENDING.of(after.stack) - PENDING.of(before.stack)
-
-
-def is_offered(game: Game, to: Faction) -> bool:
-    return game.stack.top_is(Offer) and game.stack.top(Offer).holder is to
-
-
-def is_declared(game: Game, owner: Faction, use: Use) -> bool:
-    """Whether this ability has just been laid open to a Karama (KAR-2)."""
-    if not game.stack.top_is(Ability):
-        return False
-    is_fresh = not game.stack.top(Ability).cancelled and not game.stack.top(Ability).passed
-    return is_fresh and game.stack.top(Ability).owner is owner and game.stack.top(Ability).use() is use
 
 
 def forces_in(game: Game, faction: Faction, area: Locations) -> int:
@@ -61,11 +46,6 @@ def stronghold_is_mobile(game: Game) -> bool:
     """IXI-7, HWC-8."""
     is_manned = game.board.mobile_stronghold is not None and MOBILE_STRONGHOLD in tokens_of(game, IXIANS)
     return is_manned and not is_stormbound(game, MOBILE_STRONGHOLD) and not is_low(game.board, World.IX)
-
-
-def choam_might_play(game: Game, card: Card) -> bool:
-    """On public facts (LEK-2)."""
-    return CHOAM in game.table.seated and card in game.table.cards and card not in game.barred_worthless
 
 
 def check_forces_are_spare(game: Game, by: Faction, count: int) -> None:

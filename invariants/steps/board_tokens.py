@@ -45,7 +45,8 @@ from dune_model.game.records.entry import Terror, Terrors
 from dune_model.game.roster import DUKE_VIDAL
 from dune_model.game.state import Game, Phase, in_storm_order
 from dune_model.game.uses import Use
-from dune_model.invariants.steps.board_terms import is_offered, is_stormbound, monitor, opened
+from dune_model.invariants.steps.board_terms import is_stormbound, opened
+from dune_model.invariants.steps.terms import is_offered, monitor
 from dune_model.invariants.terms import free_cards, limit_of, was_cancelled, was_settled
 from dune_model.spec import Log, claim
 

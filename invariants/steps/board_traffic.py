@@ -46,14 +46,11 @@ from dune_model.invariants.steps.board_desert import check_half_is_lost, in_the_
 from dune_model.invariants.steps.board_terms import (
     PENDING,
     check_forces_are_spare,
-    choam_might_play,
-    is_declared,
-    is_offered,
     losses_of,
-    monitor,
     opened,
     stronghold_is_mobile,
 )
+from dune_model.invariants.steps.terms import choam_might_play, is_declared, is_offered, monitor
 from dune_model.invariants.terms import cards_played, fighters_of, free_cards, funds, phase_ends, tokens_of, was_settled
 from dune_model.spec import Log, Summary, claim, value
 

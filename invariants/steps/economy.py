@@ -50,14 +50,8 @@ from dune_model.game.victory import Way, victory_on_the_board
 from dune_model.invariants.exactly_once.market import kaitain_is_high
 from dune_model.invariants.exactly_once.spice import paid_for, paid_to
 from dune_model.invariants.steps import economy_auctions, economy_cards, economy_revival
-from dune_model.invariants.steps.economy_terms import (
-    choam_may_have,
-    home_is_high,
-    is_declared,
-    is_offered_to,
-    occupiers_of,
-    was_concluded,
-)
+from dune_model.invariants.steps.economy_terms import home_is_high, occupiers_of, was_concluded
+from dune_model.invariants.steps.terms import choam_might_play, is_declared, is_offered
 from dune_model.invariants.terms import SPECIFICATION, limit_of, phase_ends, tokens_of, was_cancelled
 from dune_model.spec import Family, Log, claim, known
 
@@ -180,8 +174,8 @@ def market_is_due(game: Game) -> bool:
 def check_closing(before: Game, after: Game) -> None:
     closing = before.stack.top(Closing)
     if closing.tokens_due and before.phase is Phase.REVIVAL:  # AMB-2
-        is_offered = after.stack.top_is(EmbassyOffer) and is_offered_to(after, ECAZ)
-        claim(is_offered == may_post(before), "Ecaz's chance to send Ambassadors was misjudged")
+        is_open = after.stack.top_is(EmbassyOffer) and is_offered(after, ECAZ)
+        claim(is_open == may_post(before), "Ecaz's chance to send Ambassadors was misjudged")
     elif closing.tokens_due:
         check_duke(before, after)
     elif closing.market_due:
@@ -231,18 +225,18 @@ def check_errand(before: Game, after: Game, errand: Errand) -> None:
         is_owed = bool(spent) and bool(before.traitor_deck)
         claim(after.stack.top_is(TraitorDraw) == is_owed, "a spent traitor was not replaced")
     elif errand is Errand.GAMONT:  # WOR-6
-        is_offered = after.stack.top_is(GamontOffer) and is_offered_to(after, CHOAM)
-        claim(is_offered == choam_may_have(before, Card.TRIP_TO_GAMONT), "Trip to Gamont's moment was misjudged")
+        is_open = after.stack.top_is(GamontOffer) and is_offered(after, CHOAM)
+        claim(is_open == choam_might_play(before, Card.TRIP_TO_GAMONT), "Trip to Gamont's moment was misjudged")
     elif errand is Errand.INFLATION:  # CHO-2
         is_unused = before.commerce.inflation is None and not before.commerce.inflation_flipped
-        is_offered = after.stack.top_is(InflationOffer) and is_offered_to(after, CHOAM)
-        claim(is_offered == is_unused, "Inflation is not offered just until it is used")
+        is_open = after.stack.top_is(InflationOffer) and is_offered(after, CHOAM)
+        claim(is_open == is_unused, "Inflation is not offered just until it is used")
     elif errand is Errand.TERROR:  # TER-1
         is_possible = bool(vacant_lairs(before)) and before.intrigue.revealed != Terrors.all()
-        is_offered = after.stack.top_is(PlantingOffer) and is_offered_to(after, MORITANI)
-        claim(is_offered == is_possible, "Moritani's chance to place Terror was misjudged")
+        is_open = after.stack.top_is(PlantingOffer) and is_offered(after, MORITANI)
+        claim(is_open == is_possible, "Moritani's chance to place Terror was misjudged")
     elif errand is Errand.DANCER_SWAP:  # TLX-3
-        claim(after.stack.top_is(DancerSwapOffer) and is_offered_to(after, TLEILAXU), "no Face Dancer can be swapped")
+        claim(after.stack.top_is(DancerSwapOffer) and is_offered(after, TLEILAXU), "no Face Dancer can be swapped")
     else:
         claim(after.stack.top_is(Market), "the Mentat Pause had no market")
 
@@ -293,9 +287,9 @@ def collectors_have_their_say(before: Game, after: Game, log: Log) -> None:
     if before.phase is not Phase.COLLECTION:
         return
     if before.stack.top_is(Collecting) and not before.stack.top(Collecting).left:
-        is_offered = after.stack.top_is(GrummanOffer) and is_offered_to(after, MORITANI)
+        is_open = after.stack.top_is(GrummanOffer) and is_offered(after, MORITANI)
         is_owed = home_is_high(before, MORITANI) and before.intrigue.terror.total() > 0
-        claim(is_offered == is_owed, "Grumman's moment was misjudged")
+        claim(is_open == is_owed, "Grumman's moment was misjudged")
     elif before.stack.top_is(Gathering) and before.stack.top(Gathering).left:
         is_asked = after.stack.top_is(Splitting) and after.stack.top(Splitting).ally is before.board.ally[ECAZ]
         claim(is_asked, "Ecaz and its ally were not asked how to split a pile")

@@ -19,7 +19,7 @@ from dune_model.game.rulings import LostKarama, Overbid
 from dune_model.game.state import Game, Phase, in_storm_order
 from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.bidding import bonus_takers, lot_leaves, with_room
-from dune_model.invariants.steps.economy_terms import is_declared, is_offered_to
+from dune_model.invariants.steps.terms import is_declared, is_offered
 from dune_model.invariants.terms import (
     SPECIFICATION,
     allys_pledge,
@@ -99,8 +99,8 @@ def check_next_lot(before: Game, after: Game, log: Log) -> None:
     else:
         claim(is_next(after, previous, known(opener), able), "the opening bid did not move on by one seat")
     is_owed = before.table.advanced and bool(before.hands[IXIANS]) and not before.auction.technology_used
-    is_offered = after.stack.top_is(TechnologyOffer) and is_offered_to(after, IXIANS)
-    claim(is_offered == is_owed, "Technology is not offered just until it is used")
+    is_open = after.stack.top_is(TechnologyOffer) and is_offered(after, IXIANS)
+    claim(is_open == is_owed, "Technology is not offered just until it is used")
 
 
 def check_raise(before: Game, after: Game, by: Faction) -> None:

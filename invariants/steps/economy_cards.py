@@ -39,7 +39,8 @@ from dune_model.game.state import Game, Phase
 from dune_model.game.uses import Use
 from dune_model.invariants.exactly_once.abilities import used_power
 from dune_model.invariants.exactly_once.spice import paid_to
-from dune_model.invariants.steps.economy_terms import is_declared, was_concluded
+from dune_model.invariants.steps.economy_terms import was_concluded
+from dune_model.invariants.steps.terms import is_declared
 from dune_model.invariants.terms import (
     SPECIFICATION,
     can_play_karama,

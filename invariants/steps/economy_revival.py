@@ -42,7 +42,8 @@ from dune_model.game.windows import Advantage, Favour
 from dune_model.invariants.exactly_once.abilities import used_power
 from dune_model.invariants.exactly_once.charity import home_is_low
 from dune_model.invariants.exactly_once.revival import FAVOURS, REVIVER, full_price, has_own_terms
-from dune_model.invariants.steps.economy_terms import choam_may_have, home_is_high, is_declared, is_offered_to
+from dune_model.invariants.steps.economy_terms import home_is_high
+from dune_model.invariants.steps.terms import choam_might_play, is_declared, is_offered
 from dune_model.invariants.terms import SPECIFICATION, cards_played, fighters_of, was_settled
 from dune_model.spec import Family, Log, claim
 
@@ -77,8 +78,8 @@ def check_new_turn(after: Game, left: Factions) -> None:
     is_owed = ally is FREMEN and after.board.armies[by].tanks.size() > 0
     claim(may_grant(after, FREMEN, Use.CANCEL_FREE_REVIVAL) == is_owed, "the Fremen's favour was misjudged")
     claim(may_grant(after, TLEILAXU, Use.CANCEL_HALF_PRICE) == (ally is TLEILAXU), "half price was misjudged")
-    is_offered = may_grant(after, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
-    claim(is_offered == higher_limit_helps(after, by), "the higher limit was misjudged")
+    is_open = may_grant(after, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
+    claim(is_open == higher_limit_helps(after, by), "the higher limit was misjudged")
 
 
 def is_relied_on(game: Game, by: Faction, use: Use) -> bool:
@@ -91,7 +92,7 @@ def can_be_stopped(game: Game, by: Faction, is_free: bool) -> bool:
     """TLX-10, WOR-5."""
     ready = game.table.seated.minus(by) - game.special_karama_used - game.karama_blocked
     by_karama = game.table.advanced and TLEILAXU in ready
-    by_song = is_free and by not in game.commerce.no_free_revival.plus(CHOAM) and choam_may_have(game, Card.LA_LA_LA)
+    by_song = is_free and by not in game.commerce.no_free_revival.plus(CHOAM) and choam_might_play(game, Card.LA_LA_LA)
     return by not in game.commerce.no_revival and (by_karama or by_song)
 
 
@@ -145,7 +146,7 @@ def check_choice(before: Game, after: Game, log: Log) -> None:
         return
     asked = after.commerce.asked_for_leader - before.commerce.asked_for_leader
     if asked or after.stack.top_is(LeaderRequest):  # TLX-7
-        claim(after.stack.top_is(LeaderRequest) and is_offered_to(after, TLEILAXU), "Tleilaxu never heard a request")
+        claim(after.stack.top_is(LeaderRequest) and is_offered(after, TLEILAXU), "Tleilaxu never heard a request")
         claim(asked == Factions.of(turn.reviver), "a request for a leader was not counted")
         claim(after.stack.top(LeaderRequest).buyer is turn.reviver, "a leader was asked for in another's name")
     elif after.stack.top_is(PaidRevival) or after.commerce.ally_helped != before.commerce.ally_helped:
@@ -187,8 +188,8 @@ def check_outcome(before: Game, after: Game, log: Log) -> None:
         stands = declared.is_allowed(before) and price <= declared.price and price <= before.spice[declared.by]
         claim(has_returned(log, declared.by, Source.ORDINARY) == stands, "a declared revival was misjudged")
         is_limited = not stands and declared.by is CHOAM and CHOAM not in before.commerce.no_revival
-        is_offered = may_grant(after, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
-        claim(is_offered == (is_limited and higher_limit_helps(before, CHOAM)), "CHOAM's higher limit was misjudged")
+        is_open = may_grant(after, TLEILAXU, Use.CANCEL_RAISED_LIMIT)
+        claim(is_open == (is_limited and higher_limit_helps(before, CHOAM)), "CHOAM's higher limit was misjudged")
     elif before.stack.top_is(PriceNamed) and after.stack.top_is(EarlyRevival):
         buyer = before.stack.top(PriceNamed).holder
         claim(before.stack.top(PriceNamed).price <= before.spice[buyer], "a price was accepted that cannot be paid")
@@ -226,8 +227,8 @@ def check_forces(before: Game, after: Game, log: Log, revived: ForcesRevived) ->
         has_free = after.commerce.revived_free[by] > before.commerce.revived_free[by]
         may_go = (by is FREMEN and group.elite > 0) or (by is TLEILAXU and has_free)
         is_owed = may_go and home_is_high(before, by) and by not in before.commerce.deployed
-        is_offered = after.stack.top_is(Deployment) and is_offered_to(after, by)
-        claim(is_offered == is_owed, "the way from the Tanks to the board was misjudged")
+        is_open = after.stack.top_is(Deployment) and is_offered(after, by)
+        claim(is_open == is_owed, "the way from the Tanks to the board was misjudged")
 
 
 def check_leader(before: Game, after: Game, revived: LeaderRevived) -> None:

@@ -9,7 +9,7 @@ from dune_model.checkers.explore_python import explore_python
 from dune_model.checkers.result import Method, Verdict, verdict_of
 from dune_model.spec.pairing import Pairing
 from dune_model.spec.survey import OUT_OF_MEMORY, OUT_OF_TIME, Budget
-from support.models import bundled, confirmed, dune, patch, scenario, searched
+from support.models import bundled, confirmed, dune, of_the_four_families, patch, scenario, searched
 
 both = pytest.mark.parametrize("explore", [explore_native, explore_python])
 
@@ -19,8 +19,8 @@ def sample(name, **settings):
     return subject.model, subject.scenarios(settings=settings)[0]
 
 
-def run(explore, model, its, budget=None):
-    return explore(model, its, searched(model), budget or Budget())
+def run(explore, model, its, budget=None, among=searched):
+    return explore(model, its, among(model), budget or Budget())
 
 
 @both
@@ -112,7 +112,8 @@ def test_a_trace_is_a_shortest_one(explore):
 def test_passes_that_are_not_recorded_are_a_livelock(explore):
     subject = dune(patch("game/phases/bidding.py", "game.auction.passed = game.auction.passed.plus(by)", "pass"))
     its = bundled("last-card", subject)
-    assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {"no-livelock", "chains-end"}
+    survey = run(explore, subject.model, its, among=of_the_four_families)
+    assert set(confirmed(subject.model, its, survey)) == {"no-livelock", "chains-end"}
 
 
 @both
@@ -127,7 +128,8 @@ def test_a_circle_with_a_way_out_is_no_livelock(explore):
     its = scenario(
         'factions = ["guild", "fremen"]\nspice = { guild = [1, 2] }\nlimits = { lots = 1, max-bid = 1 }', subject
     )
-    assert set(confirmed(subject.model, its, run(explore, subject.model, its))) == {"chains-end"}
+    survey = run(explore, subject.model, its, among=of_the_four_families)
+    assert set(confirmed(subject.model, its, survey)) == {"chains-end"}
 
 
 @both

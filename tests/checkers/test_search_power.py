@@ -10,7 +10,7 @@ from dune_model.counterexamples.fault import read_fault
 from dune_model.spec.properties import PAIRED, Family
 from dune_model.spec.survey import Budget
 from dune_model.strategies.fuzz import fuzz
-from support.models import bundled, confirmed, dune, searched
+from support.models import bundled, confirmed, dune, of_the_four_families, searched
 
 SEARCHES = {"explore": explore_native, "bmc": search_bounded, "fuzz": lambda *args: fuzz(*args, seed=0, examples=60)}
 
@@ -30,7 +30,7 @@ def test_each_search_finds_each_family(search, fault, name):
     its = bundled(name, subject)
     family = read_fault(fault).family
     # Each machine plays all its games before the next begins, and only the second pairs worlds.
-    properties = PAIRED if (search, family) == ("fuzz", Family.SECRECY) else searched(subject.model)
+    properties = PAIRED if (search, family) == ("fuzz", Family.SECRECY) else of_the_four_families(subject.model)
     survey = SEARCHES[search](subject.model, its, list(properties), Budget())
     families = {finding.witness.property.family for finding in confirmed(subject.model, its, survey).values()}
     assert family in families

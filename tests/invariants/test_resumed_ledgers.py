@@ -22,14 +22,14 @@ def resumed_games(games):
     judge, random, met = schedule.judge, Random(0), Counter()
     simulator = NativeSimulator(judge, schedule.scenario, bots_of(dune()))
     for number in range(games):
-        sitting, simulator._game.most = schedule.sitting(number), 3_000
+        sitting, simulator.game.most = schedule.sitting(number), 3_000
         simulator.play(sitting)
         game = judge.engine.copy(sitting.start.game)
         for move in simulator.moves():
             where = (game.phase, type(game.stack.items[0]), type(game.stack.items[-1]))
             met[where] += 1
             if random.random() < 1 / met[where]:
-                start, simulator._game.most = sitting.start.fork(), 200
+                start, simulator.game.most = sitting.start.fork(), 200
                 start.stops[-1] = attrs.evolve(start.here, position=judge.begin(game))
                 yield where, simulator.play(attrs.evolve(sitting, start=start))
             game.log.entries.clear()

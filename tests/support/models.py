@@ -11,6 +11,7 @@ from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.counterexamples.fault import Fault, Patch, read_fault
 from dune_model.counterexamples.replay import Replayer, Setting
 from dune_model.spec.judge import Judge
+from dune_model.spec.properties import Family
 from dune_model.spec.survey import Survey
 
 _LEAKS = {"reaction-timing", "same-options"}
@@ -59,6 +60,11 @@ def bundled(name, subject=None):
 
 def searched(model):
     return [prop for prop in model.properties if prop.is_searched]
+
+
+def of_the_four_families(model):
+    """A claim about one rule would stop a search at the slip itself, before the harm that it does."""
+    return [prop for prop in searched(model) if prop.family is not Family.RULE]
 
 
 def guided(model, scenario, properties, budget, seed=0, transitions=20_000):

@@ -10,7 +10,7 @@ def before_new_steps(simulator, sitting, seen):
     for at, step in enumerate(steps):
         if step not in seen:
             seen.add(step)
-            move, simulator._game.most = simulator.native.to_move(simulator._moves[at]), at
+            move, simulator.game.most = simulator.native.to_move(simulator._moves[at]), at
             simulator.play(sitting)
-            simulator._game.most = MOST_TRANSITIONS
+            simulator.game.most = MOST_TRANSITIONS
             yield simulator.position(), step, move
