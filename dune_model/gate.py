@@ -52,17 +52,20 @@ def check(request: Request, show: Progress = lambda text: None) -> list[Result]:
 
 
 def _unplayable(request: Request) -> dict[str, Result]:
-    """A bad opening is reported before any work is done. The whole gate passes over one that a ruling forbids."""
+    """A bad opening is reported before any work is done. The whole gate goes on without that scenario."""
     found = {}
     for scenario in (one for one in request.scenarios if one.opening):
         try:
             openings(Judge(request.subject.model, []), scenario)
-        except OpeningRefused:
-            if not (request.is_whole_gate and scenario.is_overruled):
+        except OpeningRefused as refusal:
+            if not request.is_whole_gate:
                 raise
-            why = "not applicable: these rulings refuse its opening"
+            # Otherwise the rules have changed, and the other scenarios may show how.
+            verdict, why = Verdict.UNDECIDED, str(refusal)
+            if scenario.is_overruled:
+                verdict, why = Verdict.SKIPPED, "not applicable: these rulings refuse its opening"
             opening = Property("opening", Family.REACH, "")
-            found[scenario.name] = result_for(scenario, opening, request.methods[0], Verdict.SKIPPED, why)
+            found[scenario.name] = result_for(scenario, opening, request.methods[0], verdict, why)
     return found
 
 

@@ -360,3 +360,13 @@ def test_ctrl_c_reports_what_was_established(tmp_path):
 def test_a_claim_about_one_rule_does_not_hide_the_harm_that_follows(run):
     assert run("check last-card --method explore --fault unsold-lot-vanishes --fail-fast --json r.json") == 1
     assert {one["family"] for one in run.report["results"] if one["verdict"] == "violated"} == {"rule", "conservation"}
+
+
+@native
+def test_the_whole_gate_goes_on_past_an_opening_that_the_rules_refuse(run, bundle):
+    opening = 'opening = [{ by = "harkonnen", action = "bid", amount = 900 }]'
+    (bundle("last-card") / "refused.toml").write_text(EXAMPLE + opening)
+    assert run("check --method explore --json r.json") == 3
+    verdicts = {(one["scenario"], one["property"]): one["verdict"] for one in run.report["results"]}
+    assert verdicts["last-card", "no-deadlock"] == "exhausted"
+    assert [prop for (_, prop), verdict in verdicts.items() if verdict == "undecided"] == ["opening"]
