@@ -74,7 +74,8 @@ def _mutated(request: Request, mutant: Mutant) -> Request:
             bots_of(subject)
     except (InputError, ModelError) as error:
         raise _Decided(Fate.UNCOMPILED, str(error)) from None
-    return attrs.evolve(request, subject=subject, fail_fast=True, cluster=None, scenarios=[])
+    # A mutant that the budget cut off would count against the gate.
+    return attrs.evolve(request, subject=subject, fail_fast=True, cluster=None, scenarios=[], deadline=None)
 
 
 class _Trial:
