@@ -18,7 +18,7 @@ from dune_model.spec.codec import at, normal, pick, read_depth, table
 from dune_model.spec.errors import InputError, unknown
 from dune_model.spec.files import read_toml
 from dune_model.spec.model import Model
-from dune_model.spec.properties import Form
+from dune_model.spec.properties import BOTS, Form
 from dune_model.spec.saved_search import Narrow, scenario_from
 from dune_model.spec.scenario import Scenario
 
@@ -109,7 +109,7 @@ class Subject:
                         "family": one.family,
                         "about": ("" if one.is_searched else notes[one.form]) + one.about,
                     }
-                    for one in (*model.properties, *(ROOM_PROPERTIES if model.name == DUNE else ()))
+                    for one in (*model.properties, *((BOTS, *ROOM_PROPERTIES) if model.name == DUNE else ()))
                 ]
             case "faults":
                 faults = bundled_faults() if model.name == DUNE else []
