@@ -7,9 +7,9 @@ import attrs
 from dune_model.counterexamples.fixture import FORMAT, Fixture
 from dune_model.counterexamples.room_properties import ALIKE, ROOM_PROPERTIES
 from dune_model.counterexamples.room_replay import RoomFinding, Scripts
-from dune_model.counterexamples.room_script import script_from_json, script_to_json
+from dune_model.counterexamples.room_script import Send, script_from_json, script_to_json
 from dune_model.counterexamples.room_server import Stage
-from dune_model.spec.codec import at, expect, pick
+from dune_model.spec.codec import at, expect, move_from_json, move_to_json, pick
 from dune_model.spec.errors import InputError
 from dune_model.spec.files import json_text
 from dune_model.spec.properties import Property
@@ -29,11 +29,24 @@ def open_room_fixture(fixture: Fixture, stage: Stage) -> tuple[Property | None, 
         scripts = []
         for name, room in zip("AB", data["rooms"], strict=False):
             with at(f"room {name}"):
-                scripts.append(script_from_json(room))
+                script = script_from_json(room)
+                steps = (_respelt(stage, step) if isinstance(step, Send) else step for step in script.steps)
+                scripts.append(attrs.evolve(script, steps=tuple(steps)))
                 with at("setup"):
                     scripts[-1] = attrs.evolve(scripts[-1], setup=stage.model.normalise(scripts[-1].setup))
                     stage.model.start(scripts[-1].setup, stage.rulings)
     return prop, tuple(scripts)
+
+
+def _respelt(stage: Stage, send: Send) -> Send:
+    """With ids for its names, since replay finds a move's seat by id. A malformed move stays as it is."""
+    rules = stage.model.rules
+    if isinstance(send.meets, Send):
+        send = attrs.evolve(send, meets=_respelt(stage, send.meets))
+    try:
+        return attrs.evolve(send, move=move_to_json(rules, move_from_json(rules, send.move)))
+    except InputError:
+        return send
 
 
 def room_fixture_text(stage: Stage, finding: RoomFinding, scenario: str, faults: list[str], story: list[str]) -> str:

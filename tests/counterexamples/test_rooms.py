@@ -137,3 +137,11 @@ def test_a_damaged_fixture_of_rooms_is_refused(tmp_path, change, cause):
     (tmp_path / "bad.json").write_text(json.dumps(data))
     with pytest.raises(InputError, match=cause):
         replay_fixture(read_fixture(tmp_path / "bad.json"), compiled=False)
+
+
+def test_a_seat_in_other_letter_case_replays_the_same(tmp_path):
+    path = BUNDLED / "second-click-queued-and-applied.json"
+    (tmp_path / "typed.json").write_text(path.read_text().replace('"by": "ixians"', '"by": " IXIANS"', 1))
+    assert (tmp_path / "typed.json").read_text() != path.read_text()
+    typed, plain = (replay_fixture(read_fixture(one), compiled=False).result for one in (tmp_path / "typed.json", path))
+    assert typed.story == plain.story != ()
