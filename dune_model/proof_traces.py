@@ -14,10 +14,9 @@ from dune_model.checkers.simulate import is_simulated, sample, simulate
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.jobs import Job, Progress
-from dune_model.play.schedule import bots_of, is_whole_games, whole_games
+from dune_model.play.schedule import bots_for, is_whole_games, whole_games
 from dune_model.play.whole_games import mixed_schedule
 from dune_model.request import Request, run_all
-from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge, with_keepers
 from dune_model.spec.properties import CHAINS, LIVELOCK, REFUSALS, RELOADS, Family, Form, Property
 from dune_model.spec.scenario import Scenario
@@ -102,9 +101,6 @@ class _Search:
     def _left(self, properties: list[Property]) -> list[Property]:
         return [prop for prop in properties if prop.name not in self.found]
 
-    def _bots(self) -> Bots | None:
-        return bots_of(self.request.subject) if self.model.name == DUNE else None
-
     def _scenarios(self) -> Iterator[Scenario]:
         """Those under the proof's own rulings: a trace under others would not speak against it."""
         request = self.request
@@ -115,7 +111,7 @@ class _Search:
 
     def _simulator(self, scenario: Scenario, properties: list[Property]) -> NativeSimulator | PythonSimulator:
         kind = NativeSimulator if self.request.native else PythonSimulator
-        return kind(Judge(self.model, properties), scenario, self._bots())
+        return kind(Judge(self.model, properties), scenario, bots_for(self.request))
 
     def _fires_a_rule(self, scenario: Scenario) -> bool:
         """A rule is a step, or its name ends with that of a frame."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
-from dune_model.catalog import DUNE
 from dune_model.checkers.bounded import search_bounded
 from dune_model.checkers.conditions import is_encoded
 from dune_model.checkers.explore_native import explore_native
@@ -16,7 +15,7 @@ from dune_model.checkers.simulate import is_simulated, simulate
 from dune_model.checkers.simulate_native import NativeSimulator
 from dune_model.checkers.simulate_python import PythonSimulator
 from dune_model.jobs import Progress
-from dune_model.play.schedule import SAMPLERS, bots_of, is_whole_games
+from dune_model.play.schedule import SAMPLERS, bots_for, is_whole_games
 from dune_model.play.whole_games import (
     can_join_late,
     fuzz_late_positions,
@@ -27,7 +26,6 @@ from dune_model.play.whole_games import (
 )
 from dune_model.request import Request
 from dune_model.room_checks import ROOMS, check_rooms, room_properties
-from dune_model.spec.bots import Bots
 from dune_model.spec.judge import Judge
 from dune_model.spec.properties import BOTS, PAIRED, REFUSALS, RELOADS, Family, Property
 from dune_model.spec.scenario import Scenario
@@ -171,8 +169,3 @@ def _with_spare_workers(request: Request, budget: Budget) -> Budget:
     scenarios = sum(bool(scenario.setups) for scenario in request.scenarios)
     share = 1 if request.cluster else max(1, request.workers // scenarios)
     return attrs.evolve(budget, threads=share, memory=budget.memory and budget.memory * share)
-
-
-def bots_for(request: Request) -> Bots | None:
-    """Scenarios need none, but then one library serves them, whole games and `play`."""
-    return bots_of(request.subject) if request.subject.model.name == DUNE else None

@@ -23,10 +23,10 @@ from dune_model.compiler.program import compile_model
 from dune_model.jobs import Job, Progress
 from dune_model.mutation.targets import entrances, key_of
 from dune_model.play.guided_games import starts_of
-from dune_model.play.schedule import is_whole_games, whole_games
+from dune_model.play.schedule import bots_for, is_whole_games, whole_games
 from dune_model.play.whole_games import mixed_schedule
 from dune_model.request import Request
-from dune_model.searches import Search, bots_for
+from dune_model.searches import Search
 from dune_model.spec.errors import InputError
 from dune_model.spec.judge import Judge
 from dune_model.spec.scenario import Scenario

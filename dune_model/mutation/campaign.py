@@ -90,9 +90,7 @@ def run_campaign(request: Request, mutants: list[Mutant], sample: int, seconds: 
     left, outcomes = Dice(request.seed).sample(mutants, len(mutants)), list[Outcome]()
     while left and (missing := sample - sum(outcome.counts for outcome in outcomes)):
         batch, left = left[:missing], left[missing:]
-        answers, why_not = run_all(
-            request, list(map(job_for, batch)), show, lambda outcome: outcome.fate is Fate.SURVIVED
-        )
+        answers, why_not = run_all(request, list(map(job_for, batch)), show, lambda outcome: False)
         outcomes += [answers[number] for number in sorted(answers)]
         if len(answers) < len(batch):
             return Campaign(len(mutants), outcomes, why_not)

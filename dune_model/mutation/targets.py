@@ -15,6 +15,7 @@ from dune_model.compiler import ir
 from dune_model.compiler.c.functions import entrance
 from dune_model.compiler.layout import GAME
 from dune_model.compiler.program import compile_model
+from dune_model.compiler.smt.reads import statements
 
 #: Where Dune keeps its cards, forces and spice. In a sample model, every field counts.
 _ZONES = (
@@ -61,13 +62,6 @@ def entrances(subject: Subject) -> dict[str, list[int]]:
     return found
 
 
-def _statements(block: ir.Block) -> Iterator[ir.Statement]:
-    for statement in block:
-        yield statement
-        for inner in ("then", "otherwise", "body"):
-            yield from _statements(getattr(statement, inner, []))
-
-
 def targets(subject: Subject) -> Iterator[Target]:
     """Those that move cards, forces or spice or change the stack, themselves or by a call, and those of the views."""
     model = subject.model
@@ -78,7 +72,7 @@ def targets(subject: Subject) -> Iterator[Target]:
             isinstance(one, ir.Push | ir.Pop)
             or (isinstance(one, ir.Store) and f"{one.cell.name}.".startswith(zones))
             or (isinstance(one, ir.Call) and one.function in movers)
-            for one in (_statements(function.body) if GAME in function.writes else ())
+            for one in (statements(function.body) if GAME in function.writes else ())
         ):
             movers.add(function)
         is_view = function.module.removeprefix("dune_model.").startswith(_VIEWS)

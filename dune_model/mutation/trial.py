@@ -8,7 +8,6 @@ import attrs
 
 from dune_model import catalog
 from dune_model.checkers.result import Method
-from dune_model.compiler.program import compile_model
 from dune_model.counterexamples.replay import DoesNotApply, Replayer, Setting
 from dune_model.jobs import Progress
 from dune_model.mutation.baseline import PLAY_LENGTH, Explored, Play, player
@@ -69,7 +68,6 @@ def try_mutant(request: Request, case: Case, progress: Progress) -> Outcome:
 def _mutated(request: Request, mutant: Mutant) -> Request:
     try:
         subject = catalog.load(request.subject.model.name, (mutant.fault,))
-        compile_model(subject.model)
         if subject.model.bots:
             bots_of(subject)
     except (InputError, ModelError) as error:

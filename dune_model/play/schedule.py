@@ -46,6 +46,11 @@ def bots_of(subject: Subject) -> Bots:
     return bots
 
 
+def bots_for(request: Request) -> Bots | None:
+    """Scenarios need none, but then one library serves them, whole games and `play`."""
+    return bots_of(request.subject) if request.subject.model.bots else None
+
+
 def whole_games(rulings: Mapping[str, str]) -> Scenario:
     """It lists no set-ups: a schedule makes one for each game."""
     return Scenario(WHOLE_GAMES, (), rulings=dict(rulings), limits=("2 to 6 factions", "Basic and Advanced"))
